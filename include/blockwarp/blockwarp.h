@@ -1,0 +1,10 @@
+/* blockwarp's C API. Include this header; blockwarp.hpp wraps it for C++. */
+#ifndef BLOCKWARP_BLOCKWARP_H
+#define BLOCKWARP_BLOCKWARP_H
+
+#include <blockwarp/core.h>
+#include <blockwarp/dump.h>
+#include <blockwarp/image.h>
+#include <blockwarp/motion.h>
+
+#endif

@@ -1,0 +1,133 @@
+/* What every engine shares: statuses, logging, options, devices and pinned memory.
+ *
+ * Conventions of the whole API:
+ *  - A struct begins with its size. Zero one that you fill in and set `size` to its sizeof, as
+ *    in `bw_image image = {.size = sizeof image};`. Later releases add fields only at the end,
+ *    and zero always means "as before".
+ *  - The library never exits, prints or throws. It keeps no pointer that you pass, unless the
+ *    function says so.
+ *  - A function does not block and may be called from any thread, unless it says otherwise.
+ *  - Functions that destroy or release accept NULL.
+ */
+#ifndef BLOCKWARP_CORE_H
+#define BLOCKWARP_CORE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define BW_VERSION_MAJOR 0
+#define BW_VERSION_MINOR 1
+#define BW_VERSION_PATCH 0
+
+#define BW_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The version of the library that is loaded, such as "0.1.0". */
+BW_API const char *bw_version(void);
+
+/* Negative statuses are errors, and leave a message for bw_error_message(). */
+typedef enum bw_status {
+    BW_OK = 0,
+    BW_AGAIN = 1,              /* A stream wants its other end served first. */
+    BW_END = 2,                /* A stream or a list has nothing more. */
+    BW_ERROR_ARGUMENT = -1,    /* A bad argument, or a call out of order. */
+    BW_ERROR_OPTION = -2,      /* An unknown option, a bad value, or options that conflict. */
+    BW_ERROR_UNAVAILABLE = -3, /* The back end or device asked for is not there. */
+    BW_ERROR_MEMORY = -4,      /* Host or device memory ran out. */
+    BW_ERROR_DEVICE = -5,      /* The GPU or its driver failed. */
+    BW_ERROR_IO = -6,          /* A file could not be written. */
+    BW_ERROR_LIMIT = -7,       /* The input is past a documented limit. */
+    BW_ERROR_INTERNAL = -8     /* A bug in blockwarp. */
+} bw_status;
+
+/* The cause of the calling thread's last error. Valid until that thread's next error. */
+BW_API const char *bw_error_message(void);
+
+typedef enum bw_log_level {
+    BW_LOG_ERROR = 0,
+    BW_LOG_WARNING = 1,
+    BW_LOG_INFO = 2,
+    BW_LOG_DEBUG = 3
+} bw_log_level;
+
+/* Takes one line, without a newline. Calls for one engine never overlap. */
+typedef void (*bw_log_fn)(void *opaque, bw_log_level level, const char *message);
+
+/* What the program lends to an engine. It must all outlive the engine and what the engine made. */
+typedef struct bw_host {
+    size_t size;
+    bw_log_fn log; /* NULL discards the log. */
+    void *log_opaque;
+    void *cuda_context; /* The CUcontext to work in. NULL: the primary context of `device`. */
+} bw_host;
+
+/* Options ----------------------------------------------------------------------------------------
+ * An engine is made from a string such as "range=16:block=8". A backslash makes the next
+ * character literal, so a value writes a colon as "\:" and a backslash as "\\". */
+
+typedef enum bw_engine { BW_ENGINE_ME = 0 } bw_engine;
+
+typedef enum bw_option_type {
+    BW_OPTION_INTEGER = 0, /* From `min` to `max`. */
+    BW_OPTION_REAL = 1,    /* Likewise. */
+    BW_OPTION_CHOICE = 2,  /* One of `choices`. */
+    BW_OPTION_FLAGS = 3,   /* Any of `choices`, joined by '+'. */
+    BW_OPTION_PATH = 4
+} bw_option_type;
+
+typedef struct bw_option {
+    size_t size;
+    const char *name;
+    const char *help;
+    bw_option_type type;
+    const char *default_value; /* NULL where there is none or it follows other options. */
+    double min, max;
+    size_t choice_count;
+    const char *const *choices;
+    const char *const *choice_help;
+    const char *alias_of; /* The option that this is another name for, or NULL. */
+} bw_option;
+
+/* An engine's options in their documented order; NULL past the last. They are never freed. */
+BW_API const bw_option *bw_option_at(bw_engine engine, size_t index);
+
+/* Checks an option string as creating the engine would, but touches no device and no file. */
+BW_API bw_status bw_options_check(bw_engine engine, const char *options);
+
+/* Devices ------------------------------------------------------------------------------------- */
+
+typedef struct bw_device_info {
+    size_t size;
+    char backend[16];      /* The value of the option `backend` that selects it... */
+    int32_t index;         /* ...and that of `device`. */
+    int32_t usable;        /* 0 if it cannot be used; `detail` then says why. */
+    uint64_t memory_bytes; /* 0 for the CPU. */
+    char name[128];
+    char detail[256]; /* Compute capability, instruction set and threads, or the cause. */
+} bw_device_info;
+
+/* Describes entry `position` of this machine's devices, best first; BW_END past the last. A back
+ * end that has no device is one entry that is not usable. May block while the driver starts. */
+BW_API bw_status bw_device_query(size_t position, bw_device_info *info);
+
+/* The device that an engine runs on. It belongs to the engine. */
+typedef struct bw_device bw_device;
+
+BW_API bw_status bw_device_describe(const bw_device *device, bw_device_info *info);
+
+/* Host memory that `device` reads without an intermediate copy: see BW_MEMORY_PINNED. On the CPU
+ * it is ordinary memory. A buffer may outlive the engine. Both calls may block. */
+typedef struct bw_buffer bw_buffer;
+
+BW_API bw_status bw_buffer_create(const bw_device *device, size_t bytes, bw_buffer **buffer);
+BW_API void bw_buffer_destroy(bw_buffer *buffer);
+BW_API void *bw_buffer_data(const bw_buffer *buffer);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

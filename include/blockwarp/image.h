@@ -1,0 +1,66 @@
+/* A view of a picture that the caller owns. */
+#ifndef BLOCKWARP_IMAGE_H
+#define BLOCKWARP_IMAGE_H
+
+#include <blockwarp/core.h>
+
+/* The largest width and height of a picture. */
+#define BW_MAX_PICTURE_SIDE 16384
+
+/* How samples are laid out, whatever their depth. Chroma planes round their size up. */
+typedef enum bw_format {
+    BW_FORMAT_GRAY = 0,
+    /* Planes Y, U and V. */
+    BW_FORMAT_YUV420 = 1,
+    BW_FORMAT_YUV422 = 2,
+    BW_FORMAT_YUV444 = 3,
+    BW_FORMAT_YUV440 = 4,
+    BW_FORMAT_YUV411 = 5,
+    BW_FORMAT_YUV410 = 6,
+    /* A plane of Y and one of chroma pairs. P010 is NV12 with bit_depth 10 and bit_shift 6. */
+    BW_FORMAT_NV12 = 7,  /* 4:2:0, U first */
+    BW_FORMAT_NV21 = 8,  /* 4:2:0, V first */
+    BW_FORMAT_NV16 = 9,  /* 4:2:2, U first */
+    BW_FORMAT_NV24 = 10, /* 4:4:4, U first */
+    BW_FORMAT_NV42 = 11, /* 4:4:4, V first */
+    /* One plane, its samples in the order of the name. A is alpha or padding. */
+    BW_FORMAT_RGB = 12,
+    BW_FORMAT_BGR = 13,
+    BW_FORMAT_RGBA = 14,
+    BW_FORMAT_BGRA = 15,
+    BW_FORMAT_ARGB = 16,
+    BW_FORMAT_ABGR = 17,
+    /* Planes R, G and B. */
+    BW_FORMAT_RGB_PLANAR = 18
+} bw_format;
+
+/* Where a picture lives, which also settles how long the library reads it. */
+typedef enum bw_memory {
+    /* Ordinary memory. A call is done with it when it returns. */
+    BW_MEMORY_HOST = 0,
+    /* From bw_buffer_create(), or page-locked otherwise. It is read in the background: leave it
+     * unchanged until the first result that depends on it has arrived. */
+    BW_MEMORY_PINNED = 1,
+    /* Device memory of the engine's CUDA context. It is read and written in order on
+     * `cuda_stream`, so what you queue there after the call may overwrite or use it. */
+    BW_MEMORY_CUDA = 2
+} bw_memory;
+
+/* The matrix between RGB and YUV. It affects only the colours that overlays are drawn in. */
+typedef enum bw_matrix { BW_MATRIX_BT709 = 0, BW_MATRIX_BT601 = 1, BW_MATRIX_BT2020 = 2 } bw_matrix;
+
+typedef struct bw_image {
+    size_t size;
+    int32_t width, height; /* 1 to BW_MAX_PICTURE_SIDE. */
+    bw_format format;
+    bw_memory memory;
+    int32_t bit_depth;    /* 8 (or 0) in bytes; 9 to 16 in aligned, native-endian 16-bit words. */
+    int32_t bit_shift;    /* Unused bits below a sample in its word. */
+    void *planes[4];      /* Each plane's top row. planes[3] is alpha in planar formats, or NULL. */
+    ptrdiff_t strides[4]; /* Bytes from a row to the one below it; may be negative. */
+    void *cuda_stream;    /* A cudaStream_t; NULL is the default stream. */
+    int32_t full_range;   /* Gray and YUV: 1 if black is 0, 0 if it is 16. RGB is always full. */
+    bw_matrix matrix;
+} bw_image;
+
+#endif

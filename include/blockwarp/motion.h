@@ -1,0 +1,149 @@
+/* Motion estimation: a stream of frames, a single pair, or an encoder's prepared pictures. */
+#ifndef BLOCKWARP_MOTION_H
+#define BLOCKWARP_MOTION_H
+
+#include <blockwarp/core.h>
+#include <blockwarp/image.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define BW_CTU_SIZE 64
+#define BW_MAX_REFERENCES 8 /* Four in each direction. */
+
+/* Results ------------------------------------------------------------------------------------- */
+
+/* In quarter pixels, x to the right and y down. */
+typedef struct bw_vector {
+    int16_t x, y;
+} bw_vector;
+
+/* HEVC's PartMode, with its numbers. Blocks of a fixed grid are 2Nx2N. */
+typedef enum bw_part_mode {
+    BW_PART_2Nx2N = 0,
+    BW_PART_2NxN = 1,
+    BW_PART_Nx2N = 2,
+    BW_PART_2NxnU = 4,
+    BW_PART_2NxnD = 5,
+    BW_PART_nLx2N = 6,
+    BW_PART_nRx2N = 7
+} bw_part_mode;
+
+/* HEVC's name for a bw_part_mode, such as "2NxnU"; NULL for any other number. */
+BW_API const char *bw_part_mode_name(int part_mode);
+
+/* The block at (x, y) of this frame matches the one at (x, y) + mv / 4 of the reference. Blocks
+ * come in arrays, so this struct has no `size`: its 32 bytes never change. */
+typedef struct bw_block {
+    uint16_t x, y;
+    uint8_t width, height; /* Clipped to the picture. */
+    uint8_t cu_size;       /* The side of its CU, or of the fixed grid's blocks. */
+    uint8_t part_mode;     /* A bw_part_mode. */
+    bw_vector mv;
+    int16_t reference; /* The reference's frame number less this frame's: -1 is the previous. */
+    uint8_t chosen;    /* 1 if it is part of the chosen partition. */
+    uint8_t reserved;
+    uint64_t distortion; /* In the option `metric`. */
+    uint64_t cost;       /* Distortion + lambda * bits. */
+} bw_block;
+
+/* One frame's motion. The library owns it; it is immutable and may outlive its engine. */
+typedef struct bw_field {
+    size_t size;
+    int64_t frame; /* Counted from 0 in a stream; 0 otherwise. */
+    double time;   /* As given to bw_me_send(); NaN otherwise. */
+    int32_t width, height;
+    int32_t block_size; /* The fixed grid's, or 0 for the tree. */
+    bw_memory memory;   /* Where `blocks` is: BW_MEMORY_HOST unless a bw_search says otherwise. */
+    /* Blocks with earlier references, then those with later ones. The chosen blocks of one
+     * direction tile the picture. None if the frame has no reference. */
+    const bw_block *blocks;
+    size_t block_count;
+    /* Against the nearest earlier reference, or with dir=next the nearest later one. All 0 if
+     * the frame has no such reference. */
+    double mean_motion;     /* Pixels. */
+    double mean_distortion; /* Per pixel. */
+    int32_t scene_cut;      /* 1 if that reference belongs to another shot. */
+} bw_field;
+
+BW_API void bw_field_release(const bw_field *field);
+
+/* Fills `flow`, of shape (ceil(height / step), ceil(width / step), 2), with the vector in pixels
+ * of the chosen block at each cell's top left; with NaN if the field has no block in `direction`
+ * (-1 earlier, +1 later). The field must be in host memory. */
+BW_API bw_status bw_field_flow(const bw_field *field, int direction, int step, float *flow);
+
+/* The engine ---------------------------------------------------------------------------------- */
+
+/* Any thread may use an engine; calls on one engine take turns. */
+typedef struct bw_me bw_me;
+
+/* `options` and `host` may be NULL. Blocks while the device starts. */
+BW_API bw_status bw_me_create(const char *options, const bw_host *host, bw_me **me);
+
+/* Blocks until work in flight has ended. Fields not yet received are dropped; the dump holds all
+ * that were. A failure to finish the dump can only be logged here: drain the stream to see it. */
+BW_API void bw_me_destroy(bw_me *me);
+
+BW_API const bw_device *bw_me_device(const bw_me *me);
+
+/* Searches `current` in `reference`, whose blocks report it as -1. Both have one size and depth.
+ * Blocks until done. Ignores the options `dir`, `refs` and `dump`. */
+BW_API bw_status bw_me_estimate(bw_me *me, const bw_image *current, const bw_image *reference,
+                                const bw_field **field);
+
+/* Paints what the options `show` and `draw` ask for onto `canvas`, which holds the picture that
+ * this engine found `field` for. Blocks for a canvas in host memory. */
+BW_API bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *canvas);
+
+/* Streams ----------------------------------------------------------------------------------------
+ * Each frame sent gives one field, in order. After each bw_me_send(), call bw_me_receive() until
+ * it stops returning BW_OK. Size and format may change between frames; frames of different sizes
+ * or depths are not one another's references. */
+
+/* Takes the next frame, shown at `time` seconds (NaN if unknown); NULL ends the stream. Returns
+ * BW_AGAIN, and takes nothing, while `async_depth` fields wait to be received. On a GPU it only
+ * queues work; the CPU back ends do the work here. The first call opens the dump. */
+BW_API bw_status bw_me_send(bw_me *me, const bw_image *image, double time);
+
+/* Gives the next field, and hands it to the dump. Blocks if no more frames can be sent until
+ * then; otherwise returns BW_AGAIN rather than wait. Returns BW_END after the last field of an
+ * ended stream, once the dump is whole. */
+BW_API bw_status bw_me_receive(bw_me *me, const bw_field **field);
+
+/* Before the first bw_me_send(): numbers frames from `first_frame`, and adds to the dump that an
+ * earlier engine left rather than replace it. */
+BW_API bw_status bw_me_resume(bw_me *me, int64_t first_frame);
+
+/* For encoders -------------------------------------------------------------------------------- */
+
+/* A picture on the engine's device, ready to be searched and to serve as a reference. */
+typedef struct bw_picture bw_picture;
+
+/* Queues the upload. The picture is for this engine alone, but may be destroyed after it. */
+BW_API bw_status bw_me_prepare(bw_me *me, const bw_image *image, bw_picture **picture);
+BW_API void bw_picture_destroy(bw_picture *picture);
+
+typedef struct bw_search {
+    size_t size;
+    const bw_picture *current;
+    int32_t reference_count; /* At least 1, and at most 4 in each direction. */
+    int32_t all_pus;         /* 1 lists every PU, as dump_pus=all does. */
+    const bw_picture *references[BW_MAX_REFERENCES];
+    /* What blocks report as `reference`: distinct, not 0, and negative for earlier pictures. */
+    int16_t distances[BW_MAX_REFERENCES];
+    /* For each reference NULL, or the vector that bits are counted from in each CTU, in raster
+     * order and host memory. */
+    const bw_vector *predictors[BW_MAX_REFERENCES];
+    bw_memory result_memory; /* BW_MEMORY_CUDA leaves the field's blocks on the device. */
+} bw_search;
+
+/* Blocks until done. Ignores the options `dir`, `refs` and `dump`. */
+BW_API bw_status bw_me_search(bw_me *me, const bw_search *search, const bw_field **field);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
