@@ -1,0 +1,66 @@
+// Composites a scene's layers, and follows each pixel's layer to another frame.
+#include "media/scene.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace bw::media {
+
+Scene::Scene(Size size, std::vector<Layer> layers, Shutter shutter)
+    : size_(size), layers_(std::move(layers)), shutter_(shutter) {}
+
+Scene::Pose Scene::pose(double frame) const {
+    Pose pose;
+    for (const Layer &layer : layers_)
+        pose.push_back(layer.placement(frame).inverse());
+    return pose;
+}
+
+size_t Scene::layer_at(const Pose &pose, Point p) const {
+    size_t i = layers_.size() - 1;
+    while (i > 0 && alpha(layers_[i].texture.sample(pose[i](p))) < 0.5F)
+        --i;
+    return i;
+}
+
+Picture Scene::render(double frame) const {
+    Picture picture(size_);
+    for (int sample = 0; sample < shutter_.samples; ++sample) {
+        const Pose now = pose(frame + shutter_.frames * ((sample + 0.5) / shutter_.samples - 0.5));
+        const double weight = 1.0 / shutter_.samples;
+        tbb::parallel_for(0, size_.height, [&](int y) {
+            std::vector<Colour> row(static_cast<size_t>(size_.width));
+            for (size_t i = layers_.size(); i-- > 0;)
+                layers_[i].texture.paint_behind(row, now[i]({0.5, y + 0.5}), now[i].x_axis);
+            for (int x = 0; x < size_.width; ++x)
+                picture.at(x, y) += faded(row[static_cast<size_t>(x)], weight);
+        });
+    }
+    return picture;
+}
+
+Flow Scene::flow(double from_frame, double to_frame) const {
+    const Pose from = pose(from_frame);
+    const Pose to = pose(to_frame);
+    std::vector<Affine> moves;
+    for (size_t i = 0; i < layers_.size(); ++i)
+        moves.push_back(layers_[i].placement(to_frame) * from[i]);
+
+    Flow flow{size_, std::vector<Point>(size_.area()), std::vector<uint8_t>(size_.area())};
+    tbb::parallel_for(0, size_.height, [&](int y) {
+        for (int x = 0; x < size_.width; ++x) {
+            const Point start{x + 0.5, y + 0.5};
+            const size_t layer = layer_at(from, start);
+            const Point end = moves[layer](start);
+            const bool inside =
+                end.x >= 0 && end.y >= 0 && end.x < size_.width && end.y < size_.height;
+            flow.vectors[size_.index(x, y)] = end - start;
+            flow.visible[size_.index(x, y)] = inside && layer_at(to, end) <= layer ? 1 : 0;
+        }
+    });
+    return flow;
+}
+
+} // namespace bw::media
