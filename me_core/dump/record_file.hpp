@@ -1,0 +1,45 @@
+// An output file that grows by whole records.
+#pragma once
+
+#include "me_core/dump/dump.hpp"
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace bw::me {
+
+// Unbuffered, so a record that append() accepted survives the process. It may be a pipe or a
+// device. Every failure throws BW_ERROR_IO with the path and the system's reason.
+class RecordFile {
+public:
+    RecordFile(std::string path, Dump::Mode mode);
+    RecordFile(const RecordFile &) = delete;
+    RecordFile &operator=(const RecordFile &) = delete;
+    ~RecordFile();
+
+    [[nodiscard]] const std::string &path() const { return path_; }
+    [[nodiscard]] bool regular() const { return regular_; }
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+
+    // If the record cannot be written whole, a regular file is cut back to what it was.
+    void append(std::span<const std::byte> record);
+
+    // For a regular file that is being resumed. Gives less than `count` bytes at the file's end.
+    [[nodiscard]] std::string read(std::uint64_t offset, std::size_t count) const;
+    void truncate(std::uint64_t size);
+
+    void overwrite_start(std::span<const std::byte> bytes);
+    void close();
+
+private:
+    std::string path_;
+    int descriptor_ = -1;
+    bool regular_ = false;
+    std::uint64_t size_ = 0;
+};
+
+// Throws BW_ERROR_IO for a failed system call on `path`.
+[[noreturn]] void fail_to_write(const std::string &path, int error_number);
+
+} // namespace bw::me

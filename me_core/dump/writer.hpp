@@ -1,0 +1,28 @@
+// What each dump format implements.
+#pragma once
+
+#include "me_core/dump/dump.hpp"
+
+namespace bw::me {
+
+// A writer is made on the user's thread, where it opens its file so that a bad path fails at once.
+// All writing happens on the dump's thread, and stops at the first exception.
+class Writer {
+public:
+    Writer() = default;
+    Writer(const Writer &) = delete;
+    Writer &operator=(const Writer &) = delete;
+    virtual ~Writer() = default;
+
+    // Makes the file a valid dump of no frames, unless it is being resumed.
+    virtual void begin() {}
+    virtual void write(const bw_field &field) = 0;
+    virtual void end() {}
+};
+
+std::unique_ptr<Writer> make_csv_writer(const std::string &path, Dump::Mode mode);
+std::unique_ptr<Writer> make_jsonl_writer(const std::string &path, Dump::Mode mode);
+std::unique_ptr<Writer> make_npy_writer(const std::string &path, Dump::Mode mode);
+std::unique_ptr<Writer> make_flo_writer(const std::string &path, Dump::Mode mode);
+
+} // namespace bw::me
