@@ -1,0 +1,132 @@
+#!/usr/bin/env bash
+# Builds FFmpeg with our filters in the cache, and installs it under PREFIX, beside libblockwarp.
+# usage: build-ffmpeg.sh PREFIX [SERIES CONFIGURE_FLAG...]
+#
+# FFmpeg is linked against a stub made from the public headers and finds the real library at run
+# time, through $ORIGIN/../lib. So one tree serves every checkout, a change to the library rebuilds
+# nothing here, and the command can link to these libav* libraries without a cycle.
+set -euo pipefail
+# shellcheck source=scripts/environment.sh
+source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
+
+prefix=$(realpath -m "$1")
+series=${2:-$ffmpeg_series}
+flags=("${@:3}")
+variant=${3:+-trimmed}
+if [[ -z $variant ]]; then
+    flags=(--enable-gpl --enable-libx264 --enable-libx265 --enable-libdav1d --enable-zlib)
+    if command -v clang >/dev/null; then flags+=(--enable-cuda-llvm); fi
+fi
+# Without autodetection, what happens to be installed cannot change the build or swell a bundle.
+# DT_RPATH, unlike DT_RUNPATH, is not overridden by LD_LIBRARY_PATH.
+flags=(--cc='ccache cc' --enable-shared --disable-static --disable-debug --disable-doc
+    --disable-autodetect '--extra-ldflags=-Wl,--disable-new-dtags' --enable-libblockwarp
+    "${flags[@]}")
+
+digest() { sha256sum | cut -d ' ' -f 1; }
+
+find_tarball() {
+    if [[ -n ${BLOCKWARP_FFMPEG_TARBALL:-} && -z $variant ]]; then
+        realpath -e "$BLOCKWARP_FFMPEG_TARBALL"
+    elif ! "$scripts/fetch-source.sh" ffmpeg "$series"; then
+        [[ -z $variant ]] || return
+        warn "FFmpeg $series could not be downloaded; trying 7.1"
+        "$scripts/fetch-source.sh" ffmpeg 7.1
+    fi
+}
+
+unpack() {
+    [[ ! -d $2 ]] || return 0
+    rm -rf "$2.partial"
+    mkdir -p "$2.partial"
+    tar -xf "$1" -C "$2.partial" --strip-components=1
+    mv "$2.partial" "$2"
+}
+
+provide_nvidia_headers() {
+    local headers
+    if ! pkg-config --atleast-version=12.1.14.0 ffnvcodec; then
+        if ! headers=$("$scripts/fetch-source.sh" nv-codec-headers 12.1); then
+            warn "no ffnvcodec headers of 12.1 or later: FFmpeg will lack NVDEC and CUDA frames"
+            return
+        fi
+        unpack "$headers" "$work/nv-codec-headers"
+        make -s -C "$work/nv-codec-headers" install PREFIX="$deps"
+    fi
+    flags+=(--enable-ffnvcodec --enable-nvdec --enable-cuvid --enable-nvenc)
+}
+
+provide_stub() {
+    local soname
+    soname=libblockwarp.so.$(sed -n 's/^#define BW_VERSION_MAJOR //p' "$root"/include/blockwarp/core.h)
+    mkdir -p "$deps/lib/pkgconfig"
+    install -C -D -m 644 -t "$deps/include/blockwarp" "$root"/include/blockwarp/*.h
+    sed -nE 's/^BW_API [^(]*\b(bw_\w+)\(.*/void \1(void) {}/p' "$root"/include/blockwarp/*.h |
+        cc -x c -shared -fPIC -Wl,-soname,"$soname" -o "$deps/lib/$soname" -
+    ln -sf "$soname" "$deps/lib/libblockwarp.so"
+    printf '%s\n' 'Name: blockwarp' 'Description: A stub to link against' 'Version: 0' \
+        "Cflags: -I$deps/include" "Libs: -L$deps/lib -lblockwarp" >"$deps/lib/pkgconfig/blockwarp.pc"
+}
+
+# Keeps a command's output in the log, shows how far a compilation has come, and explains a failure.
+logged() {
+    "$@" 2>&1 | tee "$work/log" | {
+        local line count=0
+        while read -r line; do
+            if [[ $line =~ ^(CC|X86ASM|AS)[[:space:]] ]] && ((++count % 100 == 0)); then
+                echo "    $count files compiled (a full build has about 2,500)" >&2
+            fi
+        done
+    } && return
+    tail -n 30 "$work/log" >&2
+    die "building FFmpeg failed; the whole log is $work/log"
+}
+
+configure() {
+    local settings
+    settings=$({
+        echo "${flags[*]}"
+        cc --version
+        pkg-config --modversion x264 x265 dav1d 2>&1 || true
+        cat configure libavfilter/allfilters.c
+    } | digest)
+    [[ $settings != "$(cat "$work/configured" 2>/dev/null)" ]] || return 0
+    step "Configuring $name"
+    rm -f "$work/configured"
+    logged ./configure "${flags[@]}"
+    echo "$settings" >"$work/configured"
+}
+
+stamp=$prefix/ffmpeg.stamp
+inputs=$({
+    echo "$series ${flags[*]} ${BLOCKWARP_FFMPEG_TARBALL:-}"
+    cat "$0" "$root"/ffmpeg_filter/*.{c,h,sh} "$root"/include/blockwarp/*.h
+} | digest)
+[[ ! -x $prefix/bin/ffmpeg || $inputs != "$(cat "$stamp" 2>/dev/null)" ]] || exit 0
+rm -f "$stamp"
+
+tarball=$(find_tarball) ||
+    die "could not get FFmpeg's source; name a release tarball in BLOCKWARP_FFMPEG_TARBALL"
+name=$(basename "$tarball" | sed -E 's/(\.orig)?\.tar.*//; s/_/-/')$variant
+work=$cache/$name
+deps=$work/deps
+lock "$name"
+export PKG_CONFIG_PATH=$deps/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+# Through the environment, because no quoting gets $ORIGIN past both configure and make.
+# shellcheck disable=SC2016
+export LD_RUN_PATH='$ORIGIN/../lib'
+
+unpack "$tarball" "$work/src"
+provide_nvidia_headers
+provide_stub
+"$root/ffmpeg_filter/graft.sh" "$work/src"
+cd "$work/src"
+configure
+step "Building $name in $work (the first time, this takes about 15 CPU minutes)"
+logged make -j "$jobs"
+# -C spares unchanged headers their timestamps, and so the command a recompilation.
+logged make install-libs install-headers install-progs prefix="$prefix" INSTALL='install -C'
+# shellcheck disable=SC2016
+sed -i 's|/usr/local|${pcfiledir}/../..|' "$prefix"/lib/pkgconfig/lib{av,sw}*.pc
+ln -sfn "$work" "$prefix/ffmpeg-tree"
+echo "$inputs" >"$stamp"

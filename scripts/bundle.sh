@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Packs a finished build, with the libraries that it needs, into one relocatable archive.
+set -euo pipefail
+# shellcheck source=scripts/environment.sh
+source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
+
+limit_mb=40
+stage=$build/bundle/blockwarp
+archive=$build/blockwarp-bundle.tar.xz
+# The C and C++ runtimes and the driver's libraries must be the host's own.
+host_libraries='^(ld-linux.*|lib(c|m|dl|rt|mvec|pthread|resolv|gcc_s|stdc\+\+|cuda|nv.*))\.so'
+
+step "Gathering the bundle"
+rm -rf "$stage"
+mkdir -p "$stage/lib"
+cp -r "$build/bin" "$stage"
+ldd "$build"/bin/* | awk '$2 == "=>" { print $1, $3 }' | sort -u | while read -r name path; do
+    [[ -f $path ]] || die "the library $name was not found"
+    [[ $name =~ $host_libraries ]] || cp -L "$path" "$stage/lib/$name"
+done
+strip --strip-unneeded "$stage"/{bin,lib}/*
+for file in "$stage"/{bin,lib}/*; do
+    # shellcheck disable=SC2016
+    patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$file"
+done
+ln -s "$(cd "$stage/lib" && echo libblockwarp.so.*)" "$stage/lib/libblockwarp.so"
+
+(cd "$root" && find tests bench -name '*.py' -exec cp --parents -t "$stage" {} +)
+cp "$root"/{LICENSE,pyproject.toml} "$stage"
+cp "$scripts/run-bundled-tests.sh" "$stage/run-tests"
+
+step "Compressing the bundle"
+tar -C "$stage/.." -c blockwarp | xz -T "$jobs" -3 >"$archive.partial"
+bytes=$(stat -c %s "$archive.partial")
+((bytes < limit_mb * 1000000)) || die "$archive.partial has $bytes bytes; the limit is $limit_mb MB"
+mv "$archive.partial" "$archive"
+echo "$archive ($((bytes / 1000000)) MB): unpack it, then run blockwarp/run-tests"

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Grafts the filters into trimmed builds of older FFmpeg series, and runs the filters' tests on
+# each. Run `./dev build` first. usage: check-ffmpeg-series.sh [SERIES...]
+set -euo pipefail
+# shellcheck source=scripts/environment.sh
+source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
+
+[[ $# -gt 0 ]] || set -- 8.1 7.1
+[[ -e $build/lib/libblockwarp.so ]] || die "run ./dev build first"
+"$scripts/install.sh" python
+
+# What the tests use, apart from those that need real clips or a GPU. The ffmpeg program itself
+# brings a few more filters.
+components=(--disable-everything --disable-network --disable-asm --enable-indev=lavfi
+    '--enable-protocol=file,pipe' '--enable-demuxer=image_pgm_pipe,rawvideo' --enable-parser=pnm
+    '--enable-decoder=pgm,rawvideo,wrapped_avframe' '--enable-encoder=rawvideo,wrapped_avframe'
+    '--enable-muxer=framemd5,null,rawvideo,yuv4mpegpipe'
+    '--enable-filter=gpu_me,codecview,mestimate,metadata,movie,scale,select,setpts,settb,split'
+    --enable-filter=testsrc2)
+
+for series; do
+    prefix=$build/ffmpeg-$series
+    "$scripts/build-ffmpeg.sh" "$prefix" "$series" "${components[@]}"
+    cp -P "$build"/lib/libblockwarp.so* "$prefix/lib"
+    step "Testing on FFmpeg $series"
+    env -u BLOCKWARP_TEST_DATA BLOCKWARP_BIN="$prefix/bin" \
+        "$venv/bin/python" -m pytest -q -m 'not gpu' "$root/tests/ffmpeg_filter"
+done

@@ -1,0 +1,126 @@
+"""Runs clang-tidy on the translation units that read the named files, and remembers clean ones.
+
+A unit is checked again when the tool, its settings, the command or any file of the project that
+the unit includes has changed. The checkout's own path does not count, so clones share the cache.
+"""
+
+import argparse
+import functools
+import hashlib
+import json
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
+# Only these carry over from the build: the rest, nvcc's above all, may mean nothing to clang.
+PORTABLE_FLAGS = ("-I", "-D", "-U", "-std=", "-march=", "-mavx", "-msse")
+
+
+@dataclass
+class Unit:
+    source: Path
+    flags: list[str]
+
+    @functools.cached_property
+    def project_files(self) -> list[Path]:
+        """The source and what it includes of the project, whatever the preprocessor would skip."""
+        folders = [Path(flag[2:]) for flag in self.flags if flag.startswith("-I")]
+        found = [self.source]
+        for file in found:
+            for name in INCLUDE.findall(file.read_text()):
+                for folder in (file.parent, *folders):
+                    header = (folder / name).resolve()
+                    if header.is_file() and header.is_relative_to(ROOT) and header not in found:
+                        found.append(header)
+        return found
+
+    def fingerprint(self, tool_version: str) -> str:
+        settings = [folder / ".clang-tidy" for folder in self.source.parents]
+        command = " ".join([tool_version, str(self.source), *self.flags])
+        digest = hashlib.sha256(command.replace(str(ROOT), "").encode())
+        for file in (*self.project_files, *filter(Path.is_file, settings)):
+            digest.update(file.read_bytes())
+        return digest.hexdigest()
+
+
+def portable_flags(words: list[str], directory: Path) -> Iterator[str]:
+    remaining = iter(words)
+    for word in remaining:
+        if word == "--options-file":
+            options = (directory / next(remaining)).read_text()
+            yield from portable_flags(shlex.split(options), directory)
+        elif word.startswith("-isystem"):
+            yield "-isystem" + (word.removeprefix("-isystem").lstrip("=") or next(remaining))
+        elif word.startswith(PORTABLE_FLAGS):
+            yield word
+
+
+def cuda_flags(nvcc: Path) -> list[str]:
+    toolkit = nvcc.resolve().parent.parent
+    return [
+        *("-x", "cuda", "--cuda-host-only", "--cuda-gpu-arch=sm_80", "-nocudalib"),
+        *(f"--cuda-path={toolkit}", f"-isystem{toolkit}/include/cccl"),
+    ]
+
+
+def cmake_units(build: Path) -> Iterator[Unit]:
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        source, words = Path(entry["file"]).resolve(), shlex.split(entry["command"])
+        flags = list(portable_flags(words, Path(entry["directory"])))
+        yield Unit(source, flags + (cuda_flags(Path(words[0])) if source.suffix == ".cu" else []))
+
+
+def filter_units(build: Path) -> Iterator[Unit]:
+    """The filters, which FFmpeg's own build compiles."""
+    tree = (build / "ffmpeg-tree").resolve()
+    flags = ["-std=gnu17", "-DHAVE_AV_CONFIG_H", f"-I{ROOT}/include"]
+    flags += [f"-isystem{tree}/{folder}" for folder in ("src", "src/libavfilter", "deps/include")]
+    for source in (ROOT / "ffmpeg_filter").glob("*.c"):
+        yield Unit(source, flags)
+
+
+def check(unit: Unit, tool: str, mark: Path) -> bool:
+    command = [tool, "--quiet", str(unit.source), "--", *unit.flags]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    clean = result.returncode == 0
+    report = "" if clean else f"\n{result.stdout}{result.stderr}"
+    print(f"{'ok    ' if clean else 'FAILED'} {unit.source.relative_to(ROOT)}{report}", flush=True)
+    if clean:
+        mark.touch()
+    return clean
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tool", required=True, help="the clang-tidy program")
+    parser.add_argument("--build", required=True, type=Path, help="a folder that ./dev configured")
+    parser.add_argument("--cache", required=True, type=Path)
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("files", nargs="+", type=Path)
+    args = parser.parse_args()
+
+    named = {file.resolve() for file in args.files}
+    by_source = {
+        unit.source: unit for unit in (*cmake_units(args.build), *filter_units(args.build))
+    }
+    units = [unit for unit in by_source.values() if named.intersection(unit.project_files)]
+
+    version = subprocess.check_output([args.tool, "--version"], text=True)
+    args.cache.mkdir(parents=True, exist_ok=True)
+    marks = [(unit, args.cache / unit.fingerprint(version)) for unit in units]
+    due = [(unit, mark) for unit, mark in marks if not mark.exists()]
+    print(f"{len(due)} to check, {len(units) - len(due)} unchanged since found clean", flush=True)
+    with ThreadPoolExecutor(args.jobs) as pool:
+        results = list(pool.map(lambda job: check(job[0], args.tool, job[1]), due))
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,92 @@
+#!/usr/bin/env bash
+# Installs whatever is missing from the named groups: build, python, lint, bench, bundle.
+set -euo pipefail
+# shellcheck source=scripts/environment.sh
+source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
+
+as_root() {
+    if [[ $EUID -eq 0 ]]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        die "this needs root, and there is no sudo: $*"
+    fi
+}
+
+installed() { [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]; }
+
+update_lists() {
+    [[ -z ${lists_updated:-} ]] || return 0
+    # One unreachable source must not stop the rest; a package that is lacking fails later.
+    as_root apt-get -q update >&2 || warn "some of apt's sources did not answer"
+    lists_updated=1
+}
+
+apt_install() {
+    local package missing=()
+    if ! command -v apt-get >/dev/null; then
+        warn "no apt here; assuming that you have installed the equivalents of: $*"
+        return
+    fi
+    for package; do
+        installed "$package" || missing+=("$package")
+    done
+    [[ ${#missing[@]} -gt 0 ]] || return 0
+    step "Installing with apt: ${missing[*]}"
+    update_lists
+    # Finishes an installation that was interrupted.
+    [[ -z $(dpkg --audit) ]] || as_root env DEBIAN_FRONTEND=noninteractive dpkg --configure -a
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -q -y -o DPkg::Lock::Timeout=600 \
+        install --no-install-recommends "${missing[@]}"
+}
+
+install_build() {
+    apt_install build-essential cmake ninja-build pkg-config ccache nasm curl ca-certificates \
+        xz-utils libhwy-dev libtbb-dev libspdlog-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
+        libgtest-dev libgmock-dev libbenchmark-dev \
+        libx264-dev libx265-dev libnuma-dev libdav1d-dev zlib1g-dev libffmpeg-nvenc-dev
+    if command -v nvcc >/dev/null; then
+        # It compiles FFmpeg's own CUDA filters, such as scale_cuda.
+        command -v clang >/dev/null || apt_install clang
+    elif command -v nvidia-smi >/dev/null; then
+        warn "this machine has an NVIDIA driver but no CUDA toolkit (nvcc): building for the CPU only"
+    fi
+}
+
+install_python() {
+    local wanted=$scripts/requirements.txt
+    if ! cmp -s "$wanted" "$venv/requirements.txt" || ! "$venv/bin/python" -c '' 2>/dev/null; then
+        apt_install python3-venv
+        step "Installing Python tools into $venv"
+        python3 -m venv --clear "$venv"
+        "$venv/bin/pip" install --requirement "$wanted"
+        cp "$wanted" "$venv/requirements.txt"
+    fi
+}
+
+install_lint() {
+    local tool
+    command -v shellcheck >/dev/null || apt_install shellcheck
+    command -v git >/dev/null || apt_install git
+    for tool in clang-format clang-tidy; do
+        if command -v "$tool-$llvm_version" >/dev/null || [[ -x $venv/bin/$tool ]]; then
+            continue
+        fi
+        if command -v apt-get >/dev/null && update_lists &&
+            apt-get --simulate install "$tool-$llvm_version" &>/dev/null; then
+            apt_install "$tool-$llvm_version"
+        else
+            step "Installing $tool $llvm_version into $venv"
+            "$venv/bin/pip" install "$tool==$llvm_version.*"
+        fi
+    done
+}
+
+install_bench() { apt_install libopencv-video-dev; }
+install_bundle() { apt_install patchelf; }
+
+lock install
+for group; do
+    "install_$group"
+done
