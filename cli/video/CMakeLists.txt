@@ -1,0 +1,11 @@
+add_library(blockwarp_video STATIC
+    av.cpp
+    demuxer.cpp
+    file_pattern.cpp
+    filter_graph.cpp
+    image.cpp
+    orientation.cpp
+    reader.cpp)
+target_include_directories(blockwarp_video PUBLIC ${PROJECT_SOURCE_DIR}
+                                                  ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(blockwarp_video PUBLIC PkgConfig::libav fmt::fmt)

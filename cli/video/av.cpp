@@ -1,0 +1,132 @@
+// Errors from FFmpeg, and every call that depends on its version.
+#include "cli/video/av.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#define BW_FFMPEG_6_0 (LIBAVCODEC_VERSION_MAJOR >= 60)
+#define BW_FFMPEG_6_1 (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100))
+#define BW_FFMPEG_7_1 (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 19, 100))
+
+namespace bw::video {
+namespace {
+
+#if BW_FFMPEG_7_1
+template <typename T>
+std::span<const T> supported(const AVCodec &encoder, AVCodecConfig what) {
+    const void *values = nullptr;
+    int count = 0;
+    avcodec_get_supported_config(nullptr, &encoder, what, 0, &values, &count);
+    return {static_cast<const T *>(values), static_cast<std::size_t>(count)};
+}
+#else
+template <typename T, typename IsEnd>
+std::span<const T> terminated(const T *values, IsEnd is_end) {
+    std::size_t count = 0;
+    while (values && !is_end(values[count]))
+        ++count;
+    return {values, count};
+}
+#endif
+
+} // namespace
+
+void check(int status, std::string_view action) {
+    if (status >= 0)
+        return;
+    std::array<char, AV_ERROR_MAX_STRING_SIZE> reason{};
+    av_strerror(status, reason.data(), reason.size());
+    throw std::runtime_error(fmt::format("{}: {}", action, reason.data()));
+}
+
+bool received(int status, std::string_view action) {
+    if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
+        return false;
+    check(status, action);
+    return true;
+}
+
+Codec open_decoder(const AVStream &stream) {
+    const char *name = avcodec_get_name(stream.codecpar->codec_id);
+    const AVCodec *codec = avcodec_find_decoder(stream.codecpar->codec_id);
+    if (!codec)
+        throw std::runtime_error(fmt::format("this FFmpeg has no decoder for {}", name));
+    const std::string action = fmt::format("cannot start the {} decoder", name);
+    Codec decoder(allocated(avcodec_alloc_context3(codec)));
+    check(avcodec_parameters_to_context(decoder.get(), stream.codecpar), action);
+    decoder->pkt_timebase = stream.time_base;
+    decoder->thread_count = 0;
+    decoder->flags |= AV_CODEC_FLAG_UNALIGNED; // Crop exactly, not to the nearest aligned column.
+    check(avcodec_open2(decoder.get(), codec, nullptr), action);
+    return decoder;
+}
+
+std::vector<Packet> encoded(AVCodecContext &encoder, const AVFrame *frame,
+                            std::string_view action) {
+    check(avcodec_send_frame(&encoder, frame), action);
+    std::vector<Packet> packets;
+    for (Packet packet = make_packet();
+         received(avcodec_receive_packet(&encoder, packet.get()), action); packet = make_packet())
+        packets.push_back(std::move(packet));
+    return packets;
+}
+
+#if BW_FFMPEG_6_0
+constexpr auto kDuration = &AVFrame::duration;
+#else
+constexpr auto kDuration = &AVFrame::pkt_duration;
+#endif
+
+std::int64_t duration_of(const AVFrame &frame) {
+    return frame.*kDuration;
+}
+
+void set_duration(AVFrame &frame, std::int64_t duration) {
+    frame.*kDuration = duration;
+}
+
+std::span<const std::uint8_t> side_data(const AVStream &stream, AVPacketSideDataType type) {
+#if BW_FFMPEG_6_1
+    const AVPacketSideData *found = av_packet_side_data_get(
+        stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, type);
+    return {found ? found->data : nullptr, found ? found->size : 0};
+#else
+    std::size_t size = 0;
+    const std::uint8_t *data = av_stream_get_side_data(&stream, type, &size);
+    return {data, size};
+#endif
+}
+
+void add_side_data(AVStream &stream, AVPacketSideDataType type,
+                   std::span<const std::uint8_t> data) {
+#if BW_FFMPEG_6_1
+    AVCodecParameters &owner = *stream.codecpar;
+    std::uint8_t *room =
+        allocated(av_packet_side_data_new(&owner.coded_side_data, &owner.nb_coded_side_data, type,
+                                          data.size(), 0))
+            ->data;
+#else
+    std::uint8_t *room = allocated(av_stream_new_side_data(&stream, type, data.size()));
+#endif
+    std::ranges::copy(data, room);
+}
+
+EncoderFormats formats_of(const AVCodec &encoder) {
+#if BW_FFMPEG_7_1
+    return {supported<AVPixelFormat>(encoder, AV_CODEC_CONFIG_PIX_FORMAT),
+            supported<AVSampleFormat>(encoder, AV_CODEC_CONFIG_SAMPLE_FORMAT),
+            supported<int>(encoder, AV_CODEC_CONFIG_SAMPLE_RATE),
+            supported<AVChannelLayout>(encoder, AV_CODEC_CONFIG_CHANNEL_LAYOUT)};
+#else
+    return {
+        terminated(encoder.pix_fmts, [](auto format) { return format == AV_PIX_FMT_NONE; }),
+        terminated(encoder.sample_fmts, [](auto format) { return format == AV_SAMPLE_FMT_NONE; }),
+        terminated(encoder.supported_samplerates, [](int rate) { return rate == 0; }),
+        terminated(encoder.ch_layouts, [](auto &layout) { return layout.nb_channels == 0; })};
+#endif
+}
+
+} // namespace bw::video

@@ -1,0 +1,47 @@
+// Opens an input and gives its packets, on the clock that ffmpeg would give them.
+#pragma once
+
+#include "cli/video/av.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bw::video {
+
+// The files behind an input's name: one, a pattern's, or none for a URL.
+std::vector<std::string> files_of_input(const std::string &name);
+
+class Demuxer {
+public:
+    // `name` is a file, a pattern with %d, a URL, or "-" for the standard input. A file of exactly
+    // that name always wins. `interrupt` can end a read that blocks.
+    Demuxer(const std::string &name, AVIOInterruptCB interrupt);
+
+    // The next packet of any stream, with times that start at 0; null at the end.
+    Packet read();
+
+    [[nodiscard]] AVFormatContext &container() const { return *container_; }
+    // The main video stream, never cover art.
+    [[nodiscard]] AVStream &video() const { return *video_; }
+    // In seconds, if the input states it.
+    [[nodiscard]] std::optional<double> duration() const;
+    // Whether packets were damaged or, after the end, whether some are missing.
+    [[nodiscard]] bool damaged() const { return damaged_; }
+
+private:
+    void retime(AVPacket &packet);
+    void check_end(int status);
+
+    std::string action_;
+    std::unique_ptr<AVFormatContext, FreeBy<avformat_close_input>> container_;
+    AVStream *video_ = nullptr;
+    // Times are in AV_TIME_BASE.
+    std::int64_t offset_ = 0;
+    std::int64_t latest_time_ = 0;        // The end of the packets so far, before the offset.
+    std::vector<std::int64_t> next_time_; // Where each stream's next packet is expected.
+    std::int64_t bytes_used_ = 0;
+    bool damaged_ = false;
+};
+
+} // namespace bw::video

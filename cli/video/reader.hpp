@@ -1,0 +1,57 @@
+// Decodes anything that FFmpeg reads into the frames that ffmpeg would hand to our filters.
+#pragma once
+
+#include "cli/video/demuxer.hpp"
+#include "cli/video/filter_graph.hpp"
+#include "cli/video/image.hpp"
+
+#include <functional>
+
+namespace bw::video {
+
+// Frames come upright, in display order, and in a format that image_of() takes. Failures throw
+// std::runtime_error; damage is skipped and reported by damaged().
+//
+//     Reader reader("clip.mp4");
+//     while (const Frame frame = reader.read())
+//         use(image_of(*frame), reader.seconds(*frame));
+class Reader {
+public:
+    struct Settings {
+        std::string pixel_format; // Such as "gray". Empty keeps the input's where possible.
+        AVIOInterruptCB interrupt{};
+    };
+
+    explicit Reader(const std::string &name) : Reader(name, Settings{}) {}
+    Reader(const std::string &name, const Settings &settings);
+
+    // Null at the end. A frame's pts and duration are always set, in the stream's time base.
+    Frame read();
+
+    // Has read() pass on the packets of other streams as it meets them.
+    void forward_packets(std::function<void(Packet)> sink) { other_packets_ = std::move(sink); }
+
+    [[nodiscard]] const Demuxer &input() const { return demuxer_; }
+    [[nodiscard]] AVRational frame_rate() const { return frame_rate_; }
+    [[nodiscard]] double seconds(const AVFrame &frame) const;
+    [[nodiscard]] bool damaged() const { return damaged_ || demuxer_.damaged(); }
+
+private:
+    Frame decode();
+    void feed_decoder();
+    void note_failure(int status);
+    void set_times(AVFrame &frame);
+    [[nodiscard]] std::string filters_for(const AVFrame &frame) const;
+
+    Demuxer demuxer_;
+    Codec decoder_;
+    FilterGraph graph_;
+    std::string pixel_formats_;
+    AVRational frame_rate_;
+    std::function<void(Packet)> other_packets_;
+    std::int64_t next_pts_ = 0;
+    bool input_ended_ = false;
+    bool damaged_ = false;
+};
+
+} // namespace bw::video
