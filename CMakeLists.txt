@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.22)
+
+file(STRINGS include/blockwarp/core.h version_lines REGEX "^#define BW_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
+list(JOIN version_parts "." version)
+project(blockwarp VERSION ${version} LANGUAGES C CXX
+        DESCRIPTION "HEVC-style motion estimation on the GPU")
+
+option(BLOCKWARP_CUDA "Build the CUDA back end if the toolkit is there" ON)
+option(BLOCKWARP_DEVELOP "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
+option(BLOCKWARP_WERROR "Treat warnings as errors" OFF)
+set(BLOCKWARP_CUDA_ARCHITECTURES all CACHE STRING "native, all, or a list such as 86;90")
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(FeatureSummary)
+include(Compilers)
+include(Cuda)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(TBB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
+
+add_subdirectory(base)
+add_subdirectory(runtime)
+if(BLOCKWARP_HAVE_CUDA)
+    add_subdirectory(cuda)
+endif()
+add_subdirectory(me_core)
+add_subdirectory(api)
+foreach(folder media cli)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+
+if(BLOCKWARP_DEVELOP)
+    enable_testing()
+    foreach(folder examples tests bench)
+        if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+            add_subdirectory(${folder})
+        endif()
+    endforeach()
+endif()
+
+feature_summary(WHAT ENABLED_FEATURES DISABLED_FEATURES)

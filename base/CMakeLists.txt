@@ -1,0 +1,5 @@
+add_library(blockwarp_base STATIC image.cpp log.cpp options.cpp parallel.cpp)
+target_include_directories(blockwarp_base PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(blockwarp_base PUBLIC BW_HAVE_CUDA=$<BOOL:${BLOCKWARP_HAVE_CUDA}>)
+target_link_libraries(blockwarp_base PUBLIC fmt::fmt Threads::Threads
+                                     PRIVATE spdlog::spdlog TBB::tbb)

@@ -1,0 +1,43 @@
+// A checked view of a picture, and what its format means.
+#pragma once
+
+#include "base/component.h"
+
+#include <blockwarp/image.h>
+
+#include <cstddef>
+
+namespace bw {
+
+class Image {
+public:
+    // Throws, naming the field, unless `view` is a picture within the limits.
+    explicit Image(const bw_image &view);
+
+    [[nodiscard]] const bw_image &view() const { return view_; }
+    [[nodiscard]] int width() const { return view_.width; }
+    [[nodiscard]] int height() const { return view_.height; }
+    [[nodiscard]] int depth() const { return view_.bit_depth; }
+    [[nodiscard]] bw_memory memory() const { return view_.memory; }
+    [[nodiscard]] bool is_rgb() const;
+
+    // Y; Y, U and V; or R, G and B. Alpha is not counted.
+    [[nodiscard]] int component_count() const;
+    [[nodiscard]] Component component(int index) const;
+
+    // The planes that hold those components, and the first few of them that give brightness.
+    [[nodiscard]] int plane_count() const;
+    [[nodiscard]] int luma_plane_count() const { return is_rgb() ? plane_count() : 1; }
+    [[nodiscard]] std::size_t row_bytes(int plane) const;
+    [[nodiscard]] int rows(int plane) const;
+
+    // Points the view at a copy of one plane.
+    void move_plane(int plane, void *data, std::ptrdiff_t stride_bytes, bw_memory memory);
+
+private:
+    void check_planes() const;
+
+    bw_image view_;
+};
+
+} // namespace bw

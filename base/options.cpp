@@ -1,0 +1,159 @@
+#include "base/options.hpp"
+
+#include "base/fail.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+namespace bw {
+namespace {
+
+// Splits at each `separator` that no backslash protects, and drops those backslashes.
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> parts(1);
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (text[i] == separator)
+            parts.emplace_back();
+        else
+            parts.back() += text[i] == '\\' && i + 1 < text.size() ? text[++i] : text[i];
+    }
+    return parts;
+}
+
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+    Number value{};
+    const char *end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
+    return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+}
+
+std::span<const char *const> choices_of(const bw_option &option) {
+    return {option.choices, option.choice_count};
+}
+
+std::size_t find_choice(const bw_option &option, std::string_view value) {
+    const auto choices = choices_of(option);
+    return std::ranges::find(choices, value) - choices.begin();
+}
+
+// Nothing if `value` is allowed, or else what is.
+std::optional<std::string> objection(const bw_option &option, std::string_view value) {
+    const auto in_range = [&](auto number) {
+        return number && *number >= option.min && *number <= option.max;
+    };
+    const auto is_choice = [&](std::string_view name) {
+        return find_choice(option, name) < option.choice_count;
+    };
+    switch (option.type) {
+    case BW_OPTION_INTEGER:
+        if (in_range(parse_number<int>(value)))
+            return std::nullopt;
+        return fmt::format("must be {}{} to {}", parse_number<int>(value) ? "" : "an integer, ",
+                           option.min, option.max);
+    case BW_OPTION_REAL:
+        if (in_range(parse_number<double>(value)))
+            return std::nullopt;
+        return fmt::format("must be a number, {} to {}", option.min, option.max);
+    case BW_OPTION_CHOICE:
+        if (is_choice(value))
+            return std::nullopt;
+        return fmt::format("must be one of {}", fmt::join(choices_of(option), ", "));
+    case BW_OPTION_FLAGS:
+        if (std::ranges::all_of(split(value, '+'), is_choice))
+            return std::nullopt;
+        return fmt::format("must be any of {}, joined by +", fmt::join(choices_of(option), ", "));
+    case BW_OPTION_PATH:
+        if (value.empty())
+            return "must name a file";
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+OptionTable::OptionTable(std::vector<Option> options) {
+    const auto column = [&](const std::vector<Choice> &choices, const char *Choice::*member) {
+        std::vector<const char *> &strings = strings_.emplace_back();
+        for (const Choice &choice : choices)
+            strings.push_back(choice.*member);
+        return strings.data();
+    };
+    for (const Option &option : options) {
+        bw_option row = option.alias_of
+                            ? find(option.alias_of)
+                            : bw_option{.size = sizeof(bw_option),
+                                        .type = option.type,
+                                        .min = option.min,
+                                        .max = option.max,
+                                        .choice_count = option.choices.size(),
+                                        .choices = column(option.choices, &Choice::name),
+                                        .choice_help = column(option.choices, &Choice::help)};
+        row.name = option.name;
+        row.help = option.help;
+        row.default_value = option.default_value;
+        row.alias_of = option.alias_of;
+        published_.push_back(row);
+    }
+}
+
+const bw_option &OptionTable::find(std::string_view name) const {
+    for (const bw_option &option : published_)
+        if (option.name == name)
+            return option;
+    std::vector<std::string_view> names(published_.size());
+    std::ranges::transform(published_, names.begin(), &bw_option::name);
+    fail(BW_ERROR_OPTION, "no option is named '{}'; there are {}", name, fmt::join(names, ", "));
+}
+
+OptionValues::OptionValues(const OptionTable &table, std::string_view text) : table_(&table) {
+    for (const std::string_view pair : split(text, ':')) {
+        if (pair.empty())
+            continue;
+        const std::size_t equals = pair.find('=');
+        if (equals == std::string_view::npos)
+            fail(BW_ERROR_OPTION, "'{}': an option is written name=value", pair);
+        set(pair.substr(0, equals), pair.substr(equals + 1));
+    }
+}
+
+void OptionValues::set(std::string_view name, std::string_view value) {
+    const bw_option &option = table_->find(name);
+    if (const auto allowed = objection(option, value))
+        fail(BW_ERROR_OPTION, "{}={}: {}", name, value, *allowed);
+    given_[option.alias_of ? option.alias_of : option.name] = value;
+}
+
+void OptionValues::suggest(std::string_view name, std::string_view value) {
+    if (!has(name))
+        set(name, value);
+}
+
+std::string_view OptionValues::text(std::string_view name) const {
+    if (const auto given = given_.find(name); given != given_.end())
+        return given->second;
+    const char *fallback = table_->find(name).default_value;
+    return fallback ? fallback : "";
+}
+
+double OptionValues::real(std::string_view name) const {
+    return parse_number<double>(text(name)).value_or(0);
+}
+
+int OptionValues::integer(std::string_view name) const {
+    return parse_number<int>(text(name)).value_or(0);
+}
+
+int OptionValues::choice_index(std::string_view name) const {
+    return static_cast<int>(find_choice(table_->find(name), text(name)));
+}
+
+bool OptionValues::flag(std::string_view name, std::string_view flag) const {
+    return std::ranges::count(split(text(name), '+'), flag) > 0;
+}
+
+} // namespace bw

@@ -1,0 +1,62 @@
+# Enables CUDA if a toolkit is there, sets BLOCKWARP_HAVE_CUDA, and picks the architectures.
+
+set(BLOCKWARP_HAVE_CUDA OFF)
+if(BLOCKWARP_CUDA)
+    find_program(CMAKE_CUDA_COMPILER nvcc HINTS $ENV{CUDA_HOME}/bin PATHS /usr/local/cuda/bin)
+endif()
+if(BLOCKWARP_CUDA AND CMAKE_CUDA_COMPILER)
+    execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_version)
+    string(REGEX MATCH "release ([0-9.]+)" _ "${nvcc_version}")
+    if(CMAKE_MATCH_1 VERSION_GREATER_EQUAL 12) # The first with C++20.
+        set(BLOCKWARP_HAVE_CUDA ON)
+    endif()
+endif()
+if(NOT BLOCKWARP_HAVE_CUDA)
+    add_feature_info(CUDA OFF "the GPU back end, which needs the toolkit, version 12 or later")
+    return()
+endif()
+
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE nvcc_codes)
+string(REGEX MATCHALL "[0-9]+" known "${nvcc_codes}")
+
+if(BLOCKWARP_CUDA_ARCHITECTURES STREQUAL "all")
+    set(wanted 75 80 86 89 90 100 120) # Turing to Blackwell
+elseif(BLOCKWARP_CUDA_ARCHITECTURES STREQUAL "native")
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                    OUTPUT_VARIABLE capabilities ERROR_QUIET)
+    set(wanted 90)
+    if(capabilities MATCHES "^([0-9]+)\\.([0-9])")
+        set(wanted ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+    endif()
+else()
+    set(wanted ${BLOCKWARP_CUDA_ARCHITECTURES})
+endif()
+
+set(architectures "")
+foreach(architecture IN LISTS wanted)
+    if(architecture IN_LIST known)
+        list(APPEND architectures ${architecture})
+    else()
+        message(WARNING "${CMAKE_CUDA_COMPILER} cannot compile for sm_${architecture}")
+    endif()
+endforeach()
+if(NOT architectures)
+    set(architectures 75)
+endif()
+
+# Machine code for each, and PTX of the last, which the driver compiles for newer GPUs.
+list(GET architectures -1 newest)
+list(TRANSFORM architectures APPEND -real OUTPUT_VARIABLE CMAKE_CUDA_ARCHITECTURES)
+list(APPEND CMAKE_CUDA_ARCHITECTURES ${newest}-virtual)
+
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+if(CMAKE_VERSION VERSION_LESS 3.25.2) # It does not know this flag yet.
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Xfatbin=-compress-all>")
+
+list(JOIN architectures ", " listed)
+add_feature_info(CUDA ON "the GPU back end, for compute capabilities ${listed}")
