@@ -1,0 +1,2 @@
+add_library(blockwarp_cuda STATIC context.cpp device.cpp probe.cu stream.cpp)
+target_link_libraries(blockwarp_cuda PUBLIC blockwarp_runtime CUDA::cudart_static)

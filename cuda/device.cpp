@@ -1,0 +1,99 @@
+#include "cuda/device.hpp"
+
+#include "base/fail.hpp"
+#include "cuda/probe.hpp"
+#include "cuda/stream.hpp"
+
+namespace bw::cuda {
+namespace {
+
+DeviceInfo describe(int index) {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, index), "describe a GPU");
+    DeviceInfo info{
+        .backend = Backend::cuda,
+        .index = index,
+        .usable = has_code_for(properties.major, properties.minor),
+        .memory_bytes = properties.totalGlobalMem,
+        .name = properties.name,
+        .detail = fmt::format("compute capability {}.{}", properties.major, properties.minor)};
+    if (!info.usable)
+        info.detail += fmt::format(", but this build is for {}", compiled_capabilities());
+    return info;
+}
+
+class Gpu final : public Device {
+public:
+    Gpu(void *context, int index)
+        : context_(std::make_shared<Context>(context, index)), info_(describe(context_->index())) {
+        if (!info_.usable)
+            fail(BW_ERROR_UNAVAILABLE, "{} has {}", info_.name, info_.detail);
+    }
+
+    [[nodiscard]] const DeviceInfo &info() const override { return info_; }
+
+    void *allocate(Memory memory, std::size_t bytes) override {
+        const Context::Scope scope(*context_);
+        void *data = nullptr;
+        if (memory == Memory::pinned) {
+            check(cudaHostAlloc(&data, bytes, cudaHostAllocPortable), "pin host memory");
+            return data;
+        }
+        const cudaError_t error = cudaMalloc(&data, bytes);
+        if (error == cudaErrorMemoryAllocation) {
+            std::size_t available = 0;
+            std::size_t total = 0;
+            cudaMemGetInfo(&available, &total);
+            cudaGetLastError();
+            fail(BW_ERROR_MEMORY,
+                 "out of GPU memory on {}: {:.1f} MB more are needed, and {:.1f} of {:.0f} MB are "
+                 "free; lower async_depth or refs, or use backend=cpu",
+                 info_.name, bytes / 1e6, available / 1e6, total / 1e6);
+        }
+        check(error, "allocate GPU memory");
+        return data;
+    }
+
+    void free(Memory memory, void *data) noexcept override {
+        const Context::Scope scope(*context_);
+        if (memory == Memory::pinned)
+            cudaFreeHost(data);
+        else
+            cudaFree(data);
+    }
+
+    std::shared_ptr<Queue> make_queue() override { return std::make_shared<Stream>(context_); }
+    std::unique_ptr<Event> make_event() override { return std::make_unique<Marker>(context_); }
+
+    // A kernel that touches memory it cannot reach ruins the whole context, so look first.
+    std::shared_ptr<Queue> borrow_queue(void *stream, const void *data) override {
+        const Context::Scope scope(*context_);
+        cudaPointerAttributes pointer{};
+        check(cudaPointerGetAttributes(&pointer, data), "look up the picture's memory");
+        if (pointer.type == cudaMemoryTypeUnregistered)
+            fail(BW_ERROR_ARGUMENT, "the picture claims BW_MEMORY_CUDA, but is in host memory");
+        if (pointer.type == cudaMemoryTypeDevice && pointer.device != info_.index)
+            fail(BW_ERROR_ARGUMENT, "the picture is on GPU {}, but the engine runs on GPU {}",
+                 pointer.device, info_.index);
+        return std::make_shared<Stream>(context_, static_cast<cudaStream_t>(stream));
+    }
+
+private:
+    std::shared_ptr<const Context> context_;
+    DeviceInfo info_;
+};
+
+} // namespace
+
+std::vector<DeviceInfo> list_devices() {
+    std::vector<DeviceInfo> devices(count_devices());
+    for (int index = 0; DeviceInfo &device : devices)
+        device = describe(index++);
+    return devices;
+}
+
+std::shared_ptr<Device> open_device(void *context, int index) {
+    return std::make_shared<Gpu>(context, index);
+}
+
+} // namespace bw::cuda

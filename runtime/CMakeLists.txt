@@ -1,0 +1,3 @@
+add_library(blockwarp_runtime STATIC batch.cpp buffer_pool.cpp device_options.cpp host.cpp
+                                     transfer.cpp)
+target_link_libraries(blockwarp_runtime PUBLIC blockwarp_base)

@@ -1,0 +1,38 @@
+#include "runtime/batch.hpp"
+
+#include "base/error.hpp"
+
+namespace bw {
+
+Batch::Batch(std::shared_ptr<BufferPool> pool, std::shared_ptr<Queue> queue)
+    : pool_(std::move(pool)), queue_(std::move(queue)) {}
+
+Batch::~Batch() {
+    try {
+        if (end_)
+            end_->wait();
+        else if (queue_)
+            queue_->finish();
+    } catch (...) { // NOLINT(bugprone-empty-catch): a failed device touches no more memory.
+    }
+}
+
+std::shared_ptr<Buffer> Batch::allocate_shared(std::size_t bytes, Memory memory) {
+    auto buffer = std::make_shared<Buffer>(pool_->acquire(memory, bytes));
+    keep(buffer);
+    return buffer;
+}
+
+void Batch::seal() {
+    std::unique_ptr<Event> end = device().make_event();
+    queue_->record(*end);
+    end_ = std::move(end);
+}
+
+const Event *Batch::end_of(const Batch &batch) {
+    if (!batch.end_)
+        throw Error(BW_ERROR_INTERNAL, "a batch was waited for before it was sealed");
+    return batch.end_.get();
+}
+
+} // namespace bw

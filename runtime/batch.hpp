@@ -1,0 +1,48 @@
+// A run of work on one queue, with all the memory that it needs kept alive until it is done.
+#pragma once
+
+#include "runtime/buffer_pool.hpp"
+
+#include <vector>
+
+namespace bw {
+
+// Queue the work, then seal(). The destructor waits for the work before it lets go of anything,
+// also when an exception cut the queueing short, so a pooled buffer is never reused too early.
+class Batch {
+public:
+    Batch(std::shared_ptr<BufferPool> pool, std::shared_ptr<Queue> queue);
+    Batch(Batch &&) noexcept = default;
+    Batch &operator=(Batch &&) = delete;
+    ~Batch();
+
+    [[nodiscard]] Device &device() const { return pool_->device(); }
+    [[nodiscard]] Queue &queue() const { return *queue_; }
+
+    // Uninitialised, and valid as long as the batch.
+    template <class T>
+    [[nodiscard]] T *allocate(std::size_t count, Memory memory = Memory::device) {
+        return buffers_.emplace_back(pool_->acquire(memory, count * sizeof(T))).data<T>();
+    }
+    // For a result, which outlives the batch.
+    [[nodiscard]] std::shared_ptr<Buffer> allocate_shared(std::size_t bytes, Memory memory);
+    void keep(std::shared_ptr<const void> owner) { kept_.push_back(std::move(owner)); }
+
+    // Holds back what is queued from now on until a sealed batch of the same device is done.
+    void follow(const Batch &other) { queue_->follow(*end_of(other)); }
+
+    void seal();
+    [[nodiscard]] bool done() const { return end_of(*this)->reached(); }
+    void wait() const { end_of(*this)->wait(); }
+
+private:
+    static const Event *end_of(const Batch &batch);
+
+    std::shared_ptr<BufferPool> pool_;
+    std::shared_ptr<Queue> queue_;
+    std::unique_ptr<Event> end_; // Set by seal().
+    std::vector<Buffer> buffers_;
+    std::vector<std::shared_ptr<const void>> kept_;
+};
+
+} // namespace bw

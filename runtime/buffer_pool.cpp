@@ -1,0 +1,78 @@
+#include "runtime/buffer_pool.hpp"
+
+#include "base/error.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace bw {
+namespace {
+
+// A buffer that this many acquisitions have passed over was for a picture size that has gone.
+constexpr uint64_t kStaleAfter = 256;
+
+} // namespace
+
+Buffer &Buffer::operator=(Buffer &&other) noexcept {
+    Buffer taken(std::move(other));
+    std::swap(pool_, taken.pool_);
+    std::swap(block_, taken.block_);
+    return *this;
+}
+
+Buffer::~Buffer() {
+    if (pool_)
+        pool_->recycle(block_);
+}
+
+BufferPool::~BufferPool() {
+    free_idle(0);
+}
+
+Buffer BufferPool::acquire(Memory memory, std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    ++acquisitions_;
+    bytes = std::max<std::size_t>(bytes, 1);
+
+    // The last one returned is the likeliest to be in a cache still.
+    const auto found = std::find_if(idle_.rbegin(), idle_.rend(), [&](const Buffer::Block &block) {
+        return block.memory == memory && block.bytes == bytes;
+    });
+    if (found != idle_.rend()) {
+        const Buffer::Block block = *found;
+        idle_.erase(std::next(found).base());
+        return {shared_from_this(), block};
+    }
+
+    // Freeing waits for the whole device, so it happens only here, outside the steady state.
+    free_idle(kStaleAfter);
+    idle_.reserve(block_count_ + 1); // recycle() cannot fail.
+    void *data = nullptr;
+    try {
+        data = device_->allocate(memory, bytes);
+    } catch (const Error &error) {
+        if (error.status() != BW_ERROR_MEMORY || idle_.empty())
+            throw;
+        free_idle(0);
+        data = device_->allocate(memory, bytes);
+    }
+    ++block_count_;
+    return {shared_from_this(), {data, bytes, memory}};
+}
+
+void BufferPool::recycle(Buffer::Block block) noexcept {
+    const std::scoped_lock lock(mutex_);
+    block.idle_since = acquisitions_;
+    idle_.push_back(block);
+}
+
+void BufferPool::free_idle(uint64_t for_acquisitions) noexcept {
+    block_count_ -= std::erase_if(idle_, [&](const Buffer::Block &block) {
+        const bool stale = acquisitions_ - block.idle_since >= for_acquisitions;
+        if (stale)
+            device_->free(block.memory, block.data);
+        return stale;
+    });
+}
+
+} // namespace bw

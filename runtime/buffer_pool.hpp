@@ -1,0 +1,65 @@
+// Recycles a device's memory, so that a steady stream of frames allocates none.
+#pragma once
+
+#include "runtime/device.hpp"
+
+#include <mutex>
+#include <vector>
+
+namespace bw {
+
+class BufferPool;
+
+// Owns memory until it is destroyed; queued work must be done with it by then.
+class Buffer {
+public:
+    Buffer() = default;
+    Buffer(Buffer &&other) noexcept = default;
+    Buffer &operator=(Buffer &&other) noexcept;
+    ~Buffer();
+
+    template <class T = std::byte>
+    [[nodiscard]] T *data() const {
+        return static_cast<T *>(pool_ ? block_.data : nullptr);
+    }
+
+private:
+    friend class BufferPool;
+    struct Block {
+        void *data = nullptr;
+        std::size_t bytes = 0;
+        Memory memory = Memory::device;
+        uint64_t idle_since = 0; // In acquisitions.
+    };
+    Buffer(std::shared_ptr<BufferPool> pool, Block block) : pool_(std::move(pool)), block_(block) {}
+
+    std::shared_ptr<BufferPool> pool_;
+    Block block_;
+};
+
+// Safe to use from any thread. Buffers keep their pool alive.
+class BufferPool : public std::enable_shared_from_this<BufferPool> {
+public:
+    explicit BufferPool(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+    BufferPool(const BufferPool &) = delete;
+    BufferPool &operator=(const BufferPool &) = delete;
+    ~BufferPool();
+
+    [[nodiscard]] Device &device() const { return *device_; }
+
+    // Reuses a buffer of just this size, so round a size that varies from frame to frame.
+    [[nodiscard]] Buffer acquire(Memory memory, std::size_t bytes);
+
+private:
+    friend class Buffer;
+    void recycle(Buffer::Block block) noexcept;
+    void free_idle(uint64_t for_acquisitions) noexcept;
+
+    std::shared_ptr<Device> device_;
+    std::mutex mutex_;
+    std::vector<Buffer::Block> idle_; // Longest idle first.
+    std::size_t block_count_ = 0;     // Idle or not.
+    uint64_t acquisitions_ = 0;
+};
+
+} // namespace bw

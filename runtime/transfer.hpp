@@ -1,0 +1,31 @@
+// Brings a caller's data to where a batch's kernels can read it.
+#pragma once
+
+#include "base/image.hpp"
+#include "runtime/batch.hpp"
+
+#include <span>
+
+namespace bw {
+
+// A batch for work on `image`: in the caller's stream for CUDA memory, otherwise on `own_queue`.
+Batch batch_for(const Image &image, std::shared_ptr<BufferPool> pool,
+                std::shared_ptr<Queue> own_queue);
+
+// A copy of the first `planes` planes of `image` in the batch's device memory. Ordinary host
+// memory has been read by the time this returns.
+Image copy_to_device(Batch &batch, const Image &image, int planes);
+
+// The same, but `image` itself if the device can read it where it is.
+Image make_readable(Batch &batch, const Image &image, int planes);
+
+void *upload_bytes(Batch &batch, std::span<const std::byte> bytes, std::size_t capacity);
+
+// A copy of `items` in device memory. They have been read by the time this returns. A `capacity`
+// in items that is the same from frame to frame lets the pool reuse the buffers.
+template <class T>
+T *upload(Batch &batch, std::span<const T> items, std::size_t capacity = 0) {
+    return static_cast<T *>(upload_bytes(batch, std::as_bytes(items), capacity * sizeof(T)));
+}
+
+} // namespace bw
