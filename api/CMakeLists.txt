@@ -1,0 +1,18 @@
+# The API as objects, for tests and benchmarks that also reach below it.
+add_library(blockwarp_api_objects OBJECT core.cpp devices.cpp motion.cpp)
+target_compile_definitions(blockwarp_api_objects PRIVATE BW_VERSION_STRING="${PROJECT_VERSION}")
+target_link_libraries(blockwarp_api_objects PUBLIC blockwarp_me)
+
+add_library(blockwarp_internal STATIC)
+target_link_libraries(blockwarp_internal PUBLIC blockwarp_api_objects)
+
+add_library(blockwarp SHARED)
+add_library(blockwarp::blockwarp ALIAS blockwarp)
+target_link_libraries(blockwarp PRIVATE blockwarp_api_objects)
+target_include_directories(blockwarp PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_options(blockwarp PRIVATE
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(blockwarp PROPERTIES VERSION ${PROJECT_VERSION}
+                                           SOVERSION ${PROJECT_VERSION_MAJOR})
+
+configure_file(blockwarp.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/blockwarp.pc @ONLY)

@@ -1,0 +1,59 @@
+// The version, the last error, and the engines' options.
+#include "api/boundary.hpp"
+#include "me_core/settings.hpp"
+
+#include <array>
+#include <cstdio>
+#include <new>
+
+namespace {
+
+// Fixed, so that running out of memory can be reported too.
+thread_local std::array<char, 2048> last_message;
+
+bw_status record(bw_status status, const char *message) {
+    (void)std::snprintf(last_message.data(), last_message.size(), "%s", message);
+    return status;
+}
+
+} // namespace
+
+bw_status bw::api::record_current_exception() noexcept {
+    try {
+        throw;
+    } catch (const Error &error) {
+        return record(error.status(), error.what());
+    } catch (const std::bad_alloc &) {
+        return record(BW_ERROR_MEMORY, "out of memory");
+    } catch (const std::exception &error) {
+        return record(BW_ERROR_INTERNAL, error.what());
+    } catch (...) {
+        return record(BW_ERROR_INTERNAL, "an unknown exception");
+    }
+}
+
+const char *bw_version() {
+    return BW_VERSION_STRING;
+}
+
+const char *bw_error_message() {
+    return last_message.data();
+}
+
+const bw_option *bw_option_at(bw_engine engine, size_t index) {
+    const bw_option *option = nullptr;
+    bw::api::guarded([&] {
+        const auto options = bw::me::option_table().options();
+        if (engine == BW_ENGINE_ME && index < options.size())
+            option = &options[index];
+    });
+    return option;
+}
+
+bw_status bw_options_check(bw_engine engine, const char *options) {
+    return bw::api::guarded([&] {
+        if (engine != BW_ENGINE_ME)
+            bw::fail(BW_ERROR_ARGUMENT, "engine={}: no such engine", static_cast<int>(engine));
+        bw::me::read_settings(options ? options : "");
+    });
+}

@@ -1,0 +1,128 @@
+#include "api/devices.hpp"
+
+#include "api/boundary.hpp"
+#include "cuda/device.hpp"
+#include "me_core/backends.hpp"
+#include "runtime/host.hpp"
+
+struct bw_buffer {
+    bw::Buffer memory;
+};
+
+namespace bw::api {
+namespace {
+
+[[noreturn]] [[maybe_unused]] void fail_without_cuda() {
+    fail(BW_ERROR_UNAVAILABLE, "this blockwarp was built without the CUDA toolkit");
+}
+
+std::vector<DeviceInfo> list_gpus() {
+    if constexpr (BW_HAVE_CUDA)
+        return cuda::list_devices();
+    else
+        fail_without_cuda();
+}
+
+std::shared_ptr<Device> open_gpu([[maybe_unused]] void *context, [[maybe_unused]] int index) {
+    if constexpr (BW_HAVE_CUDA)
+        return cuda::open_device(context, index);
+    else
+        fail_without_cuda();
+}
+
+DeviceInfo describe(const Device &device) {
+    DeviceInfo info = device.info();
+    if (info.backend == Backend::cpu)
+        info.detail = fmt::format("{}, {}", me::simd::instruction_set(), info.detail);
+    return info;
+}
+
+std::vector<DeviceInfo> list_devices() {
+    std::vector<DeviceInfo> devices;
+    try {
+        devices = list_gpus();
+    } catch (const Error &error) {
+        devices = {{.backend = Backend::cuda, .usable = false, .detail = error.what()}};
+    }
+    for (const Backend backend : {Backend::cpu, Backend::reference})
+        devices.push_back(describe(*open_host_device(backend, 0)));
+    return devices;
+}
+
+bw_device_info publish(const DeviceInfo &info) {
+    bw_device_info out{
+        .index = info.index, .usable = info.usable, .memory_bytes = info.memory_bytes};
+    std::string_view(backend_name(info.backend)).copy(out.backend, sizeof out.backend - 1);
+    info.name.copy(out.name, sizeof out.name - 1);
+    info.detail.copy(out.detail, sizeof out.detail - 1);
+    return out;
+}
+
+} // namespace
+
+bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log) {
+    std::shared_ptr<Device> device;
+    std::string why_not_cuda;
+    if (options.backend.value_or(Backend::cuda) == Backend::cuda) {
+        try {
+            device = open_gpu(cuda_context, options.index);
+        } catch (const Error &error) {
+            // Whoever names a GPU, in any way, wants that GPU.
+            if (options.backend || cuda_context || options.index != 0)
+                fail(error.status(), "CUDA cannot be used: {}", error.what());
+            why_not_cuda = fmt::format("; not CUDA, because {}", error.what());
+        }
+    }
+    if (!device) {
+        const Backend backend = options.backend.value_or(Backend::cpu);
+        if (options.index != 0)
+            fail(BW_ERROR_UNAVAILABLE, "device={}: backend={} has only device 0", options.index,
+                 backend_name(backend));
+        device = open_host_device(backend, options.threads);
+    }
+
+    const DeviceInfo info = describe(*device);
+    const std::string choice = fmt::format("backend={} on {} ({}){}", backend_name(info.backend),
+                                           info.name, info.detail, why_not_cuda);
+    if (options.backend)
+        log.debug(choice);
+    else
+        log.info(choice);
+    return {std::make_shared<BufferPool>(std::move(device))};
+}
+
+} // namespace bw::api
+
+using namespace bw::api;
+
+bw_status bw_device_query(size_t position, bw_device_info *info) {
+    return guarded([&] {
+        const std::vector<bw::DeviceInfo> devices = list_devices();
+        if (position >= devices.size())
+            return BW_END;
+        write_struct(info, publish(devices[position]), "info");
+        return BW_OK;
+    });
+}
+
+bw_status bw_device_describe(const bw_device *device, bw_device_info *info) {
+    return guarded([&] {
+        write_struct(info, publish(describe(required(device, "device").pool->device())), "info");
+    });
+}
+
+bw_status bw_buffer_create(const bw_device *device, size_t bytes, bw_buffer **buffer) {
+    return guarded([&] {
+        bw_buffer *&created = result(buffer, "buffer");
+        created =
+            new bw_buffer{required(device, "device").pool->acquire(bw::Memory::pinned, bytes)};
+    });
+}
+
+void bw_buffer_destroy(bw_buffer *buffer) {
+    delete buffer;
+}
+
+void *bw_buffer_data(const bw_buffer *buffer) {
+    return buffer ? buffer->memory.data() : nullptr;
+}

@@ -1,0 +1,17 @@
+// Finds and opens devices: the one place that knows every back end.
+#pragma once
+
+#include "base/log.hpp"
+#include "runtime/buffer_pool.hpp"
+#include "runtime/device_options.hpp"
+
+struct bw_device {
+    std::shared_ptr<bw::BufferPool> pool;
+};
+
+namespace bw::api {
+
+// Logs what it chose. A back end that was asked for by name and is not there is an error.
+bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log);
+
+} // namespace bw::api

@@ -1,0 +1,148 @@
+// The C API of motion estimation.
+#include "api/boundary.hpp"
+#include "api/devices.hpp"
+#include "me_core/stream.hpp"
+
+#include <array>
+#include <mutex>
+
+using namespace bw;
+using namespace bw::api;
+
+struct bw_me {
+    bw_me(me::Settings settings, const bw_host &host)
+        : log(host.log, host.log_opaque),
+          device(open_device(settings.device, host.cuda_context, log)),
+          engine(std::move(settings), device.pool),
+          stream(engine) {}
+
+    Log log;
+    bw_device device;
+    me::Engine engine;
+    me::Stream stream;
+    std::mutex turn;
+};
+
+struct bw_picture {
+    std::shared_ptr<const me::Picture> picture;
+};
+
+namespace {
+
+static_assert(BW_CTU_SIZE == me::kCtuSize && BW_MAX_REFERENCES == me::kMaxReferences);
+
+template <class Body>
+bw_status in_turn(bw_me *me, const Body &body) {
+    return guarded([&] {
+        const std::scoped_lock lock(required(me, "me").turn);
+        return body();
+    });
+}
+
+me::Search read_search(const bw_search *pointer) {
+    const bw_search given = read_struct(pointer, "search");
+    if (given.reference_count < 1 || given.reference_count > BW_MAX_REFERENCES)
+        fail(BW_ERROR_ARGUMENT, "search->reference_count={}: must be 1 to {}",
+             given.reference_count, BW_MAX_REFERENCES);
+    me::Search search{.current = required(given.current, "search->current").picture,
+                      .summary_direction = 1,
+                      .all_pus = given.all_pus != 0,
+                      .leave_on_device = given.result_memory == BW_MEMORY_CUDA};
+    for (int i = 0; i < given.reference_count; ++i) {
+        search.references.push_back({required(given.references[i], "a reference").picture,
+                                     given.distances[i], given.predictors[i]});
+        if (given.distances[i] < 0)
+            search.summary_direction = -1;
+    }
+    return search;
+}
+
+} // namespace
+
+const char *bw_part_mode_name(int part_mode) {
+    static constexpr std::array<const char *, 8> kNames{"2Nx2N", "2NxN",  "Nx2N",  nullptr,
+                                                        "2NxnU", "2NxnD", "nLx2N", "nRx2N"};
+    return part_mode >= 0 && part_mode <= BW_PART_nRx2N ? kNames[part_mode] : nullptr;
+}
+
+void bw_field_release(const bw_field *field) {
+    delete static_cast<const me::Field *>(field);
+}
+
+bw_status bw_me_create(const char *options, const bw_host *host, bw_me **me) {
+    return guarded([&] {
+        bw_me *&created = result(me, "me");
+        created = new bw_me(me::read_settings(options ? options : ""),
+                            host ? read_struct(host, "host") : bw_host{});
+    });
+}
+
+void bw_me_destroy(bw_me *me) {
+    if (me && guarded([&] { me->stream.close_dump(); }) != BW_OK)
+        me->log.error(bw_error_message());
+    delete me;
+}
+
+const bw_device *bw_me_device(const bw_me *me) {
+    return me ? &me->device : nullptr;
+}
+
+bw_status bw_me_estimate(bw_me *me, const bw_image *current, const bw_image *reference,
+                         const bw_field **field) {
+    return in_turn(me, [&] {
+        const bw_field *&found = result(field, "field");
+        me::Engine &engine = me->engine;
+        me::Search search{.current = engine.prepare(read_image(current, "current")),
+                          .all_pus = engine.settings().all_pus};
+        search.references.push_back({engine.prepare(read_image(reference, "reference")), -1});
+        found = engine.search(std::move(search)).release();
+    });
+}
+
+bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *canvas) {
+    return in_turn(me, [&] {
+        me->engine.draw(static_cast<const me::Field &>(required(field, "field")),
+                        read_image(canvas, "canvas"));
+    });
+}
+
+bw_status bw_me_send(bw_me *me, const bw_image *image, double time) {
+    return in_turn(me, [&] {
+        if (image)
+            return me->stream.send(read_image(image, "image"), time) ? BW_OK : BW_AGAIN;
+        me->stream.end();
+        return BW_OK;
+    });
+}
+
+bw_status bw_me_receive(bw_me *me, const bw_field **field) {
+    return in_turn(me, [&] {
+        const bw_field *&received = result(field, "field");
+        received = me->stream.receive().release();
+        if (received)
+            return BW_OK;
+        return me->stream.is_drained() ? BW_END : BW_AGAIN;
+    });
+}
+
+bw_status bw_me_resume(bw_me *me, int64_t first_frame) {
+    return in_turn(me, [&] { me->stream.resume(first_frame); });
+}
+
+bw_status bw_me_prepare(bw_me *me, const bw_image *image, bw_picture **picture) {
+    return in_turn(me, [&] {
+        bw_picture *&created = result(picture, "picture");
+        created = new bw_picture{me->engine.prepare(read_image(image, "image"))};
+    });
+}
+
+void bw_picture_destroy(bw_picture *picture) {
+    delete picture;
+}
+
+bw_status bw_me_search(bw_me *me, const bw_search *search, const bw_field **field) {
+    return in_turn(me, [&] {
+        const bw_field *&found = result(field, "field");
+        found = me->engine.search(read_search(search)).release();
+    });
+}

@@ -1,0 +1,194 @@
+// blockwarp for C++17 and later: the C API with owners for its handles and exceptions for its
+// errors. The C headers document each call.
+#ifndef BLOCKWARP_BLOCKWARP_HPP
+#define BLOCKWARP_BLOCKWARP_HPP
+
+#include <blockwarp/blockwarp.h>
+
+#include <limits>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace blockwarp {
+
+class Error : public std::runtime_error {
+public:
+    explicit Error(bw_status status) : std::runtime_error(bw_error_message()), status_(status) {}
+    [[nodiscard]] bw_status status() const noexcept { return status_; }
+
+private:
+    bw_status status_;
+};
+
+// Throws for an error, and passes any other status on.
+inline bw_status check(bw_status status) {
+    if (status < 0)
+        throw Error(status);
+    return status;
+}
+
+namespace detail {
+
+template <auto Destroy>
+struct Deleter {
+    template <class T>
+    void operator()(T *handle) const noexcept {
+        Destroy(handle);
+    }
+};
+
+template <class T, auto Destroy>
+using Owner = std::unique_ptr<T, Deleter<Destroy>>;
+
+// Calls a function whose last parameter receives a handle.
+template <class T, class Function, class... Arguments>
+T *create(Function function, Arguments... arguments) {
+    T *handle = nullptr;
+    check(function(arguments..., &handle));
+    return handle;
+}
+
+} // namespace detail
+
+// A value as it is written in an option string, such as a path with a colon in it.
+inline std::string escape(std::string_view value) {
+    std::string escaped;
+    for (const char character : value) {
+        if (character == ':' || character == '\\')
+            escaped += '\\';
+        escaped += character;
+    }
+    return escaped;
+}
+
+inline std::vector<const bw_option *> options(bw_engine engine) {
+    std::vector<const bw_option *> all;
+    while (const bw_option *option = bw_option_at(engine, all.size()))
+        all.push_back(option);
+    return all;
+}
+
+inline std::vector<bw_device_info> devices() {
+    std::vector<bw_device_info> all;
+    bw_device_info info{};
+    info.size = sizeof info;
+    while (check(bw_device_query(all.size(), &info)) == BW_OK)
+        all.push_back(info);
+    return all;
+}
+
+// A view of 8-bit gray pixels, for reading.
+inline bw_image gray_image(const uint8_t *pixels, int width, int height, ptrdiff_t stride) {
+    bw_image image{};
+    image.size = sizeof image;
+    image.width = width;
+    image.height = height;
+    image.planes[0] = const_cast<uint8_t *>(pixels);
+    image.strides[0] = stride;
+    image.full_range = 1;
+    return image;
+}
+
+class PinnedBuffer {
+public:
+    PinnedBuffer(const bw_device *device, size_t bytes)
+        : handle_(detail::create<bw_buffer>(bw_buffer_create, device, bytes)) {}
+    [[nodiscard]] uint8_t *data() const {
+        return static_cast<uint8_t *>(bw_buffer_data(handle_.get()));
+    }
+
+private:
+    detail::Owner<bw_buffer, bw_buffer_destroy> handle_;
+};
+
+// A range of bw_block; `->` reaches the rest of the bw_field.
+class Field {
+public:
+    explicit Field(const bw_field *owned) : handle_(owned) {}
+
+    [[nodiscard]] const bw_field *get() const { return handle_.get(); }
+    const bw_field *operator->() const { return get(); }
+    [[nodiscard]] const bw_block *begin() const { return handle_->blocks; }
+    [[nodiscard]] const bw_block *end() const { return begin() + size(); }
+    [[nodiscard]] size_t size() const { return handle_->block_count; }
+
+    [[nodiscard]] std::vector<float> flow(int direction = -1, int step = 1) const {
+        const auto cells = [step](int side) { return step > 0 ? (side - 1) / step + 1 : 1; };
+        std::vector<float> flow(size_t{2} * cells(handle_->width) * cells(handle_->height));
+        check(bw_field_flow(get(), direction, step, flow.data()));
+        return flow;
+    }
+
+private:
+    detail::Owner<const bw_field, bw_field_release> handle_;
+};
+
+using Picture = detail::Owner<bw_picture, bw_picture_destroy>;
+
+class MotionEstimator {
+public:
+    explicit MotionEstimator(const std::string &options = "", const bw_host *host = nullptr)
+        : handle_(detail::create<bw_me>(bw_me_create, options.c_str(), host)) {}
+
+    [[nodiscard]] bw_me *get() const { return handle_.get(); }
+    [[nodiscard]] const bw_device *device() const { return bw_me_device(get()); }
+    [[nodiscard]] bw_device_info device_info() const {
+        bw_device_info info{};
+        info.size = sizeof info;
+        check(bw_device_describe(device(), &info));
+        return info;
+    }
+
+    [[nodiscard]] Field estimate(const bw_image &current, const bw_image &reference) const {
+        return Field(detail::create<const bw_field>(bw_me_estimate, get(), &current, &reference));
+    }
+    void draw(const Field &field, const bw_image &canvas) const {
+        check(bw_me_draw(get(), field.get(), &canvas));
+    }
+
+    // Receive until there is nothing before you send again; otherwise this may throw.
+    void send(const bw_image &image, double time = std::numeric_limits<double>::quiet_NaN()) const {
+        if (check(bw_me_send(get(), &image, time)) == BW_AGAIN)
+            throw std::logic_error("blockwarp: receive the waiting fields before sending more");
+    }
+    void end_stream() const { check(bw_me_send(get(), nullptr, 0)); }
+    // Nothing if the stream wants another frame, or has ended and is empty.
+    [[nodiscard]] std::optional<Field> receive() const {
+        const auto *field = detail::create<const bw_field>(bw_me_receive, get());
+        return field ? std::optional<Field>(field) : std::nullopt;
+    }
+    void resume(int64_t first_frame) const { check(bw_me_resume(get(), first_frame)); }
+
+    [[nodiscard]] Picture prepare(const bw_image &image) const {
+        return Picture(detail::create<bw_picture>(bw_me_prepare, get(), &image));
+    }
+    [[nodiscard]] Field search(const bw_search &search) const {
+        return Field(detail::create<const bw_field>(bw_me_search, get(), &search));
+    }
+
+private:
+    detail::Owner<bw_me, bw_me_destroy> handle_;
+};
+
+// Call close() to learn whether all was written; the destructor cannot say.
+class Dump {
+public:
+    explicit Dump(const std::string &path)
+        : handle_(detail::create<bw_dump>(bw_dump_open, path.c_str())) {}
+
+    void write(const Field &field, int64_t frame, double time) {
+        check(bw_dump_write(handle_.get(), field.get(), frame, time));
+    }
+    void close() { check(bw_dump_close(handle_.release())); }
+
+private:
+    detail::Owner<bw_dump, bw_dump_close> handle_;
+};
+
+} // namespace blockwarp
+
+#endif

@@ -1,0 +1,71 @@
+#include "me_core/engine.hpp"
+
+#include "base/fail.hpp"
+#include "runtime/transfer.hpp"
+
+#include <algorithm>
+
+namespace bw::me {
+
+Engine::Engine(Settings settings, std::shared_ptr<BufferPool> pool)
+    : settings_(std::move(settings)),
+      pool_(std::move(pool)),
+      uploads_(pool_->device().make_queue()),
+      searches_(pool_->device().make_queue()),
+      painter_(settings_, pool_) {}
+
+std::shared_ptr<const Picture> Engine::prepare(const Image &image) {
+    Batch batch = batch_for(image, pool_, uploads_);
+    return std::make_shared<Picture>(std::move(batch), image, settings_,
+                                     painter_.keep_colours(image));
+}
+
+std::unique_ptr<Field> Engine::search(Search search) {
+    check(search);
+    Batch batch(pool_, searches_);
+    std::unique_ptr<Field> field = queue_search(batch, settings_, std::move(search));
+    batch.seal();
+    batch.wait();
+    read_results(*field);
+    return field;
+}
+
+void Engine::check(const Search &search) const {
+    const auto check_owner = [&](const Picture &picture) {
+        if (&picture.preparation().device() != &pool_->device())
+            fail(BW_ERROR_ARGUMENT, "a picture was prepared by another engine");
+    };
+    check_owner(*search.current);
+    for (const Reference &reference : search.references) {
+        check_owner(*reference.picture);
+        const Plane &ours = search.current->luma();
+        const Plane &theirs = reference.picture->luma();
+        if (!reference.picture->is_comparable_with(*search.current))
+            fail(BW_ERROR_ARGUMENT,
+                 "the picture is {}x{} at {} bits, but its reference is {}x{} at {} bits",
+                 ours.width, ours.height, ours.depth, theirs.width, theirs.height, theirs.depth);
+        if (reference.distance == 0 ||
+            std::ranges::count(search.references, reference.distance, &Reference::distance) > 1)
+            fail(BW_ERROR_ARGUMENT, "distance {}: distances must be distinct and not 0",
+                 reference.distance);
+        const auto same_way = [&](const Reference &other) {
+            return (other.distance > 0) == (reference.distance > 0);
+        };
+        if (std::ranges::count_if(search.references, same_way) > kMaxReferences / 2)
+            fail(BW_ERROR_ARGUMENT, "a search takes at most {} references in each direction",
+                 kMaxReferences / 2);
+    }
+    if (search.leave_on_device && pool_->device().backend() != Backend::cuda)
+        fail(BW_ERROR_ARGUMENT, "results in CUDA memory need backend=cuda");
+}
+
+void Engine::draw(const Field &field, const Image &canvas) {
+    if (field.memory != BW_MEMORY_HOST)
+        fail(BW_ERROR_ARGUMENT, "a field that was left on the device cannot be drawn");
+    if (canvas.width() != field.width || canvas.height() != field.height)
+        fail(BW_ERROR_ARGUMENT, "the field is {}x{}, but the canvas is {}x{}", field.width,
+             field.height, canvas.width(), canvas.height());
+    painter_.draw(field, canvas);
+}
+
+} // namespace bw::me

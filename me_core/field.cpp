@@ -1,0 +1,28 @@
+#include "me_core/field.hpp"
+
+#include <cstddef>
+
+namespace bw::me {
+
+static_assert(sizeof(Summary) == sizeof(Block) && sizeof(Block) == sizeof(bw_block));
+static_assert(offsetof(Block, cu_size) == offsetof(bw_block, cu_size) &&
+              offsetof(Block, vector) == offsetof(bw_block, mv) &&
+              offsetof(Block, chosen) == offsetof(bw_block, chosen) &&
+              offsetof(Block, cost) == offsetof(bw_block, cost));
+
+void read_results(Field &field) {
+    if (!field.host)
+        return;
+    const Summary &summary = *field.host->data<Summary>();
+    field.blocks = (field.device ? field.device : field.host)->data<bw_block>() + 1;
+    field.block_count = static_cast<std::size_t>(summary.blocks_per_direction) * field.directions;
+    if (field.has_summary_reference) {
+        const double pixels = static_cast<double>(field.width) * field.height;
+        field.mean_motion =
+            static_cast<double>(summary.tally.motion) / kMotionUnitsPerPixel / pixels;
+        field.mean_distortion = static_cast<double>(summary.tally.distortion) / pixels;
+        field.scene_cut = summary.scene_cut;
+    }
+}
+
+} // namespace bw::me

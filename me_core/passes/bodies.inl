@@ -1,0 +1,13 @@
+// The bodies of all passes. A back end includes this in its own namespace, after the team
+// functions and its form of the one primitive:
+//
+//   TileCells tile_distortion(Metric, Plane current, Plane reference, int x, int y, Vector)
+//
+// which compares the tile of `current` at (x, y), both multiples of 8, with `reference` moved by
+// any vector. reference/tile.inl specifies it.
+
+#include "me_core/passes/area.inl"
+#include "me_core/passes/import.inl"
+#include "me_core/passes/partition.inl"
+#include "me_core/passes/refine.inl"
+#include "me_core/passes/report.inl"

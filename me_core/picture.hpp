@@ -1,0 +1,38 @@
+// A picture on the device, with all that is worked out once however often it is searched.
+#pragma once
+
+#include "base/image.hpp"
+#include "me_core/plane.h"
+#include "me_core/settings.hpp"
+#include "runtime/batch.hpp"
+
+namespace bw::me {
+
+class ColourCopy;
+
+// Uninitialised, margins included.
+Plane allocate_plane(Batch &batch, int width, int height, int depth);
+
+class Picture {
+public:
+    // Queues the work in `batch`, which it keeps. `colours` is for the option `show`, or null.
+    Picture(Batch batch, const Image &image, const Settings &settings,
+            std::shared_ptr<const ColourCopy> colours);
+
+    [[nodiscard]] const Plane &luma() const { return luma_; }
+    [[nodiscard]] const std::shared_ptr<const ColourCopy> &colours() const { return colours_; }
+    // Follow it before reading the planes.
+    [[nodiscard]] const Batch &preparation() const { return batch_; }
+
+    [[nodiscard]] bool is_comparable_with(const Picture &other) const {
+        return luma_.width == other.luma_.width && luma_.height == other.luma_.height &&
+               luma_.depth == other.luma_.depth;
+    }
+
+private:
+    Batch batch_;
+    Plane luma_;
+    std::shared_ptr<const ColourCopy> colours_;
+};
+
+} // namespace bw::me

@@ -1,0 +1,187 @@
+#include "me_core/plan.hpp"
+
+#include "base/error.hpp"
+#include "me_core/backends.hpp"
+#include "runtime/transfer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bw::me {
+namespace {
+
+class Plan {
+public:
+    Plan(Batch &batch, const Settings &settings, const Search &search)
+        : batch_(batch),
+          settings_(settings),
+          search_(search),
+          current_(*search.current),
+          layout_(make_layout(current_.luma().width, current_.luma().height, settings.block)),
+          model_(cost_model(settings, current_.luma().depth)) {}
+
+    void queue(Field &field) {
+        for (int index = 0; const Reference &reference : search_.references)
+            add_reference(index++, reference);
+        choose_partition();
+        if (!costs_are_final())
+            for (int index = 0; index < tables_.first[tables_.directions]; ++index)
+                finish_matches(index);
+        report(field);
+    }
+
+private:
+    [[nodiscard]] int ctus() const { return ctu_count(layout_); }
+    [[nodiscard]] Grid ctu_grid() const { return {layout_.ctu_columns, layout_.ctu_rows}; }
+
+    // The exhaustive pass has then said all that there is to say.
+    [[nodiscard]] bool costs_are_final() const {
+        return settings_.search == SearchMethod::full && settings_.goal == Goal::coding &&
+               settings_.subpel == 1;
+    }
+
+    void add_reference(int index, const Reference &reference) {
+        if (index == 0 || (reference.distance > 0) != (tables_.distances[index - 1] > 0))
+            ++tables_.directions;
+        tables_.first[tables_.directions] = index + 1;
+        tables_.distances[index] = static_cast<int16_t>(reference.distance);
+        tables_.matches[index] = batch_.allocate<Match>(std::size_t{1} * ctus() * layout_.slots);
+        if (reference.predictors)
+            predictors_[index] = reinterpret_cast<const Vector *>(
+                upload(batch_, std::span(reference.predictors, ctus())));
+        find_matches(*reference.picture, predictors_[index], tables_.matches[index]);
+    }
+
+    // Gives every PU a vector, and a cost that the partition can be chosen by.
+    void find_matches(const Picture &reference, const Vector *predictors, Match *matches) {
+        // FLOW: search=pyramid and goal=motion branch off here.
+        if (settings_.search != SearchMethod::full || settings_.goal != Goal::coding)
+            throw Error(BW_ERROR_OPTION, "only search=full with goal=coding is built so far");
+        run(batch_, ExhaustivePass{layout_, current_.luma(), reference.luma(), model_,
+                                   settings_.range, predictors, matches});
+    }
+
+    void choose_partition() {
+        partitions_ = batch_.allocate<Partition>(ctus());
+        run(batch_, PartitionPass{ctu_grid(), layout_, tables_, search_.all_pus, partitions_});
+    }
+
+    // Refines the chosen blocks, and costs every listed one against its neighbours.
+    void finish_matches(int index) {
+        const ListedMatches blocks{layout_,
+                                   current_.luma(),
+                                   search_.references[index].picture->luma(),
+                                   model_,
+                                   partitions_,
+                                   tables_.matches[index],
+                                   batch_.allocate<Vector>(std::size_t{1} * ctus() * kCellsPerCtu),
+                                   predictors_[index]};
+        const Grid listed{most_listed(layout_, search_.all_pus), ctus()};
+        if (settings_.goal == Goal::coding) {
+            // The first round's predictors are whole pixels. The second has refined ones.
+            const int finest = 4 / settings_.subpel;
+            const int coarsest = settings_.search == SearchMethod::full ? 2 : 4;
+            for (const int first_step : {coarsest, finest}) {
+                run(batch_, SpreadPass{ctu_grid(), blocks});
+                run(batch_, RefinePass{listed, blocks, first_step, finest, settings_.range});
+            }
+        }
+        run(batch_, SpreadPass{ctu_grid(), blocks});
+        run(batch_, MeasurePass{listed, blocks});
+    }
+
+    // In one direction.
+    [[nodiscard]] std::size_t most_blocks() const {
+        if (layout_.block)
+            return std::size_t{1} * divide_up(layout_.width, layout_.block) *
+                   divide_up(layout_.height, layout_.block);
+        return std::size_t{1} * ctus() * most_listed(layout_, search_.all_pus);
+    }
+
+    void report(Field &field) {
+        const std::size_t bytes = (1 + most_blocks() * tables_.directions) * sizeof(Block);
+        const std::shared_ptr<Buffer> results = batch_.allocate_shared(bytes, Memory::device);
+        auto *summary = results->data<Summary>();
+
+        const int nearest =
+            search_.summary_direction < 0 ? 0 : tables_.first[tables_.directions - 1];
+        field.has_summary_reference = tables_.distances[nearest] * search_.summary_direction > 0;
+        field.directions = tables_.directions;
+
+        auto *tallies = batch_.allocate<Tally>(ctus());
+        auto *first_blocks = batch_.allocate<int32_t>(ctus());
+        // FLOW: in place of this, summary->scene_cut is found against search_.references[nearest].
+        batch_.queue().fill(summary, 0, sizeof(Summary));
+        run(batch_,
+            TallyPass{
+                {1, ctus()}, layout_, model_, partitions_, tables_.matches[nearest], tallies});
+        run(batch_, SummaryPass{{1, 1}, ctus(), partitions_, tallies, first_blocks, summary});
+        run(batch_, ReportPass{{tables_.directions, ctus()},
+                               layout_,
+                               model_,
+                               tables_,
+                               partitions_,
+                               first_blocks,
+                               summary,
+                               results->data<Block>() + 1});
+
+        if (batch_.device().is_host()) {
+            field.host = results;
+            return;
+        }
+        // How many blocks there are is known only on the device. Copying as many as there can be
+        // is cheaper than a round trip to ask.
+        const std::size_t wanted = search_.leave_on_device ? sizeof(Summary) : bytes;
+        field.host = batch_.allocate_shared(wanted, Memory::pinned);
+        batch_.queue().copy_bytes(field.host->data(), summary, wanted);
+        if (search_.leave_on_device)
+            field.device = results;
+    }
+
+    Batch &batch_;
+    const Settings &settings_;
+    const Search &search_;
+    const Picture &current_;
+    Layout layout_;
+    CostModel model_;
+    MatchTables tables_{};
+    std::array<const Vector *, kMaxReferences> predictors_{};
+    Partition *partitions_ = nullptr;
+};
+
+void use(Batch &batch, const std::shared_ptr<const Picture> &picture) {
+    batch.keep(picture);
+    batch.follow(picture->preparation());
+}
+
+} // namespace
+
+std::unique_ptr<Field> queue_search(Batch &batch, const Settings &settings, Search search) {
+    const Plane &luma = search.current->luma();
+    auto field = std::make_unique<Field>();
+    static_cast<bw_field &>(*field) = {.size = sizeof(bw_field),
+                                       .time = NAN,
+                                       .width = luma.width,
+                                       .height = luma.height,
+                                       .block_size = settings.block,
+                                       .memory = search.leave_on_device ? BW_MEMORY_CUDA
+                                                                        : BW_MEMORY_HOST};
+    field->model = cost_model(settings, luma.depth);
+    field->depth = luma.depth;
+
+    // The order of MatchTables: earlier frames, then later ones, each from the nearest.
+    std::ranges::sort(search.references, {}, [](const Reference &reference) {
+        return std::pair(reference.distance > 0, std::abs(reference.distance));
+    });
+    use(batch, search.current);
+    for (const Reference &reference : search.references) {
+        use(batch, reference.picture);
+        if (reference.picture->colours())
+            field->references[reference.distance] = reference.picture->colours();
+    }
+    if (!search.references.empty())
+        Plan(batch, settings, search).queue(*field);
+    return field;
+}
+
+} // namespace bw::me

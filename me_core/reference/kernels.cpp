@@ -1,0 +1,29 @@
+// The reference back end: every pass, one item after another, on scalar primitives.
+#include "me_core/backends.hpp"
+#include "runtime/solo_team.hpp"
+
+namespace bw::me::reference {
+namespace {
+
+using namespace solo;
+
+#include "me_core/reference/tile.inl"
+
+#include "me_core/passes/bodies.inl"
+
+BW_ME_PASSES(BW_DEFINE_SOLO_RUNNER)
+
+} // namespace
+
+void run(const Pass &pass) {
+    std::visit(
+        [](const auto &chosen) {
+            if constexpr (requires { chosen.grid; })
+                run_items(chosen, 0, chosen.grid.columns * chosen.grid.rows);
+            else
+                search_exhaustively(chosen);
+        },
+        pass);
+}
+
+} // namespace bw::me::reference

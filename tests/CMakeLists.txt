@@ -1,0 +1,25 @@
+find_package(GTest)
+add_feature_info(Tests GTest_FOUND "the unit tests, which need GoogleTest")
+if(NOT GTest_FOUND)
+    return()
+endif()
+include(GoogleTest)
+
+# One program, since each would carry its own copy of the kernels for every GPU.
+file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp */*_test.cpp)
+if(NOT BLOCKWARP_HAVE_CUDA)
+    list(FILTER sources EXCLUDE REGEX "/tests/cuda/[^/]*$")
+endif()
+add_executable(blockwarp-tests-unit ${sources})
+target_link_libraries(blockwarp-tests-unit PRIVATE blockwarp_internal blockwarp_media
+                                                   GTest::gmock_main)
+gtest_discover_tests(blockwarp-tests-unit DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+# Holds the pass bodies to the subset of C that OpenCL shares.
+find_program(BLOCKWARP_CLANG NAMES clang clang-22 clang-19 clang-18 clang-14)
+if(BLOCKWARP_CLANG)
+    add_test(NAME Passes.AreValidOpenClC
+             COMMAND ${BLOCKWARP_CLANG} -x cl -cl-std=CL1.2 -fsyntax-only -Werror
+                     -Wno-unused-function -I${PROJECT_SOURCE_DIR}
+                     ${CMAKE_CURRENT_SOURCE_DIR}/me_core/portable_passes.cl)
+endif()

@@ -1,0 +1,61 @@
+#include "tests/harness/targets.hpp"
+
+#include "api/devices.hpp"
+
+#include <blockwarp/blockwarp.hpp>
+
+#include <hwy/targets.h>
+
+#include <cstdlib>
+
+namespace bw::test {
+
+const std::string &missing_gpu() {
+    static const std::string cause = [] {
+        const bw_device_info first = blockwarp::devices().front();
+        return std::string(first.usable ? "" : first.detail);
+    }();
+    return cause;
+}
+
+void require_gpu() {
+    if (missing_gpu().empty())
+        return;
+    const char *required = std::getenv("BLOCKWARP_REQUIRE_GPU");
+    if (required && std::string_view(required) == "1")
+        FAIL() << "no GPU: " << missing_gpu();
+    GTEST_SKIP() << "no GPU: " << missing_gpu();
+}
+
+std::vector<Target> fast_targets() {
+    std::vector<Target> targets{{"cuda", Backend::cuda}};
+    for (const int64_t set : hwy::SupportedAndGeneratedTargets())
+        targets.push_back({hwy::TargetName(set), Backend::cpu, set});
+    return targets;
+}
+
+std::vector<Target> all_targets() {
+    std::vector<Target> targets = fast_targets();
+    targets.push_back({"reference", Backend::reference});
+    return targets;
+}
+
+void TargetTest::SetUp() {
+    if (GetParam().backend == Backend::cuda)
+        require_gpu();
+    hwy::SetSupportedTargetsForTest(GetParam().instruction_set);
+}
+
+void TargetTest::TearDown() {
+    hwy::SetSupportedTargetsForTest(0);
+}
+
+std::string TargetTest::on_target(const std::string &options) {
+    return options + ":backend=" + backend_name(GetParam().backend);
+}
+
+std::shared_ptr<BufferPool> TargetTest::open_pool() {
+    return api::open_device({.backend = GetParam().backend}, nullptr, Log()).pool;
+}
+
+} // namespace bw::test
