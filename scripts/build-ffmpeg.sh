@@ -122,7 +122,7 @@ provide_stub
 "$root/ffmpeg_filter/graft.sh" "$work/src"
 cd "$work/src"
 configure
-step "Building $name in $work (the first time, this takes about 15 CPU minutes)"
+step "Building $name in $work (a first, full build takes about 15 CPU minutes)"
 logged make -j "$jobs"
 # -C spares unchanged headers their timestamps, and so the command a recompilation.
 logged make install-libs install-headers install-progs prefix="$prefix" INSTALL='install -C'
