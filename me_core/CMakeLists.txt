@@ -10,6 +10,7 @@ add_library(blockwarp_me STATIC
     stream.cpp
     reference/exhaustive.cpp
     reference/kernels.cpp
+    simd/exhaustive.cpp
     simd/kernels.cpp)
 target_link_libraries(blockwarp_me PUBLIC blockwarp_dump blockwarp_runtime PkgConfig::hwy)
 

@@ -54,7 +54,7 @@ void run(const ThreadPool &threads, const Pass &pass) {
                                        HWY_DYNAMIC_DISPATCH(run_range)(pass, first, last);
                                    });
             else
-                reference::search_exhaustively(chosen);
+                search_exhaustively(threads, chosen);
         },
         pass);
 }

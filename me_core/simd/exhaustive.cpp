@@ -1,0 +1,63 @@
+// The exhaustive search on vector instructions and threads. Lanes are adjacent candidates.
+#include "base/parallel.hpp"
+#include "me_core/backends.hpp"
+
+#include <memory>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "me_core/simd/exhaustive.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+#if HWY_TARGET != HWY_SCALAR
+#include "me_core/simd/exhaustive/ctu_search-inl.hpp"
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace bw::me::simd::HWY_NAMESPACE {
+namespace {
+
+#if HWY_TARGET != HWY_SCALAR
+
+template <class Key>
+void search_with_keys(const ThreadPool &pool, const ExhaustivePass &pass) {
+    pool.for_ranges(ctu_count(pass.layout), [&](int first, int last) {
+        // Too large for the stack of a caller's thread.
+        const auto search = std::make_unique<CtuSearch<Key>>(pass);
+        for (int ctu = first; ctu < last; ++ctu)
+            search->run(ctu % pass.layout.ctu_columns, ctu / pass.layout.ctu_columns);
+    });
+}
+
+void search_picture(const ThreadPool &pool, const ExhaustivePass &pass) {
+    if (spare_bits<uint32_t>(pass) >= kMinStepBits)
+        search_with_keys<uint32_t>(pool, pass);
+    else
+        search_with_keys<int64_t>(pool, pass);
+}
+
+#else
+
+// Highway's last resort has a single lane, which cannot be split into halves or bytes.
+void search_picture(const ThreadPool & /*pool*/, const ExhaustivePass &pass) {
+    reference::search_exhaustively(pass);
+}
+
+#endif
+
+} // namespace
+} // namespace bw::me::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace bw::me::simd {
+
+HWY_EXPORT(search_picture);
+
+void search_exhaustively(const ThreadPool &pool, const ExhaustivePass &pass) {
+    HWY_DYNAMIC_DISPATCH(search_picture)(pool, pass);
+}
+
+} // namespace bw::me::simd
+#endif
