@@ -1,0 +1,36 @@
+// Finds the data and the devices that benchmarks need.
+#include "bench/benchmark.hpp"
+
+#include <blockwarp/blockwarp.hpp>
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+namespace bw::bench {
+
+std::filesystem::path find_test_data(std::string_view name) {
+    const char *folder = std::getenv("BLOCKWARP_TEST_DATA");
+    if (!folder || !*folder)
+        return {};
+    const std::filesystem::path path = std::filesystem::path(folder) / name;
+    return std::filesystem::exists(path) ? path : std::filesystem::path();
+}
+
+void require_gpu() {
+    try {
+        const blockwarp::MotionEstimator engine("backend=cuda");
+    } catch (const blockwarp::Error &error) {
+        const char *required = std::getenv("BLOCKWARP_REQUIRE_GPU");
+        if (error.status() != BW_ERROR_UNAVAILABLE || (required && required == std::string("1")))
+            throw;
+        throw Skip(error.what());
+    }
+}
+
+std::string device_name(const std::string &options) {
+    const bw_device_info info = blockwarp::MotionEstimator(options).device_info();
+    return fmt::format("{} ({})", info.name, info.detail);
+}
+
+} // namespace bw::bench

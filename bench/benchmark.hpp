@@ -1,0 +1,41 @@
+// What a benchmark is: a function that reports rows. benchmarks.cpp lists them all.
+#pragma once
+
+#include "bench/row.hpp"
+
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <stdexcept>
+#include <string_view>
+
+namespace bw::bench {
+
+struct Context {
+    std::filesystem::path clip; // From --clip, or empty.
+    std::function<void(const Row &)> report;
+};
+
+// Ends a benchmark that this machine cannot run, with the cause. Any other exception fails it.
+class Skip : public std::runtime_error {
+public:
+    using runtime_error::runtime_error;
+};
+
+struct Benchmark {
+    std::string_view name;
+    void (*run)(const Context &context);
+};
+
+std::span<const Benchmark> benchmarks();
+
+// A file or folder under BLOCKWARP_TEST_DATA; an empty path if it is not there.
+std::filesystem::path find_test_data(std::string_view name);
+
+// Skips with the cause unless CUDA is usable; fails instead under BLOCKWARP_REQUIRE_GPU=1.
+void require_gpu();
+
+// The device that an engine with these options runs on, as a row names it.
+std::string device_name(const std::string &options);
+
+} // namespace bw::bench

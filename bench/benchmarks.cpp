@@ -1,0 +1,45 @@
+// Every benchmark, in the order in which they run.
+#include "bench/benchmark.hpp"
+
+#include <array>
+
+namespace bw::bench {
+
+#if BW_HAVE_CUDA
+#define BW_WITH_CUDA(function) function
+#else
+#define BW_WITH_CUDA(function) [](const Context &) { require_gpu(); }
+#endif
+
+void cuda_kernels(const Context &context);
+void cuda_sweep(const Context &context);
+void cuda_stream(const Context &context);
+void cuda_default(const Context &context);
+void cuda_memory(const Context &context);
+void cuda_nvdec(const Context &context);
+void cpu_mestimate(const Context &context);
+void cpu_serial(const Context &context);
+void cpu_sweep(const Context &context);
+void cpu_threads(const Context &context);
+void cpu_default(const Context &context);
+void prediction(const Context &context);
+
+std::span<const Benchmark> benchmarks() {
+    static constexpr auto kAll = std::to_array<Benchmark>({
+        {"cuda/kernels", BW_WITH_CUDA(cuda_kernels)},
+        {"cuda/sweep", BW_WITH_CUDA(cuda_sweep)},
+        {"cuda/stream", BW_WITH_CUDA(cuda_stream)},
+        {"cuda/default", BW_WITH_CUDA(cuda_default)},
+        {"cuda/memory", BW_WITH_CUDA(cuda_memory)},
+        {"cuda/nvdec", cuda_nvdec},
+        {"cpu/mestimate", cpu_mestimate},
+        {"cpu/serial", cpu_serial},
+        {"cpu/sweep", cpu_sweep},
+        {"cpu/threads", cpu_threads},
+        {"cpu/default", cpu_default},
+        {"prediction", prediction},
+    });
+    return kAll;
+}
+
+} // namespace bw::bench

@@ -1,0 +1,77 @@
+// The CPU back end by itself: its exhaustive pass, its threads, and the default options.
+#include "bench/bare_search.hpp"
+#include "bench/growth.hpp"
+#include "bench/player.hpp"
+#include "bench/timing.hpp"
+#include "runtime/host.hpp"
+
+#include <fmt/core.h>
+
+namespace bw::bench {
+namespace {
+
+using blockwarp::MotionEstimator;
+
+const std::string kOneThread = "backend=cpu:threads=1";
+
+blockwarp::Field first_field(const MotionEstimator &engine, const Clip &clip) {
+    return engine.estimate(clip.frames[1].image(), clip.frames[0].image());
+}
+
+} // namespace
+
+void cpu_sweep(const Context &context) {
+    const auto cpu = open_host_device(Backend::cpu, 1);
+    const auto reference = open_host_device(Backend::reference, 1);
+    const Clip corner = load_clip(context, 2, 64, 64); // All that the reference does quickly.
+    const Clip band = load_clip(context, 4, 1920, 128);
+
+    const auto report = [&](const Variant &variant) {
+        BareSearch(cpu, corner, variant).check_against(BareSearch(reference, corner, variant));
+        const BareSearch search(cpu, band, variant);
+        search.run(0);
+        const double seconds = median_seconds(5, [&](int run) { search.run(run); });
+        context.report({.name = variant.name,
+                        .ours = search.differences() / seconds / 1e9,
+                        .unit = "G differences/s",
+                        .device = device_name(kOneThread),
+                        .input = band.name});
+    };
+    report(kAllPus);
+    for (const Variant &variant : kSweep)
+        report(variant);
+}
+
+void cpu_threads(const Context &context) {
+    const int threads = ThreadPool(0).threads();
+    if (threads == 1)
+        throw Skip("this process may use one core only");
+    const Clip clip = load_clip(context, 4);
+    const MotionEstimator one(kFullSearch + ":" + kOneThread);
+    const MotionEstimator all(kFullSearch + ":backend=cpu");
+    check_same_blocks(first_field(all, clip), first_field(one, clip), "one thread");
+
+    constexpr int kTargetThreads = 16;
+    context.report(
+        {.name = fmt::format("full search, {} threads", threads),
+         .ours = Player(all, clip.images()).frames_per_second(5, (threads + 1) / 2),
+         .peer = Player(one, clip.images()).frames_per_second(5, 1),
+         .against = "one thread",
+         .unit = "frames/s",
+         .target = threads < kTargetThreads ? std::optional<Target>() : Target{Target::ratio, 10},
+         .device = device_name("backend=cpu"),
+         .input = clip.name});
+}
+
+void cpu_default(const Context &context) {
+    const Clip corner = load_clip(context, 2, 256, 192);
+    check_same_blocks(first_field(MotionEstimator(kOneThread), corner),
+                      first_field(MotionEstimator("backend=reference"), corner), "the reference");
+    report_rate_and_growth(context, device_name(kOneThread), 10, [](const Clip &clip) {
+        const MotionEstimator engine(kOneThread);
+        const int runs = std::max(static_cast<int>(2e7 / clip.pixels()), 3);
+        return Player(engine, clip.images()).frames_per_second(runs, 1);
+    });
+}
+
+} // namespace bw::bench

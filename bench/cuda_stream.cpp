@@ -1,0 +1,138 @@
+// The API's stream on CUDA: its rate from pinned and from device memory, and its memory.
+#include "bench/cuda_memory.hpp"
+#include "bench/growth.hpp"
+#include "bench/player.hpp"
+
+#include <fmt/core.h>
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <utility>
+
+namespace bw::bench {
+namespace {
+
+using blockwarp::MotionEstimator;
+
+const std::string kOnGpu = "backend=cuda";
+
+// A clip's frames in pinned or device memory. It must outlive the engine that reads it.
+class PlacedClip {
+public:
+    PlacedClip(const Clip &clip, bw_memory memory) : images_(clip.images()) {
+        for (bw_image &image : images_) {
+            const size_t bytes = static_cast<size_t>(image.width) * image.height;
+            void *copy = buffers_.emplace_back(allocate(memory, bytes)).get();
+            cuda::check(cudaMemcpy(copy, image.planes[0], bytes, cudaMemcpyDefault),
+                        "copy a frame");
+            image.planes[0] = copy;
+            image.memory = memory;
+        }
+        cuda::check(cudaDeviceSynchronize(), "copy the frames");
+    }
+
+    [[nodiscard]] const std::vector<bw_image> &images() const { return images_; }
+
+private:
+    static std::shared_ptr<void> allocate(bw_memory memory, size_t bytes) {
+        if (memory == BW_MEMORY_CUDA)
+            return allocate_on_gpu<uint8_t>(bytes);
+        void *data = nullptr;
+        cuda::check(cudaMallocHost(&data, bytes), "allocate pinned memory");
+        return {data, cudaFreeHost};
+    }
+
+    std::vector<std::shared_ptr<void>> buffers_;
+    std::vector<bw_image> images_;
+};
+
+// `options` end in a colon, or are empty.
+double stream_rate(const std::string &options, const Clip &clip, bw_memory memory) {
+    const PlacedClip placed(clip, memory);
+    const MotionEstimator engine(options + kOnGpu);
+    check_same_blocks(engine.estimate(placed.images()[1], placed.images()[0]),
+                      MotionEstimator(options + "backend=cpu")
+                          .estimate(clip.frames[1].image(), clip.frames[0].image()),
+                      "backend=cpu");
+
+    const int fields = std::max(static_cast<int>(6e8 / clip.pixels()), 16);
+    Player player(engine, placed.images());
+    player.play(fields);
+    return player.frames_per_second(5, fields);
+}
+
+struct Usage {
+    double device_mb, host_mb;
+};
+
+Usage memory_usage() {
+    size_t free = 0;
+    size_t total = 0;
+    cuda::check(cudaMemGetInfo(&free, &total), "read the GPU's free memory");
+    double mapped_pages = 0;
+    double resident_pages = 0;
+    std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+    return {static_cast<double>(total - free) / 1e6, resident_pages * getpagesize() / 1e6};
+}
+
+} // namespace
+
+void cuda_stream(const Context &context) {
+    require_gpu();
+    const Clip clip = load_clip(context, 32);
+    context.report({.name = "full search, pinned frames",
+                    .ours = stream_rate(kFullSearch + ":", clip, BW_MEMORY_PINNED),
+                    .unit = "frames/s",
+                    .target = Target{Target::ours, 1500},
+                    .device = device_name(kOnGpu),
+                    .input = clip.name});
+}
+
+void cuda_default(const Context &context) {
+    require_gpu();
+    report_rate_and_growth(context, device_name(kOnGpu), 1300,
+                           [](const Clip &clip) { return stream_rate("", clip, BW_MEMORY_CUDA); });
+}
+
+void cuda_memory(const Context &context) {
+    require_gpu();
+    const Clip clip = load_clip(context, 8);
+    const PlacedClip placed(clip, BW_MEMORY_PINNED);
+    const Usage before = memory_usage();
+    const std::string device = device_name(kOnGpu);
+
+    for (const auto &[name, options] :
+         {std::pair{"full search", kFullSearch + ":" + kOnGpu}, std::pair{"default", kOnGpu}}) {
+        const MotionEstimator engine(options);
+        Player player(engine, placed.images());
+        player.play(100);
+        const Usage early = memory_usage();
+        player.play(10'000 - 100);
+        const Usage late = memory_usage();
+
+        Row row = {.name = fmt::format("{}, device, 100 frames", name),
+                   .ours = early.device_mb - before.device_mb,
+                   .unit = "MB",
+                   .better = Better::lower,
+                   .target = Target{Target::ours, 256},
+                   .device = device,
+                   .input = clip.name};
+        context.report(row);
+
+        row.name = fmt::format("{}, device, 10,000 frames", name);
+        row.peer = std::exchange(row.ours, late.device_mb - before.device_mb);
+        row.against = "after 100 frames";
+        row.target = Target{Target::ratio, 1};
+        context.report(row);
+
+        row.name = fmt::format("{}, host RSS, 10,000 frames", name);
+        row.ours = late.host_mb;
+        row.peer = early.host_mb;
+        row.target = std::nullopt;
+        context.report(row);
+    }
+}
+
+} // namespace bw::bench

@@ -1,0 +1,110 @@
+#!/usr/bin/env python3
+"""Rewrites the tables of docs/performance.md from bench/results/*.json, one file a machine.
+
+A table stands between `<!-- results: PREFIX... -->` and `<!-- end -->`, and holds the rows whose
+names begin with one of the prefixes.
+"""
+
+import argparse
+import json
+import re
+import sys
+from itertools import groupby
+from pathlib import Path
+from typing import NotRequired, TypedDict
+
+ROOT = Path(__file__).resolve().parent.parent
+TABLE = re.compile(r"(<!-- results: ([^>]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+class Row(TypedDict):
+    """As `blockwarp-bench --json` writes it."""
+
+    name: str
+    ours: float | None
+    peer: float | None
+    unit: str | None
+    ratio: float | None
+    device: str | None
+    input: NotRequired[str]
+    against: NotRequired[str]
+    target: NotRequired[str]
+    met: NotRequired[bool]
+    skipped: NotRequired[str]
+    failed: NotRequired[str]
+
+
+def figure(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.{4 if abs(value) >= 10 else 3}g}"
+
+
+def table_line(row: Row) -> str:
+    peer = f"{figure(row['peer'])} ({row['against']})" if "against" in row else ""
+    verdict = "met" if row.get("met") else "**missed**"
+    target = f"{row['target']}: {verdict}" if "target" in row else ""
+    ours = f"{figure(row['ours'])} {row['unit']}"
+    cells = [row["name"], row.get("input", ""), ours, peer, figure(row["ratio"]), target]
+    return "| " + " | ".join(cells) + " |"
+
+
+def machine_section(machine: str, rows: list[Row]) -> list[str]:
+    """A table for each of the machine's devices, and a line for what was not measured."""
+    header = "| Benchmark | Input | blockwarp | Peer | Ratio | Target |\n|---|---|--:|---|--:|---|"
+    measured = (row for row in rows if row["device"] is not None)
+    paragraphs = []
+    for device, group in groupby(measured, key=lambda row: row["device"]):
+        paragraphs.append(f"`{machine}`: {device}")
+        paragraphs.append("\n".join([header, *map(table_line, group)]))
+    for row in rows:
+        if "skipped" in row:
+            paragraphs.append(f"`{machine}` skipped {row['name']}: {row['skipped']}")
+        if "failed" in row:
+            paragraphs.append(f"`{machine}` **failed** {row['name']}: {row['failed']}")
+    return paragraphs
+
+
+def rewrite(page: str, results: dict[str, list[Row]]) -> str:
+    def fill(match: re.Match[str]) -> str:
+        prefixes = tuple(match[2].split())
+        paragraphs = []
+        for machine, rows in results.items():
+            chosen = [row for row in rows if row["name"].startswith(prefixes)]
+            paragraphs += machine_section(machine, chosen)
+        body = "\n\n".join(paragraphs or ["Not measured yet."])
+        return f"{match[1]}\n{body}\n\n{match[3]}"
+
+    return TABLE.sub(fill, page)
+
+
+def read_rows(path: Path) -> list[Row]:
+    try:
+        rows: list[Row] = json.loads(path.read_text())
+    except ValueError as error:
+        sys.exit(f"{path}: {error}")
+    if not isinstance(rows, list) or not all(
+        isinstance(row, dict) and Row.__required_keys__ <= row.keys() for row in rows
+    ):
+        sys.exit(f"{path}: not the output of blockwarp-bench --json")
+    return rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--results", type=Path, default=ROOT / "bench/results")
+    parser.add_argument("--page", type=Path, default=ROOT / "docs/performance.md")
+    parser.add_argument("--check", action="store_true", help="only fail if the page is stale")
+    arguments = parser.parse_args()
+
+    results = {path.stem: read_rows(path) for path in sorted(arguments.results.glob("*.json"))}
+    old = arguments.page.read_text()
+    new = rewrite(old, results)
+    if not arguments.check:
+        arguments.page.write_text(new)
+    elif new != old:
+        sys.exit(f"{arguments.page} is stale: run bench/report.py")
+
+
+if __name__ == "__main__":
+    main()

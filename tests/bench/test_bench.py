@@ -1,0 +1,109 @@
+"""blockwarp-bench and the script that turns its rows into tables. No test judges a speed."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from conftest import ROOT, Program
+
+REPORT = ROOT / "bench" / "report.py"
+
+
+@pytest.fixture(scope="module")
+def bench():
+    return Program("blockwarp-bench")
+
+
+@pytest.fixture(scope="module")
+def clip(ffmpeg, tmp_path_factory):
+    path = tmp_path_factory.mktemp("bench") / "pattern.y4m"
+    ffmpeg("-f", "lavfi", "-i", "testsrc2=size=160x96", "-frames:v", 3, path)
+    return path
+
+
+def report(folder, *args):
+    command = [sys.executable, REPORT, "--results", folder, "--page", folder / "page.md", *args]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def test_a_row_names_its_input_and_its_ratio_favours_the_shorter_time(bench, clip):
+    [row] = json.loads(bench("--json", "--filter", "cpu/serial", "--clip", clip).stdout)
+    assert row["name"] == "cpu/serial/block 16, range 16"
+    assert row["input"] == "pattern.y4m at 1920x1080"
+    assert row["unit"] == "ms/search"
+    assert row["ratio"] == pytest.approx(row["peer"] / row["ours"])
+
+
+def test_the_prediction_psnr_is_what_ffmpeg_measures(bench, ffmpeg, clip):
+    [row] = json.loads(bench("--json", "--filter", "prediction", "--clip", clip).stdout)
+    second = "select=eq(n\\,1)"
+    search = "gpu_me=search=full:range=64:goal=coding:show=prediction"
+    graph = f"split[a][b];[a]{search},{second}[x];[b]{second}[y];[x][y]psnr"
+    log = ffmpeg("-i", clip, "-lavfi", graph, "-f", "null", "-").stderr
+    assert row["peer"] == pytest.approx(float(log.split("PSNR y:")[1].split()[0]), abs=1e-3)
+
+
+def test_a_failure_gives_its_cause_and_the_next_benchmark_still_runs(bench, tmp_path):
+    path = tmp_path / "notes.mp4"
+    path.write_text("no video")
+    result = bench("--json", "--filter", "cpu/serial", "cpu/sweep", "--clip", path, check=False)
+    rows = json.loads(result.stdout)
+    assert result.returncode == 1
+    assert [row["name"] for row in rows] == ["cpu/serial", "cpu/sweep"]
+    assert all("notes.mp4" in row["failed"] and row["ours"] is None for row in rows)
+
+
+@pytest.mark.parametrize(("required", "outcome", "status"), [("0", "skipped", 0), ("1", "failed", 1)])
+def test_a_missing_gpu_is_a_skip_unless_one_is_required(bench, required, outcome, status):
+    env = os.environ | {"CUDA_VISIBLE_DEVICES": "", "BLOCKWARP_REQUIRE_GPU": required}
+    result = bench("--json", "--filter", "cuda/kernels", env=env, check=False)
+    [row] = json.loads(result.stdout)
+    assert row[outcome]
+    assert result.returncode == status
+
+
+def test_a_filter_that_matches_nothing_is_refused(bench):
+    result = bench("--filter", "opencl", check=False)
+    assert result.returncode == 2
+    assert "'opencl'" in result.stderr
+
+
+def test_the_report_replaces_only_the_tables(tmp_path):
+    blank = dict.fromkeys(["ours", "peer", "unit", "ratio", "device"])
+    timed = {"name": "cpu/a", "ours": 2.5, "peer": 1250, "unit": "ms", "ratio": 500, "device": "Z80"}
+    rows = [
+        timed | {"against": "rival", "input": "clip", "target": "ratio >= 600", "met": False},
+        blank | {"name": "cpu/b", "skipped": "one core"},
+        blank | {"name": "cuda/c", "skipped": "no driver"},
+    ]
+    (tmp_path / "desk.json").write_text(json.dumps(rows))
+    page = tmp_path / "page.md"
+    page.write_text("before\n<!-- results: cpu/ -->\nstale\n<!-- end -->\nafter\n")
+
+    assert report(tmp_path, "--check").returncode == 1
+    assert report(tmp_path).returncode == 0
+    assert report(tmp_path, "--check").returncode == 0
+    assert [line for line in page.read_text().splitlines() if line] == [
+        "before",
+        "<!-- results: cpu/ -->",
+        "`desk`: Z80",
+        "| Benchmark | Input | blockwarp | Peer | Ratio | Target |",
+        "|---|---|--:|---|--:|---|",
+        "| cpu/a | clip | 2.50 ms | 1,250 (rival) | 500 | ratio >= 600: **missed** |",
+        "`desk` skipped cpu/b: one core",
+        "<!-- end -->",
+        "after",
+    ]
+
+
+@pytest.mark.parametrize("content", ["", '{"name": "a"}', '[{"name": "a"}]'])
+def test_the_report_refuses_other_files_and_keeps_the_page(tmp_path, content):
+    (tmp_path / "desk.json").write_text(content)
+    page = tmp_path / "page.md"
+    page.write_text("<!-- results: a -->\nkept\n<!-- end -->")
+    result = report(tmp_path)
+    assert result.returncode == 1
+    assert "desk.json" in result.stderr
+    assert "kept" in page.read_text()
