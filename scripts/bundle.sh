@@ -25,7 +25,8 @@ for file in "$stage"/{bin,lib}/*; do
 done
 ln -s "$(cd "$stage/lib" && echo libblockwarp.so.*)" "$stage/lib/libblockwarp.so"
 
-(cd "$root" && find tests bench -name '*.py' -exec cp --parents -t "$stage" {} +)
+(cd "$root" && git ls-files -z -co --exclude-standard {tests,bench}/'*.py' |
+    xargs -0 cp --parents -t "$stage")
 cp "$root"/{LICENSE,pyproject.toml} "$stage"
 cp "$scripts/run-bundled-tests.sh" "$stage/run-tests"
 

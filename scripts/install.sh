@@ -84,7 +84,7 @@ install_lint() {
 }
 
 install_bench() { apt_install libopencv-video-dev; }
-install_bundle() { apt_install patchelf; }
+install_bundle() { apt_install git patchelf; }
 
 lock install
 for group; do
