@@ -2,71 +2,39 @@
 #include "me_core/dump/writer.hpp"
 
 #include "base/fail.hpp"
+#include "me_core/dump/part_mode.hpp"
 #include "me_core/dump/record_file.hpp"
 
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <concepts>
 #include <cstdlib>
 #include <span>
 
 namespace bw::me {
 namespace {
 
-// Room for a block in either format, with every number at its longest.
-constexpr std::size_t kMaxBlockBytes = 256;
-
 // A vector's component, which is written in pixels with no more decimals than it needs.
 struct QuarterPel {
     int units;
 };
-
-} // namespace
-} // namespace bw::me
-
-template <>
-struct fmt::formatter<bw::me::QuarterPel> {
-    static constexpr auto parse(format_parse_context &context) { return context.begin(); }
-
-    template <typename Context>
-    auto format(bw::me::QuarterPel value, Context &context) const {
-        static constexpr std::array<std::string_view, 4> kFractions = {"", ".25", ".5", ".75"};
-        const auto magnitude = static_cast<unsigned>(std::abs(value.units));
-        auto out = context.out();
-        if (value.units < 0)
-            *out++ = '-';
-        return fmt::format_to(out, FMT_COMPILE("{}{}"), magnitude / 4, kFractions[magnitude % 4]);
-    }
-};
-
-namespace bw::me {
-namespace {
-
-std::string_view part_mode_name(const bw_block &block) {
-    static constexpr std::array<std::string_view, 8> kNames = {"2Nx2N", "2NxN",  "Nx2N",  "NxN",
-                                                               "2NxnU", "2NxnD", "nLx2N", "nRx2N"};
-    if (block.part_mode >= kNames.size())
-        fail(BW_ERROR_ARGUMENT, "part_mode={}: must be a bw_part_mode", block.part_mode);
-    return kNames[block.part_mode];
-}
 
 // A frame's text. It is formatted whole and then written at once, which leaves a kill the least
 // chance to cut it.
 class FrameText {
 public:
     void clear() { text_.clear(); }
-    void add(std::string_view text) { text_.append(text); }
 
-    // A frame has up to hundreds of thousands of blocks, so `layout` is compiled.
-    template <typename Layout>
-    void add_block(const Layout &layout, std::int64_t frame, const bw_block &block) {
-        text_.reserve(text_.size() + kMaxBlockBytes);
-        const char *end = fmt::format_to(text_.end(), layout, frame + block.reference, block.x,
-                                         block.y, block.width, block.height, QuarterPel{block.mv.x},
-                                         QuarterPel{block.mv.y}, block.distortion, block.cost,
-                                         block.cu_size, part_mode_name(block), block.chosen);
-        text_.resize(static_cast<std::size_t>(end - text_.data()));
+    // A frame has up to hundreds of thousands of blocks, so this makes room once for all `parts`.
+    template <typename... Parts>
+    void add(const Parts &...parts) {
+        text_.reserve(text_.size() + (room_for(parts) + ...));
+        char *out = text_.end();
+        ((out = put(out, parts)), ...);
+        text_.resize(static_cast<std::size_t>(out - text_.data()));
     }
 
     [[nodiscard]] std::span<const std::byte> bytes() const {
@@ -74,6 +42,31 @@ public:
     }
 
 private:
+    static constexpr std::size_t kLongestNumber = 20;
+
+    static std::size_t room_for(std::string_view text) { return text.size(); }
+    static std::size_t room_for(std::integral auto) { return kLongestNumber; }
+    static std::size_t room_for(QuarterPel) { return kLongestNumber; }
+
+    static char *put(char *out, std::string_view text) { return std::ranges::copy(text, out).out; }
+
+    // A char is written as itself, and any other integer in decimal.
+    static char *put(char *out, std::integral auto number) {
+        return fmt::format_to(out, FMT_COMPILE("{}"), number);
+    }
+
+    // Signs and fractions are too random to branch on: always write them, and keep what is needed.
+    static char *put(char *out, QuarterPel value) {
+        static constexpr std::array<std::array<char, 4>, 4> kFractions = {
+            {{}, {".25"}, {".5"}, {".75"}}};
+        static constexpr std::array kLengths = {0, 3, 2, 3};
+        const auto magnitude = static_cast<unsigned>(std::abs(value.units));
+        *out = '-';
+        out = put(out + (value.units < 0 ? 1 : 0), magnitude / 4);
+        std::ranges::copy(kFractions[magnitude % 4], out);
+        return out + kLengths[magnitude % 4];
+    }
+
     fmt::memory_buffer text_;
 };
 
@@ -106,9 +99,11 @@ public:
         const std::string lead = fmt::format("{},{},", field.frame, decimal(field.time, "nan"));
         text_.clear();
         for (const bw_block &block : std::span(field.blocks, field.block_count)) {
-            text_.add(lead);
-            text_.add_block(FMT_COMPILE("{},{},{},{},{},{},{},{},{},{},{},{}\n"), field.frame,
-                            block);
+            text_.add(lead, field.frame + block.reference, ',');
+            text_.add(block.x, ',', block.y, ',', block.width, ',', block.height, ',');
+            text_.add(QuarterPel{block.mv.x}, ',', QuarterPel{block.mv.y}, ',');
+            text_.add(block.distortion, ',', block.cost, ',', block.cu_size, ',');
+            text_.add(part_mode_name(block.part_mode), ',', block.chosen, '\n');
         }
         file_.append(text_.bytes());
     }
@@ -138,12 +133,17 @@ public:
                               field.frame, decimal(field.time, "null"), field.width, field.height,
                               decimal(field.mean_motion, "null"),
                               decimal(field.mean_distortion, "null"), field.scene_cut));
-        for (std::size_t i = 0; i < field.block_count; ++i) {
-            text_.add(i == 0 ? "{" : ",{");
-            text_.add_block(FMT_COMPILE(R"("ref_frame":{},"x":{},"y":{},"w":{},"h":{},"mv_x":{},)"
-                                        R"("mv_y":{},"distortion":{},"cost":{},"cu_size":{},)"
-                                        R"("part_mode":"{}","chosen":{}}})"),
-                            field.frame, field.blocks[i]);
+        std::string_view separator;
+        for (const bw_block &block : std::span(field.blocks, field.block_count)) {
+            text_.add(separator, R"({"ref_frame":)", field.frame + block.reference);
+            text_.add(R"(,"x":)", block.x, R"(,"y":)", block.y);
+            text_.add(R"(,"w":)", block.width, R"(,"h":)", block.height);
+            text_.add(R"(,"mv_x":)", QuarterPel{block.mv.x}, R"(,"mv_y":)", QuarterPel{block.mv.y});
+            text_.add(R"(,"distortion":)", block.distortion, R"(,"cost":)", block.cost);
+            text_.add(R"(,"cu_size":)", block.cu_size);
+            text_.add(R"(,"part_mode":")", part_mode_name(block.part_mode));
+            text_.add(R"(","chosen":)", block.chosen, "}");
+            separator = ",";
         }
         text_.add("]}\n");
         file_.append(text_.bytes());
