@@ -1,9 +1,9 @@
 // The C API of motion estimation.
 #include "api/boundary.hpp"
 #include "api/devices.hpp"
+#include "me_core/dump/part_mode.hpp"
 #include "me_core/stream.hpp"
 
-#include <array>
 #include <mutex>
 
 using namespace bw;
@@ -60,9 +60,8 @@ me::Search read_search(const bw_search *pointer) {
 } // namespace
 
 const char *bw_part_mode_name(int part_mode) {
-    static constexpr std::array<const char *, 8> kNames{"2Nx2N", "2NxN",  "Nx2N",  nullptr,
-                                                        "2NxnU", "2NxnD", "nLx2N", "nRx2N"};
-    return part_mode >= 0 && part_mode <= BW_PART_nRx2N ? kNames[part_mode] : nullptr;
+    const std::string_view name = me::part_mode_name(part_mode);
+    return name.empty() ? nullptr : name.data();
 }
 
 void bw_field_release(const bw_field *field) {

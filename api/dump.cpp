@@ -1,0 +1,54 @@
+// The C API of dumps and dense flow.
+#include "me_core/dump/dump.hpp"
+
+#include "api/boundary.hpp"
+#include "me_core/dump/flow.hpp"
+
+#include <blockwarp/dump.h>
+
+#include <memory>
+
+using namespace bw;
+using namespace bw::api;
+
+struct bw_dump {
+    me::Dump dump;
+};
+
+bw_status bw_field_flow(const bw_field *field, int direction, int step, float *flow) {
+    return guarded([&] {
+        if (required(field, "field").memory == BW_MEMORY_CUDA)
+            fail(BW_ERROR_ARGUMENT, "flow needs a field in host memory, not on the device");
+        if (direction != -1 && direction != 1)
+            fail(BW_ERROR_ARGUMENT, "direction={}: must be -1 or 1", direction);
+        if (step < 1)
+            fail(BW_ERROR_ARGUMENT, "step={}: must be 1 or more", step);
+        me::fill_flow(*field, direction, step, &required(flow, "flow"));
+    });
+}
+
+bw_status bw_dump_open(const char *path, bw_dump **dump) {
+    return guarded([&] {
+        bw_dump *&opened = result(dump, "dump");
+        opened = new bw_dump{{&required(path, "path"), me::Dump::Mode::replace}};
+    });
+}
+
+bw_status bw_dump_write(bw_dump *dump, const bw_field *field, int64_t frame, double time) {
+    return guarded([&] {
+        bw_field numbered = required(field, "field");
+        if (frame < 0)
+            fail(BW_ERROR_ARGUMENT, "frame={}: must be 0 or more", frame);
+        numbered.frame = frame;
+        numbered.time = time;
+        required(dump, "dump").dump.write(numbered);
+    });
+}
+
+bw_status bw_dump_close(bw_dump *dump) {
+    const std::unique_ptr<bw_dump> owned(dump);
+    return guarded([&] {
+        if (owned)
+            owned->dump.close();
+    });
+}

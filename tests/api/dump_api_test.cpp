@@ -1,0 +1,60 @@
+// Dumps and dense flow through the public API.
+#include <blockwarp/blockwarp.hpp>
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <fstream>
+#include <random>
+
+#include <unistd.h>
+
+namespace {
+
+using testing::HasSubstr;
+
+// One 16x16 block of noise, found 2 pixels to the right and 1 down.
+blockwarp::Field shifted_block() {
+    constexpr int kStride = 32;
+    std::vector<uint8_t> noise(kStride * kStride);
+    std::ranges::generate(noise, std::mt19937(1));
+    const blockwarp::MotionEstimator engine(
+        "backend=cpu:search=full:range=3:block=16:subpel=1:goal=coding");
+    return engine.estimate(blockwarp::gray_image(&noise[kStride + 2], 16, 16, kStride),
+                           blockwarp::gray_image(noise.data(), 16, 16, kStride));
+}
+
+TEST(DumpApiTest, RowsCarryTheCallersFrameAndTime) {
+    const std::string path = testing::TempDir() + std::to_string(getpid()) + "_api.csv";
+    blockwarp::Dump dump(path);
+    dump.write(shifted_block(), 70, 2.5);
+    dump.close();
+
+    std::ifstream file(path);
+    std::string header;
+    std::string row;
+    file >> header >> row;
+    std::remove(path.c_str());
+    EXPECT_THAT(row, testing::StartsWith("70,2.500000,69,0,0,16,16,2,1,"));
+}
+
+TEST(DumpApiTest, BadArgumentsAreRefused) {
+    bw_dump *dump = nullptr;
+    EXPECT_EQ(bw_dump_open("a.txt", &dump), BW_ERROR_OPTION);
+    EXPECT_EQ(bw_dump_open(nullptr, &dump), BW_ERROR_ARGUMENT);
+    EXPECT_EQ(bw_dump_open("no such folder/a.csv", &dump), BW_ERROR_IO);
+    EXPECT_THAT(bw_error_message(), HasSubstr("no such folder/a.csv"));
+    EXPECT_EQ(bw_dump_write(dump, shifted_block().get(), 1, 0), BW_ERROR_ARGUMENT);
+    EXPECT_EQ(bw_dump_close(dump), BW_OK);
+}
+
+TEST(FlowApiTest, GivesVectorsInPixelsAndChecksItsArguments) {
+    const blockwarp::Field field = shifted_block();
+    EXPECT_THAT(field.flow(-1, 8), testing::ElementsAre(2, 1, 2, 1, 2, 1, 2, 1));
+    EXPECT_THAT(field.flow(+1, 16), testing::Each(testing::IsNan()));
+    EXPECT_THROW(static_cast<void>(field.flow(0, 8)), blockwarp::Error);
+    EXPECT_THROW(static_cast<void>(field.flow(-1, 0)), blockwarp::Error);
+}
+
+} // namespace
