@@ -1,7 +1,35 @@
 # libavutil 57.28 is FFmpeg 5.1, the first with AVChannelLayout.
 pkg_check_modules(libav IMPORTED_TARGET GLOBAL
     libavformat libavcodec libavfilter libavutil>=57.28)
+find_package(CLI11 QUIET)
+find_package(nlohmann_json QUIET)
 
 if(libav_FOUND)
     add_subdirectory(video)
 endif()
+
+if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND)
+    add_executable(blockwarp_command
+        clip_run.cpp
+        console.cpp
+        devices_command.cpp
+        engine_options.cpp
+        interrupt.cpp
+        main.cpp
+        me_command.cpp
+        progress.cpp
+        output/audio_track.cpp
+        output/muxer.cpp
+        output/overwrite_guard.cpp
+        output/partial_file.cpp
+        output/picture_format.cpp
+        output/video_track.cpp
+        output/video_writer.cpp)
+    set_target_properties(blockwarp_command PROPERTIES OUTPUT_NAME blockwarp)
+    target_link_libraries(blockwarp_command PRIVATE
+        blockwarp blockwarp_video CLI11::CLI11 nlohmann_json::nlohmann_json)
+    set(have_command ON)
+endif()
+
+add_feature_info("The blockwarp command" have_command
+    "needs the libraries of FFmpeg 5.1 or later, CLI11 and nlohmann-json")

@@ -1,0 +1,80 @@
+// Ties the reader, the writer and the progress line together.
+#include "cli/clip_run.hpp"
+
+#include "cli/console.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/usage_error.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <unistd.h>
+
+namespace bw::cli {
+namespace {
+
+video::Reader open_input(const std::string &name) {
+    if (name == "-" && isatty(STDIN_FILENO))
+        throw UsageError("the input - is a terminal; pipe y4m into it");
+    return {name, {.interrupt = {[](void *) { return interrupted() ? 1 : 0; }, nullptr}}};
+}
+
+} // namespace
+
+ClipRun::ClipRun(const std::string &input, const OutputSettings &output)
+    : input_(input == "-" ? "the standard input" : input),
+      input_files_(video::files_of_input(input)),
+      plan_(output.path.empty() ? std::nullopt : std::optional(OutputPlan(output))),
+      guard_(input_files_, output.overwrite),
+      reader_(open_input(input)) {
+    if (plan_)
+        plan_->check(guard_);
+}
+
+void ClipRun::start() {
+    if (plan_)
+        writer_ = open_writer(*plan_, reader_);
+    progress_ = Progress(reader_.input().duration());
+}
+
+video::Frame ClipRun::read() {
+    video::Frame frame = interrupted() ? nullptr : reader_.read();
+    stopped_ = interrupted();
+    return stopped_ ? nullptr : std::move(frame);
+}
+
+void ClipRun::deliver(video::Frame frame, double time) {
+    if (writer_)
+        writer_->write(std::move(frame));
+    progress_.advance(time);
+}
+
+bool ClipRun::finish() {
+    if (!stopped_)
+        report_losses();
+    if (writer_)
+        writer_->finish(stopped_ ? VideoWriter::Ending::interrupted : VideoWriter::Ending::whole);
+    return !stopped_;
+}
+
+void ClipRun::summarise(std::string_view findings) const {
+    say(BW_LOG_INFO, fmt::format("{}{} {}", stopped_ ? "interrupted after " : "",
+                                 progress_.summary(), findings));
+}
+
+void ClipRun::report_losses() const {
+    if (reader_.damaged()) {
+        if (frames_done() == 0)
+            throw std::runtime_error(
+                fmt::format("cannot read {}: no frame of it is whole", input_));
+        say(BW_LOG_WARNING, fmt::format("{} is truncated or damaged; {} could be read", input_,
+                                        counted(frames_done(), "frame")));
+    } else if (std::ssize(input_files_) > std::max<std::int64_t>(frames_done(), 1)) {
+        say(BW_LOG_WARNING,
+            fmt::format("the numbers of {} have a gap, so reading stopped before {}", input_,
+                        input_files_[frames_done()]));
+    }
+}
+
+} // namespace bw::cli

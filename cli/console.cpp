@@ -1,0 +1,93 @@
+// Keeps messages from the command, the library and FFmpeg off the status line.
+#include "cli/console.hpp"
+
+extern "C" {
+#include <libavutil/log.h>
+}
+
+#include <fmt/core.h>
+
+#include <array>
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <string>
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace bw::cli {
+namespace {
+
+// A damaged file can make a decoder complain of every frame.
+constexpr int kMostFfmpegMessages = 5;
+
+std::atomic<bw_log_level> shown_level = BW_LOG_INFO;
+std::atomic<int> ffmpeg_messages = 0;
+std::mutex screen_mutex;
+bool status_is_shown = false;
+
+bool is_terminal() {
+    const char *kind = std::getenv("TERM");
+    return isatty(STDERR_FILENO) && (!kind || kind != std::string_view("dumb"));
+}
+
+// A line that wrapped could not be erased.
+std::string_view fitted(std::string_view line) {
+    winsize window{};
+    const bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
+    return known ? line.substr(0, window.ws_col - 1) : line;
+}
+
+void print(std::string_view text, bool is_status) {
+    const std::scoped_lock lock(screen_mutex);
+    const std::string line = fmt::format("{}{}", status_is_shown ? "\r\033[K" : "", text);
+    std::fputs(line.c_str(), stderr);
+    status_is_shown = is_status;
+}
+
+// What FFmpeg calls an error it often survives. If it does not, an error of ours follows.
+void log_from_ffmpeg(void *source, int level, const char *format, va_list arguments) {
+    if (level > av_log_get_level())
+        return;
+    std::array<char, 1024> buffer{};
+    std::vsnprintf(buffer.data(), buffer.size(), format, arguments);
+    std::string_view text = buffer.data();
+    text = text.substr(0, text.find_last_not_of('\n') + 1);
+
+    const AVClass *kind = source ? *static_cast<const AVClass **>(source) : nullptr;
+    const char *name = kind && kind->item_name ? kind->item_name(source) : "FFmpeg";
+    const int count = shown_level == BW_LOG_DEBUG ? 0 : ffmpeg_messages++;
+    if (count < kMostFfmpegMessages)
+        say(level <= AV_LOG_WARNING ? BW_LOG_WARNING : BW_LOG_DEBUG,
+            fmt::format("{}: {}", name, text));
+    else if (count == kMostFfmpegMessages)
+        say(BW_LOG_WARNING, "FFmpeg has more to say, which --verbose shows");
+}
+
+} // namespace
+
+void start_console(bw_log_level verbosity) {
+    shown_level = verbosity;
+    av_log_set_level(verbosity == BW_LOG_DEBUG ? AV_LOG_INFO : AV_LOG_ERROR);
+    av_log_set_callback(log_from_ffmpeg);
+}
+
+void say(bw_log_level level, std::string_view message) {
+    static constexpr std::array kLabels = {"error: ", "warning: ", "", ""};
+    if (level <= shown_level)
+        print(fmt::format("blockwarp: {}{}\n", kLabels.at(level), message), false);
+}
+
+void show_status(std::string_view status) {
+    if (shown_level >= BW_LOG_INFO && is_terminal())
+        print(fitted(status), !status.empty());
+}
+
+bw_host console_host() {
+    return {.size = sizeof(bw_host),
+            .log = [](void *, bw_log_level level, const char *message) { say(level, message); }};
+}
+
+} // namespace bw::cli

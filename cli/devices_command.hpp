@@ -1,0 +1,8 @@
+// `blockwarp devices`: lists what can run an engine, best first.
+#pragma once
+
+namespace bw::cli {
+
+void run_devices(bool as_json);
+
+} // namespace bw::cli

@@ -1,0 +1,68 @@
+// Joins the options, and words the help from the library's table.
+#include "cli/engine_options.hpp"
+
+#include "cli/usage_error.hpp"
+
+#include <blockwarp/blockwarp.hpp>
+
+#include <fmt/core.h>
+
+namespace bw::cli {
+namespace {
+
+// What is left of 100 columns beside the options' names.
+constexpr std::size_t kHelpColumns = 70;
+
+std::string wrapped(std::string_view text, std::string_view indent) {
+    std::string lines;
+    for (std::size_t room = kHelpColumns; text.size() > room; room = kHelpColumns - indent.size()) {
+        const std::size_t space = text.rfind(' ', room);
+        if (space == std::string_view::npos)
+            break;
+        lines += fmt::format("{}\n{}", text.substr(0, space), indent);
+        text.remove_prefix(space + 1);
+    }
+    return lines.append(text);
+}
+
+} // namespace
+
+std::string checked_string(bw_engine engine, const EngineOptions &options) {
+    std::string text;
+    for (const auto &[name, value] : options)
+        text += fmt::format("{}{}={}", text.empty() ? "" : ":", name, blockwarp::escape(value));
+    if (bw_options_check(engine, text.c_str()) != BW_OK)
+        throw UsageError(bw_error_message());
+    return text;
+}
+
+std::string value_hint(const bw_option &option) {
+    switch (option.type) {
+    case BW_OPTION_INTEGER:
+    case BW_OPTION_REAL:
+        return fmt::format("{}..{}", option.min, option.max);
+    case BW_OPTION_FLAGS:
+        return "NAME+...";
+    case BW_OPTION_PATH:
+        return "FILE";
+    default:
+        return "NAME";
+    }
+}
+
+std::string help_text(const bw_option &option) {
+    if (option.alias_of)
+        return fmt::format("another name for --{}", option.alias_of);
+    std::string summary = option.help;
+    if (option.default_value)
+        summary += fmt::format(" (default: {})", option.default_value);
+    std::string text = wrapped(summary, "");
+    for (std::size_t i = 0; i < option.choice_count; ++i) {
+        const std::string line =
+            fmt::format("  {:<11}{}", option.choices[i], option.choice_help[i]);
+        text += '\n' + wrapped(line, std::string(13, ' '));
+    }
+    return text;
+}
+
+} // namespace bw::cli

@@ -1,0 +1,21 @@
+// An engine's options, from the command line to the library's string.
+#pragma once
+
+#include <blockwarp/core.h>
+
+#include <map>
+#include <string>
+
+namespace bw::cli {
+
+// Those that the user gave, by name.
+using EngineOptions = std::map<std::string, std::string>;
+
+// Such as "block=8:range=16". Throws UsageError if the engine would refuse it.
+std::string checked_string(bw_engine engine, const EngineOptions &options);
+
+// For --help: what the option takes, such as "1..512", and what it does, in wrapped lines.
+std::string value_hint(const bw_option &option);
+std::string help_text(const bw_option &option);
+
+} // namespace bw::cli

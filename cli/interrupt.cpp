@@ -1,0 +1,48 @@
+// The signal handler and what it shares with the main thread.
+#include "cli/interrupt.hpp"
+
+#include <atomic>
+#include <csignal>
+
+namespace bw::cli {
+namespace {
+
+// Not two, since timeout(1) and some wrappers deliver one request twice.
+constexpr int kRequestsBeforeDying = 3;
+
+std::atomic<int> requests = 0;
+std::atomic<int> last_signal = 0;
+
+void die_of(int number) {
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+}
+
+void on_signal(int number) {
+    last_signal = number;
+    if (++requests >= kRequestsBeforeDying)
+        die_of(number);
+}
+
+} // namespace
+
+void catch_signals() {
+    // Without SA_RESTART, so that a read from an idle pipe returns.
+    struct sigaction action{};
+    action.sa_handler = on_signal;
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+bool interrupted() {
+    return last_signal != 0;
+}
+
+void pass_on_interrupt() {
+    if (interrupted())
+        die_of(last_signal);
+}
+
+} // namespace bw::cli

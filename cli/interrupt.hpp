@@ -1,0 +1,15 @@
+// Turns Ctrl-C and SIGTERM into a request to stop, so that files can be closed first.
+#pragma once
+
+namespace bw::cli {
+
+// The third request ends the process at once. A closed pipe or a limit on file sizes becomes a
+// failed write.
+void catch_signals();
+
+bool interrupted();
+
+// If there was a request, dies of its signal: only that tells a shell to stop its loop too.
+void pass_on_interrupt();
+
+} // namespace bw::cli

@@ -1,0 +1,117 @@
+// The `blockwarp` command: its grammar and its exit statuses.
+#include "cli/console.hpp"
+#include "cli/devices_command.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/me_command.hpp"
+#include "cli/usage_error.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+
+namespace bw::cli {
+namespace {
+
+enum ExitStatus { kDone = 0, kFailed = 1, kBadUsage = 2 };
+
+void add_engine_options(CLI::App &command, bw_engine engine, EngineOptions &given) {
+    for (std::size_t i = 0; const bw_option *option = bw_option_at(engine, i); ++i) {
+        std::string names = std::string("--") + option->name;
+        if (std::string hyphenated = names; names.find('_') != std::string::npos) {
+            std::ranges::replace(hyphenated, '_', '-');
+            names += "," + hyphenated;
+        }
+        const auto store = [&given, option](const std::string &value) {
+            given[option->name] = value;
+        };
+        command.add_option_function<std::string>(names, store, help_text(*option))
+            ->type_name(value_hint(*option))
+            ->take_last()
+            ->group("Engine options");
+    }
+}
+
+void add_input_and_output(CLI::App &command, std::string &input, OutputSettings &output) {
+    command
+        .add_option("IN", input, "anything FFmpeg reads, a pattern with %d, or - for a y4m pipe")
+        ->type_name("")
+        ->required();
+    CLI::Option *path =
+        command
+            .add_option("-o,--output", output.path,
+                        "a video, pictures such as out_%05d.png, or - for a y4m pipe")
+            ->type_name("FILE");
+    command.add_flag("-y,--overwrite", output.overwrite, "replace files that exist");
+    command.add_option("--codec", output.codec, "FFmpeg's encoder for -o, such as libx265 or ffv1")
+        ->type_name("NAME")
+        ->needs(path);
+    command
+        .add_option("--codec-options", output.codec_options,
+                    "its options in place of ours, such as crf=28:preset=slow")
+        ->type_name("LIST")
+        ->needs(path);
+}
+
+void add_verbosity(CLI::App &command) {
+    command.add_flag_callback(
+        "-q,--quiet", [] { start_console(BW_LOG_WARNING); }, "show only warnings and errors");
+    command.add_flag_callback(
+        "-v,--verbose", [] { start_console(BW_LOG_DEBUG); },
+        "show the library's and FFmpeg's logs");
+}
+
+int run(int argc, char **argv) {
+    CLI::App app("HEVC-style motion estimation on the GPU.", "blockwarp");
+    app.set_version_flag("--version", std::string("blockwarp ") + bw_version());
+    app.require_subcommand(0, 1);
+
+    MeSettings me;
+    CLI::App &me_command = *app.add_subcommand("me", "Estimate motion; dump it, draw it, or both");
+    add_input_and_output(me_command, me.input, me.output);
+    add_verbosity(me_command);
+    add_engine_options(me_command, BW_ENGINE_ME, me.options);
+    me_command.footer("Example: blockwarp me clip.mp4 --dump motion.csv -o arrows.mp4");
+    me_command.callback([&] { run_me(me); });
+
+    bool as_json = false;
+    CLI::App &devices_command = *app.add_subcommand("devices", "List the GPUs and the CPU");
+    devices_command.add_flag("--json", as_json, "print a JSON array");
+    devices_command.callback([&] { run_devices(as_json); });
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success &help_or_version) {
+        return app.exit(help_or_version);
+    } catch (const CLI::ParseError &error) {
+        throw UsageError(std::string(error.what()) + " (see --help)");
+    }
+    if (!app.get_subcommands().empty())
+        return kDone;
+    std::cerr << app.help();
+    return kBadUsage;
+}
+
+int run_and_report(int argc, char **argv) {
+    try {
+        return run(argc, argv);
+    } catch (const UsageError &error) {
+        say(BW_LOG_ERROR, error.what());
+        return kBadUsage;
+    } catch (const std::bad_alloc &) {
+        say(BW_LOG_ERROR, "out of memory");
+    } catch (const std::exception &error) {
+        say(BW_LOG_ERROR, error.what());
+    }
+    return kFailed;
+}
+
+} // namespace
+} // namespace bw::cli
+
+int main(int argc, char **argv) {
+    bw::cli::start_console(BW_LOG_INFO);
+    bw::cli::catch_signals();
+    const int status = bw::cli::run_and_report(argc, argv);
+    bw::cli::pass_on_interrupt();
+    return status;
+}

@@ -1,0 +1,149 @@
+// Audio that is copied, and audio that is converted.
+#include "cli/output/audio_track.hpp"
+
+#include "cli/console.hpp"
+#include "cli/video/filter_graph.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace bw::cli {
+namespace {
+
+using namespace video;
+
+class CopiedAudio final : public AudioTrack {
+public:
+    CopiedAudio(const AVStream &source, Muxer &muxer)
+        : source_(source), muxer_(muxer), stream_(muxer.add_stream(source)) {
+        check(avcodec_parameters_copy(stream_.codecpar, source.codecpar), muxer.action());
+        stream_.codecpar->codec_tag = 0; // Each container has its own.
+        stream_.time_base = source.time_base;
+    }
+
+    void write(Packet packet) override {
+        muxer_.write(std::move(packet), source_.time_base, stream_);
+    }
+
+private:
+    const AVStream &source_;
+    Muxer &muxer_;
+    AVStream &stream_;
+};
+
+// Many files state only how many channels they have.
+void name_channels(AVChannelLayout &layout) {
+    if (layout.order == AV_CHANNEL_ORDER_UNSPEC)
+        av_channel_layout_default(&layout, layout.nb_channels);
+}
+
+// An encoder for the nearest that it can come to what `decoder` gives.
+Codec make_encoder(const AVCodec &codec, const AVCodecContext &decoder) {
+    Codec encoder(allocated(avcodec_alloc_context3(&codec)));
+    const EncoderFormats formats = formats_of(codec);
+    encoder->sample_fmt = formats.samples.empty() ? decoder.sample_fmt : formats.samples.front();
+
+    const auto distance = [&](int rate) { return std::abs(rate - decoder.sample_rate); };
+    encoder->sample_rate = formats.sample_rates.empty()
+                               ? decoder.sample_rate
+                               : std::ranges::min(formats.sample_rates, {}, distance);
+    encoder->time_base = {1, encoder->sample_rate};
+
+    const auto excess = [&](const AVChannelLayout &layout) {
+        return std::abs(layout.nb_channels - decoder.ch_layout.nb_channels);
+    };
+    av_channel_layout_default(&encoder->ch_layout, decoder.ch_layout.nb_channels);
+    if (!formats.layouts.empty())
+        av_channel_layout_copy(&encoder->ch_layout,
+                               &*std::ranges::min_element(formats.layouts, {}, excess));
+    return encoder;
+}
+
+class ConvertedAudio final : public AudioTrack {
+public:
+    ConvertedAudio(const AVStream &source, const AVCodec &codec, Muxer &muxer)
+        : muxer_(muxer),
+          stream_(muxer.add_stream(source)),
+          decoder_(open_decoder(source)),
+          encoder_(make_encoder(codec, *decoder_)),
+          graph_(encoder_->time_base) {
+        Dictionary options;
+        muxer.open_encoder(*encoder_, options, stream_);
+        filters_ = fmt::format("aresample=async=1,aformat=f={}:r={}:cl='{}'",
+                               av_get_sample_fmt_name(encoder_->sample_fmt), encoder_->sample_rate,
+                               layout_name(encoder_->ch_layout));
+        if (encoder_->frame_size > 0)
+            filters_ += fmt::format(",asetnsamples={}", encoder_->frame_size);
+    }
+
+    void write(Packet packet) override {
+        if (packet->size > 0)
+            convert(packet.get());
+    }
+
+    void flush() override {
+        convert(nullptr);
+        graph_.flush();
+        encode_ready_frames();
+        encode(nullptr);
+    }
+
+private:
+    // A packet that cannot be decoded leaves a gap, which the resampler fills.
+    void convert(const AVPacket *packet) {
+        avcodec_send_packet(decoder_.get(), packet);
+        for (Frame frame = make_frame(); avcodec_receive_frame(decoder_.get(), frame.get()) >= 0;
+             frame = make_frame()) {
+            name_channels(frame->ch_layout);
+            if (frame->pts != AV_NOPTS_VALUE)
+                frame->pts = av_rescale_q(frame->pts, decoder_->pkt_timebase, encoder_->time_base);
+            graph_.push(std::move(frame), filters_);
+        }
+        encode_ready_frames();
+    }
+
+    void encode_ready_frames() {
+        while (const Frame frame = graph_.pull())
+            encode(frame.get());
+    }
+
+    void encode(const AVFrame *frame) {
+        for (Packet &packet : encoded(*encoder_, frame, muxer_.action()))
+            muxer_.write(std::move(packet), encoder_->time_base, stream_);
+    }
+
+    Muxer &muxer_;
+    AVStream &stream_;
+    Codec decoder_;
+    Codec encoder_;
+    FilterGraph graph_;
+    std::string filters_;
+};
+
+} // namespace
+
+std::unique_ptr<AudioTrack> make_audio_track(const AVStream &source, Muxer &muxer) {
+    const AVCodecParameters &audio = *source.codecpar;
+    // Broadcasts announce streams that never carry a packet.
+    const bool described = audio.sample_rate > 0 && audio.ch_layout.nb_channels > 0;
+    if (described && can_hold(muxer.format(), source))
+        return std::make_unique<CopiedAudio>(source, muxer);
+
+    const char *name = avcodec_get_name(audio.codec_id);
+    const AVCodec *codec = avcodec_find_encoder(muxer.format().audio_codec);
+    if (!described || !avcodec_find_decoder(audio.codec_id) || !codec ||
+        (codec->capabilities & AV_CODEC_CAP_EXPERIMENTAL)) {
+        say(BW_LOG_WARNING,
+            fmt::format("the {} audio of stream {} is left out: this FFmpeg can neither copy it "
+                        "into {} nor convert it",
+                        name, source.index, muxer.format().name));
+        return nullptr;
+    }
+    say(BW_LOG_INFO, fmt::format("converting {} audio to {}, since {} cannot hold it", name,
+                                 avcodec_get_name(codec->id), muxer.format().name));
+    return std::make_unique<ConvertedAudio>(source, *codec, muxer);
+}
+
+} // namespace bw::cli

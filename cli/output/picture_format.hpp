@@ -1,0 +1,17 @@
+// Chooses the pixel format and colours that an encoder is given, and converts frames to them.
+#pragma once
+
+#include "cli/video/av.hpp"
+
+#include <string>
+
+namespace bw::cli {
+
+// Sets the pixel format and the colour tags of an encoder that already has its size: those of
+// `first` wherever the encoder takes them.
+void choose_picture_format(AVCodecContext &encoder, const AVFrame &first, bool for_y4m);
+
+// The filters that bring `frame` to the encoder's size, format and colours.
+std::string conversion_filters(const AVFrame &frame, const AVCodecContext &encoder);
+
+} // namespace bw::cli

@@ -1,0 +1,146 @@
+// The video encoder's settings and its loop.
+#include "cli/output/video_track.hpp"
+
+#include "cli/output/picture_format.hpp"
+#include "cli/usage_error.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace bw::cli {
+namespace {
+
+using namespace video;
+
+// Thin lines need a high quality, and the encoder should not be slower than it must.
+std::string default_options(const AVCodec &codec) {
+    const std::string_view name = codec.name;
+    if (name == "libx264")
+        return "crf=18:preset=veryfast";
+    if (name == "libx265")
+        return "crf=20:preset=veryfast:x265-params=log-level=error";
+    if (name == "libvpx-vp9")
+        return "crf=24:b=0:cpu-used=4:row-mt=1";
+    if (name == "mjpeg" || name == "mpeg4" || name == "mpeg2video" || name == "mpeg1video" ||
+        name == "flv" || name == "msmpeg4")
+        return fmt::format("flags=+qscale:global_quality={}", 2 * FF_QP2LAMBDA);
+    return "";
+}
+
+// The input's clock, which keeps a variable frame rate, unless the format counts in frames.
+AVRational choose_time_base(const AVCodec &codec, const Muxer &muxer, const Reader &source) {
+    if (muxer.is("yuv4mpegpipe") || muxer.is("avi") || muxer.is("mxf") ||
+        codec.id == AV_CODEC_ID_MPEG1VIDEO || codec.id == AV_CODEC_ID_MPEG2VIDEO)
+        return av_inv_q(source.frame_rate());
+    constexpr AVRational kFinestForMpeg4 = {1, 60000}; // Its clock rate has 16 bits.
+    const AVRational input = source.input().video().time_base;
+    return codec.id == AV_CODEC_ID_MPEG4 && input.den > kFinestForMpeg4.den ? kFinestForMpeg4
+                                                                            : input;
+}
+
+// Players obey a display matrix in these; elsewhere the pixels stay upright.
+bool holds_rotation(const Muxer &muxer) {
+    return muxer.is("mp4") || muxer.is("mov") || muxer.is("ipod");
+}
+
+} // namespace
+
+VideoTrack::VideoTrack(const Reader &source, const AVCodec &codec, std::string options,
+                       Muxer &muxer)
+    : source_(source.input().video()),
+      options_(options.empty() ? default_options(codec) : std::move(options)),
+      muxer_(muxer),
+      stream_(muxer.add_stream(source_)),
+      encoder_(allocated(avcodec_alloc_context3(&codec))),
+      graph_(choose_time_base(codec, muxer, source)) {
+    encoder_->framerate = source.frame_rate();
+    encoder_->time_base = choose_time_base(codec, muxer, source);
+    if (holds_rotation(muxer))
+        to_stored_ = Orientation(side_data(source_, AV_PKT_DATA_DISPLAYMATRIX)).inverse();
+}
+
+void VideoTrack::write(Frame frame) {
+    if (!muxer_.started())
+        open(*frame);
+    const auto on_our_clock = [&](std::int64_t time) {
+        return av_rescale_q(time, source_.time_base, encoder_->time_base);
+    };
+    frame->pts = last_pts_ = std::max(on_our_clock(frame->pts), last_pts_ + 1);
+    set_duration(*frame, std::max<std::int64_t>(on_our_clock(duration_of(*frame)), 1));
+    durations_[frame->pts] = duration_of(*frame);
+
+    const std::string filters = to_stored_.filters() + "," + conversion_filters(*frame, *encoder_);
+    graph_.push(std::move(frame), filters);
+    encode_ready_frames();
+}
+
+void VideoTrack::flush() {
+    graph_.flush();
+    encode_ready_frames();
+    encode(nullptr);
+}
+
+void VideoTrack::open(const AVFrame &first) {
+    AVCodecContext &encoder = *encoder_;
+    encoder.width = first.width;
+    encoder.height = first.height;
+    encoder.sample_aspect_ratio = first.sample_aspect_ratio;
+    if (to_stored_.transposed()) {
+        std::swap(encoder.width, encoder.height);
+        if (first.sample_aspect_ratio.num > 0)
+            encoder.sample_aspect_ratio = av_inv_q(first.sample_aspect_ratio);
+    }
+    choose_picture_format(encoder, first, muxer_.is("yuv4mpegpipe"));
+    encoder.field_order = source_.codecpar->field_order;
+    // Each field of 4:2:0 needs an even height.
+    if (encoder.field_order > AV_FIELD_PROGRESSIVE && encoder.codec_id == AV_CODEC_ID_H264 &&
+        encoder.height % 4 == 0)
+        encoder.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
+
+    Dictionary options;
+    if (av_dict_parse_string(options.address(), options_.c_str(), "=", ":", 0) < 0)
+        throw UsageError(
+            fmt::format("--codec-options {}: must be name=value:name=value", options_));
+    muxer_.open_encoder(encoder, options, stream_);
+    if (const auto *unknown = av_dict_get(*options.address(), "", nullptr, AV_DICT_IGNORE_SUFFIX))
+        throw UsageError(
+            fmt::format("--codec-options: {} has no option {}", encoder.codec->name, unknown->key));
+
+    stream_.sample_aspect_ratio = encoder.sample_aspect_ratio;
+    stream_.avg_frame_rate = encoder.framerate;
+    keep_side_data();
+    muxer_.start();
+}
+
+void VideoTrack::keep_side_data() {
+    for (const AVPacketSideDataType type :
+         {AV_PKT_DATA_DISPLAYMATRIX, AV_PKT_DATA_MASTERING_DISPLAY_METADATA,
+          AV_PKT_DATA_CONTENT_LIGHT_LEVEL, AV_PKT_DATA_ICC_PROFILE}) {
+        const auto data = side_data(source_, type);
+        if (!data.empty() && (type != AV_PKT_DATA_DISPLAYMATRIX || holds_rotation(muxer_)))
+            add_side_data(stream_, type, data);
+    }
+}
+
+void VideoTrack::encode_ready_frames() {
+    while (const Frame frame = graph_.pull()) {
+        frame->pict_type = AV_PICTURE_TYPE_NONE; // The input's would force the encoder's.
+        frame->quality = encoder_->global_quality;
+        frame->sample_aspect_ratio = encoder_->sample_aspect_ratio;
+        frame->colorspace = encoder_->colorspace;
+        frame->color_range = encoder_->color_range;
+        encode(frame.get());
+    }
+}
+
+void VideoTrack::encode(const AVFrame *frame) {
+    for (Packet &packet : encoded(*encoder_, frame, muxer_.action())) {
+        if (const auto known = durations_.extract(packet->pts))
+            packet->duration = known.mapped();
+        muxer_.write(std::move(packet), encoder_->time_base, stream_);
+    }
+}
+
+} // namespace bw::cli

@@ -1,0 +1,167 @@
+// From an output's name to its format, its encoder and its files.
+#include "cli/output/video_writer.hpp"
+
+#include "cli/output/audio_track.hpp"
+#include "cli/output/partial_file.hpp"
+#include "cli/output/video_track.hpp"
+#include "cli/usage_error.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include <unistd.h>
+
+namespace bw::cli {
+namespace {
+
+using namespace video;
+
+constexpr std::string_view kPipe = "-";
+
+bool is_picture(const AVOutputFormat &format) {
+    return format.name == std::string_view("image2");
+}
+
+// FFmpeg's guess would also be swayed by a % in the name.
+std::string example_name(const std::string &path) {
+    if (path == kPipe)
+        return "example.y4m";
+    const std::size_t dot = path.rfind('.');
+    return dot == std::string::npos ? "example" : "example" + path.substr(dot);
+}
+
+const AVCodec &find_encoder(const OutputSettings &settings, const AVOutputFormat &format) {
+    if (!settings.codec.empty()) {
+        const AVCodec *codec = avcodec_find_encoder_by_name(settings.codec.c_str());
+        if (!codec || codec->type != AVMEDIA_TYPE_VIDEO)
+            throw UsageError(fmt::format("--codec {}: this FFmpeg has no such video encoder; "
+                                         "`ffmpeg -encoders` lists them",
+                                         settings.codec));
+        return *codec;
+    }
+    const AVCodecID usual = av_guess_codec(&format, nullptr, example_name(settings.path).c_str(),
+                                           nullptr, AVMEDIA_TYPE_VIDEO);
+    const AVCodec *codec = avcodec_find_encoder(usual);
+    if (!codec)
+        throw UsageError(fmt::format("-o {}: this FFmpeg has no {} encoder; name another with "
+                                     "--codec, or write .mp4 or .mkv",
+                                     settings.path, avcodec_get_name(usual)));
+    return *codec;
+}
+
+std::unique_ptr<PartialFile> make_file(const std::string &path) {
+    return path == kPipe ? nullptr : std::make_unique<PartialFile>(path);
+}
+
+// One file, or the standard output.
+class FileWriter final : public VideoWriter {
+public:
+    FileWriter(const OutputPlan &plan, const std::string &path, Reader &source)
+        : file_(make_file(path)),
+          muxer_(*plan.format, file_ ? "file:" + file_->working_path() : "pipe:1",
+                 file_ ? path : "the standard output"),
+          video_(source, *plan.codec, plan.settings.codec_options, muxer_) {
+        muxer_.copy_tags(source.input().container());
+        if (plan.format->audio_codec != AV_CODEC_ID_NONE)
+            keep_audio(source);
+    }
+
+    void write(Frame frame) override {
+        if (muxer_.started() && is_picture(muxer_.format()))
+            throw std::runtime_error(muxer_.action() + ": it holds one picture, and the input has "
+                                                       "more; number them, as in out_%05d.png");
+        video_.write(std::move(frame));
+    }
+
+    void finish(Ending ending) override {
+        if (!muxer_.started()) {
+            if (ending == Ending::whole)
+                throw std::runtime_error(muxer_.action() + ": the input has no frames");
+            return;
+        }
+        video_.flush();
+        for (const auto &[index, track] : audio_)
+            track->flush();
+        muxer_.finish();
+        if (file_ && ending == Ending::whole)
+            file_->commit();
+        else if (file_)
+            file_->keep();
+    }
+
+private:
+    void keep_audio(Reader &source) {
+        const AVFormatContext &input = source.input().container();
+        for (const AVStream *stream : std::span(input.streams, input.nb_streams)) {
+            if (stream->codecpar->codec_type != AVMEDIA_TYPE_AUDIO)
+                continue;
+            if (auto track = make_audio_track(*stream, muxer_))
+                audio_.emplace(stream->index, std::move(track));
+        }
+        source.forward_packets([this](Packet packet) {
+            if (const auto track = audio_.find(packet->stream_index); track != audio_.end())
+                track->second->write(std::move(packet));
+        });
+    }
+
+    std::unique_ptr<PartialFile> file_;
+    Muxer muxer_;
+    VideoTrack video_;
+    std::map<int, std::unique_ptr<AudioTrack>> audio_; // By the input's stream.
+};
+
+// A picture for each frame, numbered from 0 as dumps number them.
+class SequenceWriter final : public VideoWriter {
+public:
+    SequenceWriter(OutputPlan plan, Reader &source)
+        : plan_(std::move(plan)), names_(plan_.settings.path), source_(source) {}
+
+    void write(Frame frame) override {
+        FileWriter picture(plan_, names_.name(count_++), source_);
+        picture.write(std::move(frame));
+        picture.finish(Ending::whole);
+    }
+
+    void finish(Ending) override {}
+
+private:
+    OutputPlan plan_;
+    FilePattern names_;
+    Reader &source_;
+    std::int64_t count_ = 0;
+};
+
+} // namespace
+
+OutputPlan::OutputPlan(OutputSettings given)
+    : settings(std::move(given)),
+      format(av_guess_format(nullptr, example_name(settings.path).c_str(), nullptr)) {
+    if (settings.path == kPipe && isatty(STDOUT_FILENO))
+        throw UsageError("-o -: the standard output is a terminal; pipe it to a player or a file");
+    // A playlist's many files could not be renamed, and a song's picture is only its cover.
+    const bool usable = format && format->video_codec != AV_CODEC_ID_NONE &&
+                        (is_picture(*format) || (!(format->flags & AVFMT_NOFILE) &&
+                                                 format->video_codec != AV_CODEC_ID_PNG));
+    if (!usable)
+        throw UsageError(fmt::format("-o {}: the extension must name a format of video or "
+                                     "pictures, such as .mp4, .mkv, .mov, .y4m, .gif or .png",
+                                     settings.path));
+    codec = &find_encoder(settings, *format);
+    numbered = is_picture(*format) && FilePattern(settings.path).numbered();
+}
+
+void OutputPlan::check(const OverwriteGuard &guard) const {
+    if (numbered)
+        guard.check(FilePattern(settings.path));
+    else if (settings.path != kPipe)
+        guard.check(settings.path);
+}
+
+std::unique_ptr<VideoWriter> open_writer(const OutputPlan &plan, Reader &source) {
+    if (plan.numbered)
+        return std::make_unique<SequenceWriter>(plan, source);
+    return std::make_unique<FileWriter>(plan, plan.settings.path, source);
+}
+
+} // namespace bw::cli

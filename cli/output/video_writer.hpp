@@ -1,0 +1,44 @@
+// Writes a command's frames to what -o names: a video with the input's audio, or pictures.
+#pragma once
+
+#include "cli/output/output_settings.hpp"
+#include "cli/output/overwrite_guard.hpp"
+#include "cli/video/reader.hpp"
+
+#include <memory>
+
+namespace bw::cli {
+
+// What the settings come to. Making one touches no file, and throws UsageError for a format or an
+// encoder that there is not.
+struct OutputPlan {
+    explicit OutputPlan(OutputSettings given);
+
+    // Throws if the output would replace what it must not.
+    void check(const OverwriteGuard &guard) const;
+
+    OutputSettings settings;
+    const AVOutputFormat *format = nullptr;
+    const AVCodec *codec = nullptr;
+    bool numbered = false; // A file for each frame.
+};
+
+// Destroying a writer that has not finished removes its unfinished file.
+class VideoWriter {
+public:
+    enum class Ending { whole, interrupted };
+
+    VideoWriter() = default;
+    VideoWriter(const VideoWriter &) = delete;
+    VideoWriter &operator=(const VideoWriter &) = delete;
+    virtual ~VideoWriter() = default;
+
+    virtual void write(video::Frame frame) = 0;
+    // An interrupted video is playable, but keeps its working name.
+    virtual void finish(Ending ending) = 0;
+};
+
+// The writer takes its audio from `source`, which must not be read once the writer is gone.
+std::unique_ptr<VideoWriter> open_writer(const OutputPlan &plan, video::Reader &source);
+
+} // namespace bw::cli
