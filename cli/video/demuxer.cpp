@@ -144,6 +144,9 @@ void Demuxer::check_end(int status) {
     const AVIOInterruptCB &interrupt = container_->interrupt_callback;
     if (interrupt.callback && interrupt.callback(interrupt.opaque))
         return;
+    // A pattern ends at a gap in its numbers, whether or not FFmpeg had noticed the gap.
+    if (status == AVERROR(ENOENT) && !container_->pb)
+        return;
     // A disk or a network that fails is an error; bytes that end early or make no sense are damage.
     AVIOContext *bytes = container_->pb;
     const int cause = bytes ? bytes->error : status;
