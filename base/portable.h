@@ -24,6 +24,8 @@ typedef ulong uint64_t;
 #define BW_LOCAL __local
 #define BW_FUNCTION static inline
 #define BW_KERNEL static inline
+#define BW_RESTRICT restrict
+#define BW_KEEP_LOOP
 #define BW_UNROLL _Pragma("unroll")
 
 #else
@@ -37,17 +39,20 @@ typedef ulong uint64_t;
 #define BW_CONSTANT(name, value) constexpr int name = (value)
 #define BW_GLOBAL // Device memory.
 #define BW_LOCAL  // A team's scratch memory.
+#define BW_RESTRICT __restrict__
 
 // A BW_FUNCTION runs anywhere. A BW_KERNEL may call a back end's primitives, so it stands in an
 // .inl file that each back end compiles for itself.
 #ifdef __CUDACC__
 #define BW_FUNCTION __host__ __device__ inline
 #define BW_KERNEL __device__ inline
+#define BW_KEEP_LOOP
 #define BW_UNROLL _Pragma("unroll")
 #else
 #define BW_FUNCTION inline
 #define BW_KERNEL inline
 #define BW_UNROLL _Pragma("GCC unroll 16")
+#define BW_KEEP_LOOP _Pragma("GCC unroll 1") // Unrolled first, it would not vectorise.
 #endif
 
 #endif

@@ -8,6 +8,8 @@ add_library(blockwarp_me STATIC
     plan.cpp
     settings.cpp
     stream.cpp
+    flow/pyramid.cpp
+    flow/search.cpp
     reference/exhaustive.cpp
     reference/kernels.cpp
     simd/exhaustive.cpp

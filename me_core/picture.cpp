@@ -21,6 +21,12 @@ Plane import_luma(Batch &batch, const Image &image) {
     return pass.luma;
 }
 
+PyramidUse pyramid_use(const Settings &settings) {
+    return settings.search == SearchMethod::full && settings.goal == Goal::coding
+               ? PyramidUse::scene_cuts
+               : PyramidUse::motion_and_scene_cuts;
+}
+
 } // namespace
 
 Plane allocate_plane(Batch &batch, int width, int height, int depth) {
@@ -31,10 +37,12 @@ Plane allocate_plane(Batch &batch, int width, int height, int depth) {
             depth};
 }
 
-Picture::Picture(Batch batch, const Image &image, [[maybe_unused]] const Settings &settings,
+Picture::Picture(Batch batch, const Image &image, const Settings &settings,
                  std::shared_ptr<const ColourCopy> colours)
-    : batch_(std::move(batch)), luma_(import_luma(batch_, image)), colours_(std::move(colours)) {
-    // FLOW: the pyramid is built here.
+    : batch_(std::move(batch)),
+      luma_(import_luma(batch_, image)),
+      pyramid_(build_pyramid(batch_, luma_, pyramid_use(settings))),
+      colours_(std::move(colours)) {
     batch_.seal();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/image.hpp"
+#include "me_core/flow/pyramid.hpp"
 #include "me_core/plane.h"
 #include "me_core/settings.hpp"
 #include "runtime/batch.hpp"
@@ -20,6 +21,7 @@ public:
             std::shared_ptr<const ColourCopy> colours);
 
     [[nodiscard]] const Plane &luma() const { return luma_; }
+    [[nodiscard]] const Pyramid &pyramid() const { return pyramid_; }
     [[nodiscard]] const std::shared_ptr<const ColourCopy> &colours() const { return colours_; }
     // Follow it before reading the planes.
     [[nodiscard]] const Batch &preparation() const { return batch_; }
@@ -32,6 +34,7 @@ public:
 private:
     Batch batch_;
     Plane luma_;
+    Pyramid pyramid_;
     std::shared_ptr<const ColourCopy> colours_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "me_core/backends.hpp"
+#include "me_core/flow/search.hpp"
 #include "runtime/transfer.hpp"
 
 #include <algorithm>
@@ -54,11 +55,30 @@ private:
 
     // Gives every PU a vector, and a cost that the partition can be chosen by.
     void find_matches(const Picture &reference, const Vector *predictors, Match *matches) {
-        // FLOW: search=pyramid and goal=motion branch off here.
-        if (settings_.search != SearchMethod::full || settings_.goal != Goal::coding)
-            throw Error(BW_ERROR_OPTION, "only search=full with goal=coding is built so far");
+        if (settings_.goal == Goal::motion) {
+            follow_motion(reference, predictors, matches);
+            return;
+        }
+        if (settings_.search != SearchMethod::full)
+            throw Error(BW_ERROR_OPTION, "search=pyramid with goal=coding is not built yet");
         run(batch_, ExhaustivePass{layout_, current_.luma(), reference.luma(), model_,
                                    settings_.range, predictors, matches});
+    }
+
+    void follow_motion(const Picture &reference, const Vector *predictors, Match *matches) {
+        FlowSearch flow{current_.pyramid(), reference.pyramid(), settings_.range};
+        if (settings_.search == SearchMethod::full) {
+            const Layout tiles = make_layout(layout_.width, layout_.height, kTileSize);
+            auto *seeds = batch_.allocate<Match>(std::size_t{1} * ctus() * tiles.slots);
+            run(batch_, ExhaustivePass{tiles, current_.luma(), reference.luma(), model_,
+                                       settings_.range, predictors, seeds});
+            flow.seeds = seeds;
+        }
+        const auto earlier = std::ranges::count_if(
+            search_.references, [](const Reference &other) { return other.distance < 0; });
+        const bool has_rivals = earlier > 1 || std::ssize(search_.references) - earlier > 1;
+        tabulate_flow(batch_, flow, find_flow(batch_, flow),
+                      {layout_, settings_.subpel, has_rivals, matches});
     }
 
     void choose_partition() {
@@ -110,8 +130,8 @@ private:
 
         auto *tallies = batch_.allocate<Tally>(ctus());
         auto *first_blocks = batch_.allocate<int32_t>(ctus());
-        // FLOW: in place of this, summary->scene_cut is found against search_.references[nearest].
-        batch_.queue().fill(summary, 0, sizeof(Summary));
+        find_scene_cut(batch_, current_.pyramid(), search_.references[nearest].picture->pyramid(),
+                       &summary->scene_cut);
         run(batch_,
             TallyPass{
                 {1, ctus()}, layout_, model_, partitions_, tables_.matches[nearest], tallies});

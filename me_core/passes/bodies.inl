@@ -1,11 +1,12 @@
 // The bodies of all passes. A back end includes this in its own namespace, after the team
-// functions and its form of the one primitive:
+// functions and its form of the primitives in flow/window.inl, and of this one:
 //
 //   TileCells tile_distortion(Metric, Plane current, Plane reference, int x, int y, Vector)
 //
 // which compares the tile of `current` at (x, y), both multiples of 8, with `reference` moved by
 // any vector. reference/tile.inl specifies it.
 
+#include "me_core/flow/bodies.inl"
 #include "me_core/passes/area.inl"
 #include "me_core/passes/import.inl"
 #include "me_core/passes/partition.inl"

@@ -3,6 +3,7 @@
 #ifndef BLOCKWARP_ME_CORE_PASSES_LIST_H
 #define BLOCKWARP_ME_CORE_PASSES_LIST_H
 
+#include "me_core/flow/passes.h"
 #include "me_core/interpolation.h"
 #include "me_core/passes/import.h"
 #include "me_core/passes/partition.h"
@@ -20,6 +21,6 @@
     X(SummaryPass, summarise, 32, SummaryScratch)                                                  \
     X(ReportPass, report_ctu, 32, NoScratch)
 
-#define BW_ME_PASSES(X) BW_ME_SEARCH_PASSES(X)
+#define BW_ME_PASSES(X) BW_ME_SEARCH_PASSES(X) BW_ME_FLOW_PASSES(X)
 
 #endif

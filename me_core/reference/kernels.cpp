@@ -8,6 +8,7 @@ namespace {
 using namespace solo;
 
 #include "me_core/reference/tile.inl"
+#include "me_core/reference/window.inl"
 
 #include "me_core/passes/bodies.inl"
 

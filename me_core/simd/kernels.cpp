@@ -17,6 +17,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using namespace solo;
 
 #include "me_core/simd/tile.inl"
+#include "me_core/simd/window.inl"
 
 #include "me_core/passes/bodies.inl"
 

@@ -8,5 +8,6 @@ uint64_t team_sum(Team team, uint64_t value);
 void team_add(BW_LOCAL uint64_t *counter, uint64_t value);
 
 #include "me_core/reference/tile.inl"
+#include "me_core/reference/window.inl"
 
 #include "me_core/passes/bodies.inl"

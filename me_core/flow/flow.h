@@ -1,0 +1,110 @@
+// A dense field of vectors at one level of the pyramid, and the motion of the picture as a whole.
+#ifndef BLOCKWARP_ME_CORE_FLOW_FLOW_H
+#define BLOCKWARP_ME_CORE_FLOW_FLOW_H
+
+#include "me_core/cost.h"
+#include "me_core/flow/pyramid.h"
+
+BW_NAMESPACE_BEGIN(bw::me)
+
+// A flow's vectors count 32nds of a sample of their level, so kMaxRange fits in 16 bits.
+BW_CONSTANT(kFlowBits, 5);
+BW_CONSTANT(kFlowUnit, 1 << kFlowBits);
+
+// Its nodes are squares of 2^log2_step samples, each measured in the window around its centre.
+typedef struct Flow {
+    BW_GLOBAL Vector *vectors;
+    int columns, rows;
+    int level, log2_step;
+} Flow;
+
+// The two pictures at one level.
+typedef struct LevelPair {
+    Level current, reference;
+    int reach; // The largest component that a vector may have.
+} LevelPair;
+
+// The affine motion that most of the picture follows, in 256ths of the flow unit of level 0.
+typedef struct DominantMotion {
+    int64_t origin[2];          // At the top left corner: x and y.
+    int64_t across[2], down[2]; // The change over 256 pixels.
+} DominantMotion;
+
+// A window's top left sample.
+typedef struct Corner {
+    int x, y;
+} Corner;
+
+BW_FUNCTION int shift_rounded(int value, int bits) {
+    return (value + (1 << bits >> 1)) >> bits;
+}
+
+// To the nearest, for a divisor above 0.
+BW_FUNCTION int64_t divide_rounded(int64_t value, int64_t divisor) {
+    return (value + (value < 0 ? -divisor : divisor) / 2) / divisor;
+}
+
+BW_FUNCTION int vector_distance(Vector a, Vector b) {
+    return abs_int(a.x - b.x) + abs_int(a.y - b.y);
+}
+
+BW_FUNCTION Vector within_reach(int x, int y, int reach) {
+    return make_vector(clamp_int(x, -reach, reach), clamp_int(y, -reach, reach));
+}
+
+// The side of a node in pixels is 2 to this power.
+BW_FUNCTION int node_scale(Flow flow) {
+    return flow.level + flow.log2_step;
+}
+
+// Beyond the edge, the edge's nodes repeat.
+BW_FUNCTION int node_index(Flow flow, int column, int row) {
+    return clamp_int(row, 0, flow.rows - 1) * flow.columns + clamp_int(column, 0, flow.columns - 1);
+}
+
+// What a flow as coarse as `target`, or coarser, says of one of its nodes, in its units.
+BW_FUNCTION Vector inherited_vector(Flow source, Flow target, int column, int row) {
+    const int shift = node_scale(source) - node_scale(target);
+    const int factor = 1 << (source.level - target.level);
+    const Vector vector = source.vectors[node_index(source, column >> shift, row >> shift)];
+    return make_vector(vector.x * factor, vector.y * factor);
+}
+
+// The vector at a pixel, as the rest of the engine counts them: in quarter pixels.
+BW_FUNCTION Vector flow_vector_at(Flow flow, int x, int y) {
+    const int scale = node_scale(flow);
+    const Vector vector = flow.vectors[node_index(flow, x >> scale, y >> scale)];
+    return make_vector(shift_rounded(vector.x * (1 << flow.level), kFlowBits - 2),
+                       shift_rounded(vector.y * (1 << flow.level), kFlowBits - 2));
+}
+
+BW_FUNCTION Corner window_of_node(Flow flow, int column, int row) {
+    const int step = 1 << flow.log2_step;
+    const Corner corner = {column * step + (step - kWindowSize) / 2,
+                           row * step + (step - kWindowSize) / 2};
+    return corner;
+}
+
+// Whether the window's centre moves out of the picture, where nothing can be measured.
+BW_FUNCTION bool leaves_picture(Plane luma, Corner window, Vector vector) {
+    const int x = min_int(window.x + kWindowSize / 2, luma.width - 1) + (vector.x >> kFlowBits);
+    const int y = min_int(window.y + kWindowSize / 2, luma.height - 1) + (vector.y >> kFlowBits);
+    return x < -1 || y < -1 || x >= luma.width || y >= luma.height;
+}
+
+BW_FUNCTION Vector dominant_vector(DominantMotion motion, Flow flow, int column, int row,
+                                   int reach) {
+    const int x = (2 * column + 1) << (node_scale(flow) - 1);
+    const int y = (2 * row + 1) << (node_scale(flow) - 1);
+    int vector[2];
+    for (int axis = 0; axis < 2; ++axis) {
+        const int64_t change = (motion.across[axis] * x + motion.down[axis] * y) >> 8;
+        vector[axis] =
+            (int)((motion.origin[axis] + change + (128 << flow.level)) >> (8 + flow.level));
+    }
+    return within_reach(vector[0], vector[1], reach);
+}
+
+BW_NAMESPACE_END
+
+#endif

@@ -1,0 +1,205 @@
+// Propagation: a node's own vector meets rivals from around it, and the one wins that best
+// matches the window and agrees with the neighbours.
+
+// Disagreement costs in full up to the first distance and an eighth up to the second, so that an
+// object's edge is affordable but a wild vector is dearer than a near one.
+BW_CONSTANT(kEdgeDistance, 96);
+BW_CONSTANT(kWildDistance, 1500);
+
+BW_CONSTANT(kRepeat, 8);
+BW_CONSTANT(kNoRival, 1 << 30);
+BW_CONSTANT(kBlendDistance, 100);
+
+BW_CONSTANT(kGuideSlope, 12); // A neighbour loses this many 256ths of its weight a step of luma...
+BW_CONSTANT(kLeastWeight, 2); // ...down to this many 16ths.
+
+// Leaving the dominant motion costs this much for each flow unit, up to a distance. Standing
+// still counts as being only kRestDistance away from it.
+BW_CONSTANT(kDominantPull, 8);
+BW_CONSTANT(kDominantDistance, 64);
+BW_CONSTANT(kRestDistance, 16);
+
+// What a window scores at most, as it may be hidden in the reference, and what it scores outside
+// the picture: 16ths of its texture, and a floor for noise.
+BW_CONSTANT(kHiddenShare, 16);
+BW_CONSTANT(kOutsideShare, 12);
+BW_CONSTANT(kMismatchFloor, 200);
+
+// Neighbours 0 to 3 share a side with the node, and 4 to 7 a corner.
+BW_KERNEL int neighbour_dx(int neighbour) {
+    return (0x8858 >> 2 * neighbour & 3) - 1;
+}
+
+BW_KERNEL int neighbour_dy(int neighbour) {
+    return (0xa085 >> 2 * neighbour & 3) - 1;
+}
+
+BW_KERNEL Vector source_vector(const PropagatePass *pass, int column, int row) {
+    return inherited_vector(pass->source, pass->target, column, row);
+}
+
+// One of the four proposals nearest to the node.
+BW_KERNEL Vector proposal(const PropagatePass *pass, int column, int row, int which) {
+    const int offset = 1 << (node_scale(pass->proposals) - node_scale(pass->target)) >> 1;
+    return inherited_vector(pass->proposals, pass->target, column + (which % 2 ? offset : -offset),
+                            row + (which / 2 ? offset : -offset));
+}
+
+BW_KERNEL Vector seed(const PropagatePass *pass, int column, int row) {
+    const int tiles = kCtuSize / kTileSize;
+    const int ctu = row / tiles * divide_up(pass->target.columns, tiles) + column / tiles;
+    const Vector vector =
+        pass->seeds[ctu * kTilesPerCtu + row % tiles * tiles + column % tiles].vector;
+    return make_vector(vector.x * (kFlowUnit / 4), vector.y * (kFlowUnit / 4));
+}
+
+// A node that inherits its vector leans a quarter of the way towards the coarser nodes beside it.
+BW_KERNEL Vector own_vector(const PropagatePass *pass, int column, int row) {
+    const Vector own = source_vector(pass, column, row);
+    if (node_scale(pass->source) == node_scale(pass->target))
+        return own;
+    const Vector beside = source_vector(pass, column + 2 * (column & 1) - 1, row);
+    const Vector stacked = source_vector(pass, column, row + 2 * (row & 1) - 1);
+    const int limit = kBlendDistance << (pass->source.level - pass->target.level);
+    const Vector a = vector_distance(beside, own) < limit ? beside : own;
+    const Vector b = vector_distance(stacked, own) < limit ? stacked : own;
+    return make_vector(shift_rounded(2 * own.x + a.x + b.x, 2),
+                       shift_rounded(2 * own.y + a.y + b.y, 2));
+}
+
+// The side neighbours, and four far nodes on the diagonals.
+BW_KERNEL Vector nearby_rival(const PropagatePass *pass, int column, int row, int which) {
+    const int jump = which < 4 ? 1 : pass->jump;
+    return source_vector(pass, column + jump * neighbour_dx(which),
+                         row + jump * neighbour_dy(which));
+}
+
+// The last is the node's own vector, as is any that the pass does not have.
+BW_KERNEL Vector extra_rival(const PropagatePass *pass, int column, int row, int which, Vector own,
+                             Vector dominant) {
+    if (which < 4)
+        return pass->proposals.vectors ? proposal(pass, column, row, which) : own;
+    if (which == 4)
+        return pass->seeds ? seed(pass, column, row) : own;
+    if (which == 7 || !pass->tries_defaults)
+        return own;
+    return which == 5 ? dominant : make_vector(0, 0);
+}
+
+// Whether any rival differs from the node's own vector. Inside an object none does.
+BW_KERNEL bool is_contested(const PropagatePass *pass, Team team, int column, int row, Vector own,
+                            Vector dominant) {
+    int farthest = 0;
+    BW_UNROLL
+    for (int i = team.lane; i < kNeighbours; i += team.size)
+        farthest = max_int(farthest, vector_distance(nearby_rival(pass, column, row, i), own));
+    if (pass->proposals.vectors || pass->seeds || pass->tries_defaults) {
+        BW_UNROLL
+        for (int i = team.lane; i < kNeighbours; i += team.size)
+            farthest = max_int(
+                farthest, vector_distance(extra_rival(pass, column, row, i, own, dominant), own));
+    }
+    return team_sum(team, farthest > pass->tolerance) > 0;
+}
+
+BW_KERNEL void gather(const PropagatePass *pass, Team team, BW_LOCAL PropagateScratch *scratch,
+                      int column, int row, Vector own, Vector dominant) {
+    BW_UNROLL
+    for (int i = team.lane; i < kNeighbours; i += team.size) {
+        scratch->rivals[i] = nearby_rival(pass, column, row, i);
+        scratch->rivals[kNeighbours + i] = extra_rival(pass, column, row, i, own, dominant);
+
+        const int x = column + neighbour_dx(i);
+        const int y = row + neighbour_dy(i);
+        const int step = pass->guide.origin
+                             ? abs_int(row8(pass->guide, y)[x] - row8(pass->guide, row)[column])
+                             : 0;
+        const int weight = max_int(16 - (step * kGuideSlope >> 4), kLeastWeight);
+        scratch->neighbours[i] = source_vector(pass, x, y);
+        scratch->weights[i] = (uint16_t)(i < 4 ? 2 * weight : weight);
+    }
+}
+
+// These two keep to 16 bits, so that all rivals fit in one vector register.
+BW_KERNEL uint16_t at_most(uint16_t value, uint16_t limit) {
+    return value < limit ? value : limit;
+}
+
+BW_KERNEL uint16_t gap(int16_t a, int16_t b) {
+    return at_most((uint16_t)((a > b ? a : b) - (a < b ? a : b)), kWildDistance);
+}
+
+// What each rival costs before its window is looked at.
+BW_KERNEL void weigh_rivals(const PropagatePass *pass, Team team,
+                            BW_LOCAL PropagateScratch *scratch, Vector own, Vector dominant) {
+    const int pull = pass->dominant ? kDominantPull : 0;
+    BW_KEEP_LOOP
+    for (int i = team.lane; i < kRivals; i += team.size) {
+        const int16_t x = scratch->rivals[i].x;
+        const int16_t y = scratch->rivals[i].y;
+        uint16_t discord = 0;
+        BW_UNROLL
+        for (int n = 0; n < kNeighbours; ++n) {
+            const uint16_t distance =
+                (uint16_t)(gap(x, scratch->neighbours[n].x) + gap(y, scratch->neighbours[n].y));
+            const uint16_t penalty = (uint16_t)(at_most(distance, kEdgeDistance) +
+                                                (at_most(distance, kWildDistance) >> 3));
+            discord = (uint16_t)(discord + scratch->weights[n] * penalty);
+        }
+        const int stray = min_int(abs_int(x - dominant.x) + abs_int(y - dominant.y),
+                                  abs_int(x) + abs_int(y) + kRestDistance);
+        const int prior =
+            (discord * pass->smoothness >> 10) + pull * min_int(stray, kDominantDistance);
+        const bool differs = gap(x, own.x) + gap(y, own.y) > pass->tolerance;
+        scratch->priors[i] = differs || i == kRivals - 1 ? prior : kNoRival;
+    }
+}
+
+BW_KERNEL int window_cost(const PropagatePass *pass, Team team, Corner window, int texture,
+                          Vector vector) {
+    if (leaves_picture(pass->pair.reference.luma, window, vector))
+        return texture * kOutsideShare / 16 + kMismatchFloor;
+    return min_int(mismatch_of(team, &pass->pair, window, vector),
+                   texture * kHiddenShare / 16 + kMismatchFloor);
+}
+
+// The last rival is the node's own vector, which wins ties; after it the earliest does.
+BW_KERNEL Vector best_rival(const PropagatePass *pass, Team team,
+                            BW_LOCAL const PropagateScratch *scratch, Corner window, Vector own) {
+    const int texture = texture_of(team, pass->pair.current, window);
+    Vector best = own;
+    Vector tried = own;
+    int least = scratch->priors[kRivals - 1] + window_cost(pass, team, window, texture, own);
+    for (int i = 0; i < kRivals - 1; ++i) {
+        if (scratch->priors[i] >= least)
+            continue;
+        const Vector rival = scratch->rivals[i];
+        if (vector_distance(rival, tried) <= kRepeat)
+            continue;
+        tried = rival;
+        const int cost = scratch->priors[i] + window_cost(pass, team, window, texture, rival);
+        if (cost < least) {
+            least = cost;
+            best = rival;
+        }
+    }
+    return best;
+}
+
+BW_KERNEL void propagate(const PropagatePass *pass, Team team, BW_LOCAL PropagateScratch *scratch,
+                         int column, int row) {
+    const Flow target = pass->target;
+    const Vector dominant =
+        pass->dominant ? dominant_vector(*pass->dominant, target, column, row, pass->pair.reach)
+                       : make_vector(0, 0);
+    Vector vector = own_vector(pass, column, row);
+    if (is_contested(pass, team, column, row, vector, dominant)) {
+        gather(pass, team, scratch, column, row, vector, dominant);
+        team_sync(team);
+        weigh_rivals(pass, team, scratch, vector, dominant);
+        team_sync(team);
+        vector = best_rival(pass, team, scratch, window_of_node(target, column, row), vector);
+    }
+    if (team.lane == 0)
+        target.vectors[row * target.columns + column] = vector;
+}

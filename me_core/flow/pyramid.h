@@ -1,0 +1,51 @@
+// A picture at halving sizes, in the two forms that motion is measured on: luma and slopes.
+#ifndef BLOCKWARP_ME_CORE_FLOW_PYRAMID_H
+#define BLOCKWARP_ME_CORE_FLOW_PYRAMID_H
+
+#include "me_core/plane.h"
+#include "runtime/team.h"
+
+BW_NAMESPACE_BEGIN(bw::me)
+
+BW_CONSTANT(kMaxLevels, 6);
+BW_CONSTANT(kWindowSize, 8);   // Pictures are compared in windows of this side, at every level.
+BW_CONSTANT(kSlopeMargin, 16); // Slopes exist this far outside the picture.
+BW_CONSTANT(kFlatSlope, 128);
+BW_CONSTANT(kStripWidth, 64); // The samples of one row that a team makes.
+
+// A slope is the gradient over its own length, as two bytes, x and y, around kFlatSlope. Fades and
+// flashes leave it alone, and a faint texture counts nearly as much as a strong edge beside it.
+typedef struct Level {
+    Plane luma;                // 8 bits.
+    BW_GLOBAL uint8_t *slopes; // Those of sample (0, 0), laid out like the luma's.
+} Level;
+
+// Fills an 8-bit plane, margins included, from an 8-bit one of twice its size or a deeper one of
+// its own size. An item is a strip.
+typedef struct ShrinkPass {
+    Grid grid;
+    Plane source, target;
+} ShrinkPass;
+
+typedef struct ShrinkScratch {
+    uint16_t columns[2 * kStripWidth + 2];
+} ShrinkScratch;
+
+// An item is a strip.
+typedef struct SlopePass {
+    Grid grid;
+    Level level;
+    int noise; // The length of a Sobel gradient that gives half a slope's full swing.
+} SlopePass;
+
+BW_FUNCTION int slope_stride(Level level) {
+    return 2 * level.luma.stride;
+}
+
+BW_FUNCTION BW_GLOBAL uint8_t *slopes_at(Level level, int x, int y) {
+    return level.slopes + (ptrdiff_t)y * slope_stride(level) + (ptrdiff_t)2 * x;
+}
+
+BW_NAMESPACE_END
+
+#endif

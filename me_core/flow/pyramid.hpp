@@ -1,0 +1,25 @@
+// Builds a picture's pyramid.
+#pragma once
+
+#include "me_core/flow/pyramid.h"
+
+#include <array>
+
+namespace bw {
+class Batch;
+}
+
+namespace bw::me {
+
+struct Pyramid {
+    std::array<Level, kMaxLevels> levels; // Level 0 is the picture.
+    int top;                              // The coarsest that was built.
+    int cut_level;                        // Where scene cuts are judged.
+};
+
+enum class PyramidUse { scene_cuts, motion_and_scene_cuts };
+
+// Queues the passes in `batch`, which owns the memory.
+Pyramid build_pyramid(Batch &batch, const Plane &luma, PyramidUse use);
+
+} // namespace bw::me

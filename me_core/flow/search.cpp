@@ -1,0 +1,171 @@
+#include "me_core/flow/search.hpp"
+
+#include "me_core/backends.hpp"
+#include "runtime/batch.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace bw::me {
+namespace {
+
+// What is done at one level.
+struct Stage {
+    int log2_step;
+    int scan_radius; // In samples, at most; 0 for no scan.
+    int propagations, smoothness;
+    int linearisations, solves, stiffness, likeness, noise, tolerance, pull;
+    bool fits_dominant;
+};
+
+constexpr std::array<Stage, kMaxLevels> kStages{{
+    {3, 0, 2, 150, 2, 1, 2, 20, 2048, 16, 60, false},
+    {3, 0, 2, 100, 1, 2, 27, 12, 2048, 16, 40, false},
+    {2, 28, 4, 50, 1, 2, 40, 12, 2048, 32, 13, true},
+    {2, 64, 3, 100, 1, 2, 40, 12, 2048, 16, 13, true},
+    {2, 0, 4, 100, 1, 2, 40, 12, 2048, 16, 13, true},
+    {2, 0, 4, 100, 1, 2, 40, 12, 2048, 16, 0, false},
+}};
+
+constexpr int kCellPropagations = 2;
+constexpr int kCellSmoothness = 250;
+constexpr int kCellTolerance = 32;
+constexpr int kDefaultRounds = 1;
+
+// In nodes, round by round.
+constexpr std::array kJumps{2, 4, 3, 2, 6, 2, 3, 2};
+
+class Descent {
+public:
+    Descent(Batch &batch, const FlowSearch &search) : batch_(batch), search_(search) {}
+
+    Flow run_all() {
+        const int top = search_.current.top;
+        flow_ = scan(top, kStages[top].log2_step, kMaxRange, {});
+        for (int level = top; level >= 0; --level) {
+            propagate(level);
+            if (level == 0 && search_.detail == FlowDetail::tiles)
+                return flow_;
+            refine(kStages[level]);
+        }
+        split_into_cells();
+        return flow_;
+    }
+
+private:
+    [[nodiscard]] LevelPair pair(int level) const {
+        return {search_.current.levels[level], search_.reference.levels[level],
+                search_.range * kFlowUnit >> level};
+    }
+
+    [[nodiscard]] static Grid nodes(const Flow &flow) { return {flow.columns, flow.rows}; }
+
+    Flow allocate_flow(int level, int log2_step) {
+        const Plane &luma = search_.current.levels[level].luma;
+        const int columns = divide_up(luma.width, 1 << log2_step);
+        const int rows = divide_up(luma.height, 1 << log2_step);
+        return {batch_.allocate<Vector>(std::size_t{1} * columns * rows), columns, rows, level,
+                log2_step};
+    }
+
+    // Makes `flow_` the target of the next pass, and returns its source. Two buffers take turns.
+    Flow advance(int level, int log2_step) {
+        const bool fits = spare_.vectors && spare_.level == level && spare_.log2_step == log2_step;
+        spare_ = std::exchange(flow_, fits ? spare_ : allocate_flow(level, log2_step));
+        return spare_;
+    }
+
+    Flow scan(int level, int log2_step, int radius, const Flow &known) {
+        const Flow target = allocate_flow(level, log2_step);
+        run(batch_, ScanPass{nodes(target), pair(level), known, target,
+                             std::min(radius, divide_up(search_.range, 1 << level))});
+        return target;
+    }
+
+    PropagatePass propagation(int level, int log2_step, int smoothness, int tolerance, int jump) {
+        const Flow source = advance(level, log2_step);
+        PropagatePass pass{nodes(flow_), pair(level), source, flow_, smoothness, tolerance, jump};
+        if (level == 0)
+            pass.guide = search_.current.levels[log2_step].luma;
+        return pass;
+    }
+
+    // The first round inherits the coarser flow; the second hears what a scan has to add to it.
+    void propagate(int level) {
+        const Stage &stage = kStages[level];
+        for (int round = 0; round < stage.propagations; ++round) {
+            PropagatePass pass = propagation(level, stage.log2_step, stage.smoothness,
+                                             stage.tolerance, kJumps[round]);
+            pass.dominant = dominant_;
+            pass.tries_defaults = round < kDefaultRounds;
+            if (round == 1 && stage.scan_radius > 0)
+                pass.proposals = scan(level, stage.log2_step + 1, stage.scan_radius, pass.source);
+            if (level == 0)
+                pass.seeds = search_.seeds;
+            run(batch_, pass);
+        }
+    }
+
+    void refine(const Stage &stage) {
+        const LevelPair pictures = pair(flow_.level);
+        const Grid patches{divide_up(flow_.columns, kPatchColumns),
+                           divide_up(flow_.rows, kPatchRows)};
+        auto *constraints =
+            batch_.allocate<Constraint>(std::size_t{1} * flow_.columns * flow_.rows);
+        for (int i = 0; i < stage.linearisations; ++i) {
+            run(batch_, LinearisePass{nodes(flow_), pictures, flow_, stage.noise, constraints});
+            for (int j = 0; j < stage.solves; ++j) {
+                const Flow source = advance(flow_.level, flow_.log2_step);
+                run(batch_, SolvePass{patches, source, flow_, constraints, dominant_,
+                                      pictures.reach, stage.stiffness, stage.likeness, stage.pull});
+            }
+        }
+        if (stage.fits_dominant) {
+            auto *motion = batch_.allocate<DominantMotion>(1);
+            run(batch_, DominantPass{{1, 1}, pictures.current, flow_, dominant_, motion});
+            dominant_ = motion;
+        }
+    }
+
+    // Moves the edges of objects to the nearest cell.
+    void split_into_cells() {
+        for (int round = 0; round < kCellPropagations; ++round)
+            run(batch_, propagation(0, 2, kCellSmoothness, kCellTolerance, 2));
+    }
+
+    Batch &batch_;
+    const FlowSearch &search_;
+    Flow flow_{}, spare_{};
+    const DominantMotion *dominant_ = nullptr;
+};
+
+} // namespace
+
+Flow find_flow(Batch &batch, const FlowSearch &search) {
+    return Descent(batch, search).run_all();
+}
+
+void tabulate_flow(Batch &batch, const FlowSearch &search, const Flow &flow,
+                   const FlowTable &table) {
+    const LevelPair pair{search.current.levels[0], search.reference.levels[0]};
+    run(batch, TabulatePass{{table.layout.ctu_columns, table.layout.ctu_rows},
+                            table.layout,
+                            pair,
+                            flow,
+                            table.subpel,
+                            table.has_rivals,
+                            table.matches});
+}
+
+void find_scene_cut(Batch &batch, const Pyramid &current, const Pyramid &reference,
+                    int32_t *is_cut) {
+    const LevelPair pair{current.levels[current.cut_level], reference.levels[current.cut_level]};
+    const Grid witnesses{divide_up(pair.current.luma.width, kWindowSize),
+                         divide_up(pair.current.luma.height, kWindowSize)};
+    auto *testimonies =
+        batch.allocate<Testimony>(std::size_t{1} * witnesses.columns * witnesses.rows);
+    run(batch, WitnessPass{witnesses, pair, testimonies});
+    run(batch, VerdictPass{{1, 1}, witnesses, testimonies, is_cut});
+}
+
+} // namespace bw::me

@@ -1,0 +1,41 @@
+// Follows the motion between two pictures from coarse to fine. docs/true-motion.md has the method.
+//
+// Each function queues passes in `batch`, which owns the memory of what it returns.
+#pragma once
+
+#include "me_core/flow/flow.h"
+#include "me_core/flow/pyramid.hpp"
+
+namespace bw::me {
+
+enum class FlowDetail {
+    tiles, // A vector for each 8x8, good to about a pixel: a start for some other search.
+    cells, // A vector for each 4x4, as exact as it can be made.
+};
+
+struct FlowSearch {
+    const Pyramid &current, &reference;
+    int range; // In pixels.
+    FlowDetail detail = FlowDetail::cells;
+    const Match *seeds = nullptr; // More vectors to try: the table of a fixed grid of 8x8.
+};
+
+// flow_vector_at() reads the result.
+Flow find_flow(Batch &batch, const FlowSearch &search);
+
+struct FlowTable {
+    Layout layout;
+    int subpel;      // Steps a pixel.
+    bool has_rivals; // Whether other references compete for each PU.
+    Match *matches;  // Out, one a slot.
+};
+
+// The costs rank partitions and references, and mean nothing else. The flow is of cells.
+void tabulate_flow(Batch &batch, const FlowSearch &search, const Flow &flow,
+                   const FlowTable &table);
+
+// Sets `is_cut`, in the device's memory, to 1 if the pictures are of different shots, else to 0.
+void find_scene_cut(Batch &batch, const Pyramid &current, const Pyramid &reference,
+                    int32_t *is_cut);
+
+} // namespace bw::me

@@ -1,0 +1,254 @@
+// goal=motion follows the known motion of generated scenes, and scene cuts are told from motion.
+#include "media/scenes.hpp"
+#include "tests/harness/fields.hpp"
+#include "tests/harness/targets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace bw::test {
+namespace {
+
+using media::Point;
+
+constexpr media::Size kSize{480, 272};
+const std::string kPyramid = "search=pyramid:goal=motion";
+
+TestPicture picture_of(const media::Picture &picture, int depth = 8) {
+    const media::Plane gray = picture.gray();
+    return {{gray.size.width, gray.size.height, depth},
+            [&](int x, int y, int) { return gray.at(x, y) << (depth - 8); }};
+}
+
+// Frame 0 is searched in frame 1, so the vectors are the scene's velocities.
+blockwarp::Field follow(const media::Scene &scene, const std::string &options = kPyramid) {
+    return estimate(options, picture_of(scene.render(0)), picture_of(scene.render(1)));
+}
+
+// In pixels, one for each pixel that stays in view.
+std::vector<double> errors(const blockwarp::Field &field, const media::Scene &scene) {
+    const media::Flow truth = scene.flow(0, 1);
+    std::vector<double> all;
+    for (const bw_block &block : field)
+        for (int y = block.y; y < block.y + block.height; ++y)
+            for (int x = block.x; x < block.x + block.width; ++x)
+                if (truth.is_visible(x, y))
+                    all.push_back(
+                        length(Point{block.mv.x / 4.0, block.mv.y / 4.0} - truth.at(x, y)));
+    return all;
+}
+
+double mean(const std::vector<double> &values) {
+    return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+}
+
+double share_above(const std::vector<double> &values, double limit) {
+    const auto count = std::ranges::count_if(values, [&](double value) { return value > limit; });
+    return static_cast<double>(count) / static_cast<double>(values.size());
+}
+
+template <class Predicate>
+double share_of_area(const blockwarp::Field &field, Predicate counts) {
+    double area = 0;
+    for (const bw_block &block : field)
+        area += counts(block) ? block.width * block.height : 0;
+    return area / field->width / field->height;
+}
+
+double share_that_moves(const blockwarp::Field &field) {
+    return share_of_area(
+        field, [](const bw_block &block) { return std::hypot(block.mv.x, block.mv.y) > 2; });
+}
+
+double share_with_vector(const blockwarp::Field &field, int x, int y) {
+    return share_of_area(
+        field, [=](const bw_block &block) { return block.mv.x == 4 * x && block.mv.y == 4 * y; });
+}
+
+// Rounding to quarter pixels alone errs by 0.096 on average.
+TEST(TrueMotion, FollowsADriftOfLessThanAPixel) {
+    for (const uint32_t seed : {1, 2}) {
+        const media::Scene scene = media::drift(kSize, seed);
+        EXPECT_LT(mean(errors(follow(scene), scene)), 0.13) << "seed " << seed;
+    }
+}
+
+TEST(TrueMotion, FollowsFastBlurredMotion) {
+    const media::Scene scene = media::fast_motion({640, 360}, 110);
+    const blockwarp::Field field = follow(scene);
+    EXPECT_LT(share_above(errors(field, scene), 3), 0.1);
+    EXPECT_EQ(field->scene_cut, 0);
+}
+
+TEST(TrueMotion, FindsASmallObjectThatMovesFurtherThanItsSize) {
+    const auto frame = [](int left) {
+        return [=, back = texture(1, 8), front = texture(2, 8, -left, 0)](int x, int y, int) {
+            return (x >= left && x < left + 56 && y >= 100 && y < 156 ? front : back)(x, y, 0);
+        };
+    };
+    const Shape shape{480, 272};
+    const blockwarp::Field field = estimate(kPyramid, {shape, frame(150)}, {shape, frame(243)});
+    EXPECT_GT(share_with_vector(field, 93, 0) * 480 * 272, 0.7 * 56 * 56);
+}
+
+TEST(TrueMotion, SeesNoMotionInANoisyStill) {
+    for (const media::Scene &scene : {media::landscape(kSize), media::pan(kSize, {})}) {
+        const auto noisy = [&](uint32_t seed) {
+            return picture_of(scene.render(0).add_noise(3, seed));
+        };
+        EXPECT_LE(share_that_moves(estimate(kPyramid, noisy(1), noisy(2))), 0.02);
+    }
+}
+
+TEST(TrueMotion, SeesNoMotionAndNoCutInAFade) {
+    const media::Picture still = media::landscape(kSize).render(0);
+    for (const double gain : {1.0, 0.6, 0.3}) {
+        const blockwarp::Field field =
+            estimate(kPyramid, picture_of(media::Picture(still).gain(gain - 0.1)),
+                     picture_of(media::Picture(still).gain(gain)));
+        EXPECT_LE(share_that_moves(field), 0.02) << "from " << gain;
+        EXPECT_EQ(field->scene_cut, 0) << "from " << gain;
+    }
+}
+
+TEST(TrueMotion, FollowsMotionThroughAFlash) {
+    const media::Scene scene = media::moving_object(kSize, {9, -4}, {-2.5, 1});
+    const blockwarp::Field field =
+        estimate(kPyramid, picture_of(scene.render(0).flash(0.6)), picture_of(scene.render(1)));
+    EXPECT_LT(share_above(errors(field, scene), 0.5), 0.03);
+    EXPECT_EQ(field->scene_cut, 0);
+}
+
+TEST(TrueMotion, CarriesAPanAcrossFlatAndRepeatingAreas) {
+    const auto frame = [](int dx, int dy) {
+        return [=, ground = texture(3, 8)](int x, int y, int) {
+            x += dx;
+            y += dy;
+            if (y < 70 || y >= 200 || x < 60 || x >= 420)
+                return ground(x, y, 0);
+            return x < 220 ? 128 : 70 + 110 * ((x / 6 + y / 6) % 2);
+        };
+    };
+    const Shape shape{480, 272};
+    EXPECT_GT(share_with_vector(estimate(kPyramid, {shape, frame(17, -10)}, {shape, frame(0, 0)}),
+                                17, -10),
+              0.97);
+}
+
+TEST(TrueMotion, ReportsAPanAsWholeCtus) {
+    for (const Point velocity : {Point{5, -3}, Point{-12.25, 6.5}, Point{0.7, 2.2}}) {
+        const blockwarp::Field field = follow(media::pan({512, 320}, velocity));
+        EXPECT_GT(share_of_area(field,
+                                [](const bw_block &block) {
+                                    return block.width == 64 && block.height == 64;
+                                }),
+                  0.9)
+            << velocity.x;
+    }
+}
+
+TEST(TrueMotion, SplitsTheTreeAlongAnObjectsEdge) {
+    const media::Scene scene = media::moving_object(kSize, {6, 3});
+    const double with_tree = share_above(errors(follow(scene), scene), 1);
+    EXPECT_LT(with_tree, 0.01);
+    EXPECT_LT(with_tree, share_above(errors(follow(scene, kPyramid + ":block=16"), scene), 1));
+}
+
+TEST(TrueMotion, GivesABlockOnAnEdgeOneOfItsMotionsAndNoBlend) {
+    const blockwarp::Field field =
+        follow(media::moving_object(kSize, {8, 0}), kPyramid + ":block=32");
+    EXPECT_GT(share_with_vector(field, 8, 0), 0.08);
+    EXPECT_GT(share_with_vector(field, 8, 0) + share_with_vector(field, 0, 0), 0.95);
+}
+
+TEST(TrueMotion, KeepsToTheRangeAndTheSubpelStep) {
+    const media::Scene scene = media::moving_object({200, 120}, {-21.3, 14.6}, {2.3, 0.8});
+    for (const int range : {1, 7, 20}) {
+        for (const int subpel : {1, 2, 4}) {
+            for (const bw_block &block :
+                 follow(scene, fmt::format("{}:range={}:subpel={}:dump_pus=all", kPyramid, range,
+                                           subpel))) {
+                ASSERT_LE(std::max(std::abs(block.mv.x), std::abs(block.mv.y)), 4 * range);
+                ASSERT_EQ((block.mv.x | block.mv.y) % (4 / subpel), 0) << describe(block);
+            }
+        }
+    }
+}
+
+TEST(TrueMotion, ReachesTheEndOfTheLongestRange) {
+    const Shape shape{1600, 128};
+    const blockwarp::Field field =
+        estimate(kPyramid + ":range=512", {shape, texture(4, 8, -512, 0)}, {shape, texture(4, 8)});
+    EXPECT_GT(share_with_vector(field, -512, 0), 0.6);
+}
+
+TEST(TrueMotion, IsFoundAtEveryDepthAndFromAnExhaustiveSearch) {
+    const media::Scene scene = media::moving_object({320, 200}, {7.5, -2}, {-1, 0.25});
+    for (const int depth : {8, 10, 12}) {
+        for (const char *search : {"pyramid", "full:range=12"}) {
+            const blockwarp::Field field =
+                estimate(fmt::format("goal=motion:search={}", search),
+                         picture_of(scene.render(0), depth), picture_of(scene.render(1), depth));
+            EXPECT_LT(share_above(errors(field, scene), 0.3), 0.03) << depth << " bits, " << search;
+        }
+    }
+}
+
+TEST(TrueMotion, PrefersTheReferenceThatShowsTheBlock) {
+    const Shape shape{256, 128};
+    std::vector<TestPicture> frames;
+    frames.emplace_back(shape, texture(5, 8));
+    frames.emplace_back(shape, flat(200));
+    frames.emplace_back(shape, texture(5, 8, 4, 2));
+    const auto fields = run_stream(kPyramid + ":refs=2", frames);
+    EXPECT_GT(share_of_area(fields[2], [](const bw_block &block) { return block.reference == -2; }),
+              0.95);
+}
+
+TEST(SceneCut, IsSetBetweenUnrelatedPicturesWhateverTheSearch) {
+    const TestPicture first = picture_of(media::pan(kSize, {}, 1).render(0));
+    const TestPicture moved = picture_of(media::pan(kSize, {}, 1).render(0).add_noise(3, 1));
+    const TestPicture other = picture_of(media::pan(kSize, {}, 2).render(0));
+    for (const std::string &options : {kPyramid, kPyramid + ":range=2:block=8",
+                                       std::string("search=full:goal=coding:range=1")}) {
+        EXPECT_EQ(estimate(options, other, first)->scene_cut, 1) << options;
+        EXPECT_EQ(estimate(options, moved, first)->scene_cut, 0) << options;
+    }
+}
+
+TEST(SceneCut, IsSetThoughBlackBarsStay) {
+    const auto barred = [](uint32_t seed) {
+        return TestPicture({480, 272}, [picture = texture(seed, 8)](int x, int y, int) {
+            return y < 44 || y >= 228 ? 16 : 100 + picture(x, y, 0) / 2;
+        });
+    };
+    EXPECT_EQ(estimate(kPyramid, barred(1), barred(2))->scene_cut, 1);
+    EXPECT_EQ(estimate(kPyramid, barred(1), barred(1))->scene_cut, 0);
+}
+
+TEST(SceneCut, IsSetFromBlackToAPictureButNotBetweenBlankOnes) {
+    const Shape shape{320, 180};
+    EXPECT_EQ(estimate(kPyramid, {shape, texture(1, 8)}, {shape, flat(16)})->scene_cut, 1);
+    EXPECT_EQ(estimate(kPyramid, {shape, flat(30)}, {shape, flat(16)})->scene_cut, 0);
+}
+
+BW_TEST_ON(fast_targets, FlowEqualsTheReference);
+
+// Larger than other pictures in the tests, so that the pyramid has all its levels.
+TEST_P(FlowEqualsTheReference, OnFastMotionAndOnNoise) {
+    const media::Scene scene = media::fast_motion({530, 150}, 24);
+    const TestPicture current = picture_of(scene.render(0).add_noise(2, 1));
+    const Shape shape{530, 150};
+    for (const TestPicture &reference :
+         {picture_of(scene.render(1)), TestPicture(shape, speckle(1, 8, 2))}) {
+        const std::string options = kPyramid + ":dump_pus=all";
+        EXPECT_TRUE(same_field(estimate(on_target(options), current, reference),
+                               estimate(options + ":backend=reference", current, reference)));
+    }
+}
+
+} // namespace
+} // namespace bw::test
