@@ -1,0 +1,66 @@
+"""Small clips whose motion is known, and what the filter's tests read back."""
+
+import csv
+
+import numpy as np
+
+# Plain block matching, whose results can be worked out with numpy.
+MATCHING = "search=full:subpel=1:goal=coding:rate_weight=0"
+
+
+def texture(width, height, seed=1):
+    """Detail at every scale, so that both a full and a pyramid search have something to hold."""
+    rng = np.random.default_rng(seed)
+    spectrum = np.fft.rfft2(rng.normal(size=(height, width)))
+    frequency = np.hypot(np.fft.fftfreq(height)[:, None], np.fft.rfftfreq(width))
+    picture = np.fft.irfft2(spectrum / (frequency + 0.02), (height, width))
+    return np.clip(128 + 40 * picture / picture.std(), 16, 235).astype(np.uint8)
+
+
+def pan(width=128, height=96, frames=4, mv=(3, -2), seed=1):
+    """Frames in which every block matches the previous frame at `mv`."""
+    margin = 8 + frames * max(map(abs, mv))
+    ground = texture(width + 2 * margin, height + 2 * margin, seed)
+    corners = [(margin + k * mv[0], margin + k * mv[1]) for k in range(frames)]
+    return [ground[y : y + height, x : x + width] for x, y in corners]
+
+
+def noisy(frames, sigma=4):
+    rng = np.random.default_rng(2)
+    return [np.clip(f + rng.normal(0, sigma, f.shape), 0, 255).astype(np.uint8) for f in frames]
+
+
+def write_clip(path, frames):
+    """Writes PGM pictures end to end, which may differ in size; returns ffmpeg's input options."""
+    path.write_bytes(b"".join(b"P5 %d %d 255\n" % f.shape[::-1] + f.tobytes() for f in frames))
+    return ["-f", "pgm_pipe", "-i", path]
+
+
+def read_csv(path):
+    with open(path, newline="") as file:
+        return [
+            {name: text if name == "part_mode" else float(text) for name, text in row.items()}
+            for row in csv.DictReader(file)
+        ]
+
+
+def area(rows):
+    return sum(row["w"] * row["h"] for row in rows)
+
+
+def checksums(result):
+    """The (pts, duration, size, MD5) of each frame that `-f framemd5 -` printed."""
+    lines = [line for line in result.stdout.splitlines() if not line.startswith("#")]
+    return [tuple(field.strip() for field in line.split(",")[2:6]) for line in lines]
+
+
+def metadata(result):
+    """A dict for each frame that `metadata=print:file=-` printed."""
+    frames = []
+    for line in result.stdout.splitlines():
+        if line.startswith("frame:"):
+            frames.append({})
+        elif line.startswith("lavfi.gpu_me."):
+            name, value = line.removeprefix("lavfi.gpu_me.").split("=")
+            frames[-1][name] = float(value)
+    return frames

@@ -1,0 +1,90 @@
+"""Each pixel format is searched and drawn on as it is, with no conversion."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from synthetic import MATCHING, checksums, noisy, pan
+
+WIDTH, HEIGHT = 64, 48
+GRAY = ["gray", "gray10le", "gray16le"]
+YUV = [
+    *("yuv420p", "yuv422p", "yuv444p", "yuv440p", "yuv411p", "yuv410p", "yuvj420p", "yuvj444p"),
+    *("yuva420p", "yuva444p10le", "yuv420p9le", "yuv420p10le", "yuv422p12le", "yuv444p14le"),
+    *("yuv420p16le", "nv12", "nv21", "nv16", "nv24", "nv42", "p010le", "p012le", "p016le"),
+    *("p210le", "p410le"),
+]
+RGB = [
+    *("rgb24", "bgr24", "rgba", "bgra", "argb", "abgr", "rgb0", "0bgr", "rgb48le", "bgra64le"),
+    *("gbrp", "gbrap", "gbrp10le"),
+]
+
+
+def depth_of(name):
+    if name.endswith(("48le", "64le")):
+        return 16
+    return int(re.search(r"(9|1[0246])le$", name)[1]) if name.endswith("le") else 8
+
+
+def luma_of(name, frame):
+    """The samples that docs/ffmpeg.md says are searched, read straight from a raw frame."""
+    depth = depth_of(name)
+    samples = np.frombuffer(frame, "<u2" if depth > 8 else "u1").astype(np.int64)
+    if name.startswith("p"):
+        samples >>= 16 - depth
+    if name in RGB:
+        order = re.match("0?[argb]+0?", name)[0]
+        planes = (
+            samples.reshape(len(order), -1) if "p" in name else samples.reshape(-1, len(order)).T
+        )
+        r, g, b = (planes[order.index(channel)] for channel in "rgb")
+        samples = (77 * r + 150 * g + 29 * b + 128) >> 8
+    return samples[: WIDTH * HEIGHT].reshape(HEIGHT, WIDTH) >> max(depth - 12, 0)
+
+
+@pytest.fixture
+def raw_clip(ffmpeg):
+    """Converts RGB frames to a format; gives input options that forbid any further conversion."""
+
+    def raw_clip(frames, name):
+        raw = ("-f", "rawvideo", "-s", f"{WIDTH}x{HEIGHT}", "-pix_fmt")
+        ffmpeg(*raw, "rgb24", "-i", "-", *raw, name, "clip.raw", input=frames.tobytes())
+        return ["-noauto_conversion_filters", *raw, name, "-i", "clip.raw"]
+
+    return raw_clip
+
+
+@pytest.mark.parametrize("name", GRAY + YUV + RGB)
+def test_luma_is_searched_at_its_true_depth(run, rows_of, raw_clip, name):
+    channels = [noisy(pan(WIDTH, HEIGHT, 2, seed=seed)) for seed in range(3)]
+    source = raw_clip(np.stack(channels, axis=-1), name)
+    data = Path("clip.raw").read_bytes()
+    before, after = (luma_of(name, half) for half in np.frombuffer(data, "u1").reshape(2, -1))
+    match = np.pad(before, 4, mode="edge")[4 - 2 :, 4 + 3 :][:HEIGHT, :WIDTH]
+    expected = abs(after - match).reshape(3, 16, 4, 16).sum(axis=(1, 3))
+
+    rows = rows_of(source, f"{MATCHING}:range=4:block=16")
+    assert len(rows) == 12
+    for row in rows:
+        assert (row["mv_x"], row["mv_y"]) == (3, -2)
+        assert row["distortion"] == expected[int(row["y"]) // 16, int(row["x"]) // 16]
+
+
+@pytest.mark.parametrize("name", YUV + RGB)
+def test_overlays_have_the_same_colour_in_every_format(run, raw_clip, name):
+    frames = np.stack([pan(WIDTH, HEIGHT, 2, mv=(7, -2))] * 3, axis=-1)
+
+    def mean_colour(name):
+        graph = f"gpu_me={MATCHING}:range=8:block=16:draw=flow,scale,format=rgb24"
+        pixels = run(raw_clip(frames, name), graph, "-f", "rawvideo", "-", text=False).stdout
+        return np.frombuffer(pixels, "u1").reshape(2, -1, 3)[1].mean(axis=0)
+
+    expected = mean_colour("rgb24")
+    assert np.ptp(expected) > 20
+    assert mean_colour(name) == pytest.approx(expected, abs=4)
+
+
+@pytest.mark.parametrize("name", ["yuyv422", "pal8", "yuv420p10be", "rgb565le", "grayf32le"])
+def test_other_formats_are_converted_by_ffmpeg(run, clip, name):
+    assert len(checksums(run(clip(), f"format={name},gpu_me=draw=arrows"))) == 4
