@@ -11,13 +11,13 @@ struct Size {
     int height = 0;
 
     [[nodiscard]] size_t area() const { return index(0, height); }
-    /// The place of (x, y) in an array whose rows have no gaps.
+    // The place of (x, y) in an array whose rows have no gaps.
     [[nodiscard]] size_t index(int x, int y) const {
         return static_cast<size_t>(y) * static_cast<size_t>(width) + static_cast<size_t>(x);
     }
 };
 
-/// A position or a displacement: x to the right, y down.
+// A position or a displacement: x to the right, y down.
 struct Point {
     double x = 0;
     double y = 0;
@@ -33,7 +33,7 @@ inline Point centre(Size size) {
     return {size.width / 2.0, size.height / 2.0};
 }
 
-/// Takes p to p.x * x_axis + p.y * y_axis + origin.
+// Takes p to p.x * x_axis + p.y * y_axis + origin.
 struct Affine {
     Point x_axis{1, 0};
     Point y_axis{0, 1};
@@ -41,7 +41,7 @@ struct Affine {
 
     static Affine shift(Point by) { return {.origin = by}; }
 
-    /// Scales and turns (clockwise, in radians) about `pivot`, which it then puts at `target`.
+    // Scales and turns (clockwise, in radians) about `pivot`, which it then puts at `target`.
     static Affine place(Point pivot, Point target, double scale = 1, double angle = 0) {
         const Point x_axis = scale * Point{std::cos(angle), std::sin(angle)};
         const Point y_axis{-x_axis.y, x_axis.x};
@@ -57,7 +57,7 @@ struct Affine {
         return {x, y, -origin.x * x - origin.y * y};
     }
 
-    /// `inner` first, then `outer`.
+    // `inner` first, then `outer`.
     friend Affine operator*(const Affine &outer, const Affine &inner) {
         const Affine linear{outer.x_axis, outer.y_axis, {}};
         return {linear(inner.x_axis), linear(inner.y_axis), outer(inner.origin)};

@@ -53,8 +53,8 @@ void write_y4m(const Scene &scene, int frames, std::ostream &stream, const std::
     check_written(stream.flush(), name);
 }
 
-/// An interrupted run must not leave a short clip under the final name. A pipe or a device is
-/// written in place, since renaming would replace it.
+// An interrupted run must not leave a short clip under the final name. A pipe or a device is
+// written in place, since renaming would replace it.
 void write_file(const Scene &scene, int frames, const std::string &path) {
     const bool in_place = std::filesystem::exists(path) && !std::filesystem::is_regular_file(path);
     const std::string name = in_place ? path : path + ".partial";

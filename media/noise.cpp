@@ -8,7 +8,7 @@
 namespace bw::media {
 namespace {
 
-/// The multipliers are the fractional bits of the golden ratio and of the square root of 3.
+// The multipliers are the fractional bits of the golden ratio and of the square root of 3.
 uint32_t scramble(uint32_t bits) {
     bits = (bits ^ bits >> 16) * 0x9e3779b9U;
     bits = (bits ^ bits >> 15) * 0xbb67ae85U;
@@ -20,12 +20,12 @@ uint32_t lattice_bits(int x, int y, uint32_t seed) {
                     static_cast<uint32_t>(y) * 0x3c6ef373U + seed * 0xa54ff53bU);
 }
 
-/// A point of the square from -1 to 1.
+// A point of the square from -1 to 1.
 Point scattered(uint32_t bits) {
     return {(bits & 0xffff) / 32768.0 - 1, (bits >> 16) / 32768.0 - 1};
 }
 
-/// Doubles the frequency and turns the lattice, so that the octaves' grids never line up.
+// Doubles the frequency and turns the lattice, so that the octaves' grids never line up.
 Point next_octave(Point p) {
     return {1.6 * p.x - 1.2 * p.y + 7.3, 1.2 * p.x + 1.6 * p.y + 3.1};
 }

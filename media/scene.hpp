@@ -13,21 +13,21 @@ namespace bw::media {
 
 struct Layer {
     Texture texture;
-    /// Takes the texture's coordinates to the picture's, at a time counted in frames.
+    // Takes the texture's coordinates to the picture's, at a time counted in frames.
     std::function<Affine(double frame)> placement;
 };
 
-/// Motion blur: a picture is the mean of `samples` instants, spread over `frames` around its time.
+// Motion blur: a picture is the mean of `samples` instants, spread over `frames` around its time.
 struct Shutter {
     double frames = 0;
     int samples = 1;
 };
 
-/// What pixel (x, y) of one frame shows lies at (x, y) + at(x, y) in the other.
+// What pixel (x, y) of one frame shows lies at (x, y) + at(x, y) in the other.
 struct Flow {
     Size size;
     std::vector<Point> vectors;
-    /// 0 where that place is outside the picture or behind a nearer layer, else 1.
+    // 0 where that place is outside the picture or behind a nearer layer, else 1.
     std::vector<uint8_t> visible;
 
     [[nodiscard]] Point at(int x, int y) const { return vectors[size.index(x, y)]; }
@@ -36,16 +36,16 @@ struct Flow {
 
 class Scene {
 public:
-    /// The layers go from back to front, and the first must fill the picture.
+    // The layers go from back to front, and the first must fill the picture.
     Scene(Size size, std::vector<Layer> layers, Shutter shutter = {});
 
     [[nodiscard]] Size size() const { return size_; }
     [[nodiscard]] Picture render(double frame) const;
-    /// A pixel moves with the nearest layer that covers at least half of it.
+    // A pixel moves with the nearest layer that covers at least half of it.
     [[nodiscard]] Flow flow(double from_frame, double to_frame) const;
 
 private:
-    /// For each layer, the map from the picture to its texture.
+    // For each layer, the map from the picture to its texture.
     using Pose = std::vector<Affine>;
 
     [[nodiscard]] Pose pose(double frame) const;

@@ -10,8 +10,8 @@
 namespace bw::media {
 namespace {
 
-/// The dead-leaves model, whose discs of every size give a photograph's mix of edges and calm
-/// areas, with a grain on top so that no block is flat.
+// The dead-leaves model, whose discs of every size give a photograph's mix of edges and calm
+// areas, with a grain on top so that no block is flat.
 Texture leaves(Size size, uint32_t seed, Texture::Outside outside) {
     constexpr double kSmallest = 2.5;
     constexpr double kLargest = 80;
@@ -33,16 +33,16 @@ Texture leaves(Size size, uint32_t seed, Texture::Outside outside) {
     return texture;
 }
 
-/// Repeats, but only `margin` pixels past the picture, so that no frame shows a place twice.
+// Repeats, but only `margin` pixels past the picture, so that no frame shows a place twice.
 Texture backdrop(Size size, int margin, uint32_t seed) {
-    return leaves({size.width + margin, size.height + margin}, seed, Texture::Outside::kRepeat);
+    return leaves({size.width + margin, size.height + margin}, seed, Texture::Outside::repeat);
 }
 
-/// How a layer moves about its pivot, per frame.
+// How a layer moves about its pivot, per frame.
 struct Motion {
     Point velocity{};
-    double zoom = 0; ///< The logarithm of the growth.
-    double turn = 0; ///< Radians.
+    double zoom = 0; // The logarithm of the growth.
+    double turn = 0; // Radians.
 };
 
 Layer moving(Texture texture, Point pivot, Point start, Motion motion) {
@@ -57,13 +57,13 @@ Layer background(Size size, Motion motion, uint32_t seed) {
     return moving(backdrop(size, margin, seed), centre(size), centre(size), motion);
 }
 
-/// `share` is its diameter and `start` its centre at frame 0, both as parts of the picture.
+// `share` is its diameter and `start` its centre at frame 0, both as parts of the picture.
 Layer disc(Size size, double share, Point start, Motion motion, uint32_t seed) {
     const double radius = share * std::min(size.width, size.height) / 2;
     // With the picture's parity, a centred disc's texels fall on whole pixels.
     const int side = 2 * static_cast<int>(radius) + 4;
     const Size bounds{side + size.width % 2, side + size.height % 2};
-    Texture texture = leaves(bounds, seed, Texture::Outside::kClear);
+    Texture texture = leaves(bounds, seed, Texture::Outside::clear);
     texture.shade([&](Point p, Colour colour) {
         return faded(colour, std::clamp(radius + 0.5 - length(p - centre(bounds)), 0.0, 1.0));
     });
@@ -71,7 +71,7 @@ Layer disc(Size size, double share, Point start, Motion motion, uint32_t seed) {
                   motion);
 }
 
-/// Keeps the textures of one seed's layers apart from every other seed's.
+// Keeps the textures of one seed's layers apart from every other seed's.
 uint32_t layer_seed(uint32_t seed, uint32_t layer) {
     return 4 * seed + layer;
 }

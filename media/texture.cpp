@@ -14,7 +14,7 @@ int wrap(int value, int period) {
     return remainder < 0 ? remainder + period : remainder;
 }
 
-/// The weights of the texels at -1, 0, 1 and 2 for a point `t` past texel 0.
+// The weights of the texels at -1, 0, 1 and 2 for a point `t` past texel 0.
 Colour catmull_rom(float t) {
     constexpr Colour kCubic{-0.5F, 1.5F, -1.5F, 0.5F};
     constexpr Colour kSquare{1, -2.5F, 2, -0.5F};
@@ -62,7 +62,7 @@ void Texture::stroke(Point from, Point to, double radius, Colour colour) {
             const bool inside = x >= 0 && y >= 0 && x < size_.width && y < size_.height;
             const Point p = Point{x + 0.5, y + 0.5} - from;
             const double distance = length(p - std::clamp(dot(p, along) / span, 0.0, 1.0) * along);
-            if (distance >= reach || (!inside && outside_ == Outside::kClear))
+            if (distance >= reach || (!inside && outside_ == Outside::clear))
                 continue;
             Colour &target = inside ? at(x, y) : at(wrap(x, size_.width), wrap(y, size_.height));
             target = over(faded(colour, std::min(reach - distance, 1.0)), target);
@@ -80,7 +80,7 @@ void Texture::paint_behind(std::span<Colour> row, Point start, Point step) const
         first = std::max(first, std::min(enters, leaves));
         last = std::min(last, std::max(enters, leaves));
     };
-    if (outside_ == Outside::kClear) {
+    if (outside_ == Outside::clear) {
         keep_within(start.x, step.x, size_.width);
         keep_within(start.y, step.y, size_.height);
     }
@@ -94,7 +94,7 @@ void Texture::paint_behind(std::span<Colour> row, Point start, Point step) const
 }
 
 Colour Texture::texel(int x, int y) const {
-    if (outside_ == Outside::kRepeat)
+    if (outside_ == Outside::repeat)
         return texels_[size_.index(wrap(x, size_.width), wrap(y, size_.height))];
     if (x < 0 || y < 0 || x >= size_.width || y >= size_.height)
         return Colour{};
@@ -102,7 +102,7 @@ Colour Texture::texel(int x, int y) const {
 }
 
 Colour Texture::sample(Point p) const {
-    if (outside_ == Outside::kRepeat) {
+    if (outside_ == Outside::repeat) {
         p.x -= size_.width * std::floor(p.x / size_.width);
         p.y -= size_.height * std::floor(p.y / size_.height);
     } else if (p.x < -0.5 || p.y < -0.5 || p.x > size_.width + 0.5 || p.y > size_.height + 0.5) {

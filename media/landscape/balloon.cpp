@@ -14,7 +14,7 @@ constexpr double kMouth = 1.38;
 constexpr double kBasket = 1.64;
 constexpr double kGoresInView = 10;
 
-/// The envelope's radius at height y: a dome on a cone.
+// The envelope's radius at height y: a dome on a cone.
 double girth(double y) {
     if (y < 0)
         return std::sqrt(std::max(1 - y * y / (kCrown * kCrown), 0.0));

@@ -9,9 +9,9 @@
 
 namespace bw::media {
 
-/// A texture that is painted in stage coordinates.
+// A texture that is painted in stage coordinates.
 struct Flat {
-    /// Covers x from -right to right, and y from top to bottom.
+    // Covers x from -right to right, and y from top to bottom.
     Flat(double right, double top, double bottom, double texels_per_unit)
         : texture({static_cast<int>(2 * right * texels_per_unit) + 1,
                    static_cast<int>((bottom - top) * texels_per_unit) + 1}),
@@ -32,7 +32,7 @@ struct Flat {
     Affine to_stage;
     Affine to_texels;
     double half_width;
-    double resolution; ///< Texels to a unit of the stage.
+    double resolution; // Texels to a unit of the stage.
 };
 
 // The scenery, from back to front. The low sun stands to the left.
@@ -43,14 +43,14 @@ Flat paint_fields(double half_width, double resolution);
 Flat paint_meadow(double half_width, double resolution);
 
 struct Livery {
-    std::array<uint32_t, 6> colours; ///< 0xRRGGBB, repeated from the crown downward.
-    double per_height;               ///< Colour steps from the crown to the mouth.
-    double per_gore;                 ///< Colour steps from one vertical panel to the next.
-    double zigzag;                   ///< Colour steps by which the bands rise and fall.
-    double haze;                     ///< 0 to 1: how much distance pales it.
+    std::array<uint32_t, 6> colours; // 0xRRGGBB, repeated from the crown downward.
+    double per_height;               // Colour steps from the crown to the mouth.
+    double per_gore;                 // Colour steps from one vertical panel to the next.
+    double zigzag;                   // Colour steps by which the bands rise and fall.
+    double haze;                     // 0 to 1: how much distance pales it.
 };
 
-/// A hot-air balloon whose envelope has radius 1 and its widest circle around the origin.
+// A hot-air balloon whose envelope has radius 1 and its widest circle around the origin.
 Flat paint_balloon(const Livery &livery, double resolution);
 
 } // namespace bw::media

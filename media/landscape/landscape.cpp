@@ -13,12 +13,12 @@ namespace {
 
 constexpr double kAspect = 16.0 / 9;
 constexpr double kCameraTravel = 0.6;
-/// Larger pictures magnify the textures, which bounds their memory.
+// Larger pictures magnify the textures, which bounds their memory.
 constexpr double kMaxResolution = 2160;
-/// The frame at which everything stands where the layout below puts it.
+// The frame at which everything stands where the layout below puts it.
 constexpr double kKeyFrame = 60;
 
-/// From -1 to 1 and back in `seconds`; rising through 0 at the key frame.
+// From -1 to 1 and back in `seconds`; rising through 0 at the key frame.
 double swing(double frame, double seconds) {
     return std::sin(2 * std::numbers::pi * (frame - kKeyFrame) / (30 * seconds));
 }
@@ -26,7 +26,7 @@ double swing(double frame, double seconds) {
 struct Flight {
     Point place;
     double radius;
-    Point travel; ///< The furthest it gets from `place`, which also sets its speed.
+    Point travel; // The furthest it gets from `place`, which also sets its speed.
     Livery livery;
 };
 
@@ -40,13 +40,13 @@ constexpr Livery kBands{{0xffc428, 0xffc428, 0x8038a0, 0xffc428, 0xe85078, 0x803
 
 class Stage {
 public:
-    /// The 16:9 stage covers the picture, and is cropped to any other shape.
+    // The 16:9 stage covers the picture, and is cropped to any other shape.
     explicit Stage(Size size)
         : size_(size),
           unit_(std::max<double>(size.height, size.width / kAspect)),
           resolution_(std::clamp(unit_, 32.0, kMaxResolution)) {}
 
-    /// `nearness` is the parallax: 0 at infinity and 1 in the foreground.
+    // `nearness` is the parallax: 0 at infinity and 1 in the foreground.
     void add_scenery(Flat (*paint)(double, double), double nearness) {
         const double half_width = kAspect / 2 + nearness * kCameraTravel + 0.1;
         add(paint(half_width, resolution_), nearness, [](double) { return Affine{}; });
@@ -76,7 +76,7 @@ private:
     }
 
     Size size_;
-    double unit_; ///< Pixels to a unit of the stage.
+    double unit_; // Pixels to a unit of the stage.
     double resolution_;
     std::vector<Layer> layers_;
 };

@@ -13,7 +13,7 @@ double bank_top(double x) {
     return 0.935 + 0.035 * std::cos(2.6 * x + 1.2) + 0.012 * noise({4 * x, 0.5}, 2);
 }
 
-/// A drooping bough and the needles that hang from it.
+// A drooping bough and the needles that hang from it.
 void paint_bough(Flat &flat, Random &random, Point base, double reach, double needle) {
     const int tufts = 4 + static_cast<int>(5 * std::abs(reach) / needle);
     for (int tuft = 0; tuft < tufts; ++tuft) {

@@ -19,7 +19,7 @@ Colour clear_sky(Point p) {
     return mix(colour, rgb(0xffd898), 0.95 * glow(p, 0.3));
 }
 
-/// How thick the cloud is in the direction of `p`: a level sheet, seen in perspective.
+// How thick the cloud is in the direction of `p`: a level sheet, seen in perspective.
 double cloud_depth(Point p) {
     const double distance = 1 / (0.78 - p.y);
     const Point sheet{1.7 * p.x * distance, 4.4 * distance};

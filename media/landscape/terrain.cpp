@@ -10,18 +10,18 @@
 namespace bw::media {
 namespace {
 
-/// A piece of ground at `place`: x as on the stage, y away from the camera.
+// A piece of ground at `place`: x as on the stage, y away from the camera.
 struct Ground {
     Point place;
     double height;
-    double steepness; ///< 0 where it is level.
-    double sunlight;  ///< 0 to 1.
+    double steepness; // 0 where it is level.
+    double sunlight;  // 0 to 1.
 };
 
 struct Relief {
-    double foot;  ///< The stage's y of the near edge, at height 0.
-    double depth; ///< From the near edge to the far one.
-    double tilt;  ///< How far up the picture a unit of depth leads.
+    double foot;  // The stage's y of the near edge, at height 0.
+    double depth; // From the near edge to the far one.
+    double tilt;  // How far up the picture a unit of depth leads.
     double (*height)(Point place);
     Colour (*colour)(const Ground &ground);
 
@@ -37,7 +37,7 @@ Ground survey(const Relief &relief, Point place, double height, double step) {
     return {place, height, length(slope), ramp(0.05, 0.8, facing)};
 }
 
-/// Walks each column away from the camera, and paints what rises above all that came before.
+// Walks each column away from the camera, and paints what rises above all that came before.
 void paint_relief(Flat &flat, const Relief &relief) {
     const double step = 1 / flat.resolution;
     tbb::parallel_for(0, flat.texture.size().width, [&](int column) {
@@ -62,7 +62,7 @@ Colour in_sunlight(Colour surface, double sunlight) {
     return surface * mix(Colour{0.46F, 0.53F, 0.74F, 1}, Colour{1.1F, 0.95F, 0.82F, 1}, sunlight);
 }
 
-/// Warmer toward the sun.
+// Warmer toward the sun.
 Colour haze(Point place) {
     return mix(rgb(0xf0cbaa), rgb(0xa9b4d2), ramp(-1.0, 0.5, place.x));
 }
@@ -117,7 +117,7 @@ Colour field_colour(const Ground &ground) {
     return in_valley_air(in_sunlight(surface, 0.3 + 1.1 * ground.sunlight), ground.place);
 }
 
-/// Hedges along some of the fields' borders, and a few copses.
+// Hedges along some of the fields' borders, and a few copses.
 void plant_trees(Flat &flat, const Relief &relief) {
     constexpr int kTries = 9000;
     Random random(4);

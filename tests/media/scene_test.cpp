@@ -23,7 +23,7 @@ double bilinear(const Plane &plane, double x, double y) {
                      std::lerp(at(left, top + 1), at(left + 1, top + 1), x - left), y - top);
 }
 
-/// The mean difference between the visible pixels and where the flow, plus `bias`, leads.
+// The mean difference between the visible pixels and where the flow, plus `bias`, leads.
 double warping_error(const Scene &scene, double from, double to, Point bias) {
     const Plane source = scene.render(from).gray();
     const Plane target = scene.render(to).gray();
