@@ -10,6 +10,10 @@ add_library(blockwarp_me STATIC
     stream.cpp
     flow/pyramid.cpp
     flow/search.cpp
+    overlay/display_list.cpp
+    overlay/figures.cpp
+    overlay/painter.cpp
+    overlay/palette.cpp
     reference/exhaustive.cpp
     reference/kernels.cpp
     simd/exhaustive.cpp

@@ -1,22 +1,48 @@
-// Draws a field onto its picture.
+// Draws a field onto its picture, on the GPU if that is where the picture is and else on the CPU.
 #pragma once
 
 #include "base/image.hpp"
 #include "me_core/field.hpp"
+#include "me_core/overlay/figures.hpp"
+#include "me_core/overlay/prediction.h"
 #include "me_core/settings.hpp"
+#include "runtime/batch.hpp"
+
+#include <deque>
 
 namespace bw::me {
 
 class Painter {
 public:
     // `pool` is that of the engine's device.
-    Painter(const Settings & /*settings*/, const std::shared_ptr<BufferPool> & /*pool*/) {}
+    Painter(const Settings &settings, std::shared_ptr<BufferPool> pool);
 
     // What the option `show` needs of a picture that may become a reference; null if nothing.
-    std::shared_ptr<const ColourCopy> keep_colours(const Image & /*image*/) { return nullptr; }
+    std::shared_ptr<const ColourCopy> keep_colours(const Image &image);
 
-    // The field is in host memory, and the canvas is of its size.
-    void draw(const Field & /*field*/, const Image & /*canvas*/) {}
+    // The field is in host memory, and the canvas is of its size. For a canvas in CUDA memory this
+    // only queues the work, in the canvas's stream.
+    void draw(const Field &field, const Image &canvas);
+
+private:
+    Batch batch_beside(const Image &image);
+    Image bring_reference(Batch &batch, const std::shared_ptr<const ColourCopy> &copy);
+    template <class T>
+    const T *readable(Batch &batch, std::span<const T> items);
+    void compensate(Batch &batch, const Field &field, const Image &canvas);
+    void overlay(Batch &batch, const Field &field, const Image &canvas);
+
+    Drawing drawing_;
+    Show show_;
+    int threads_;
+    std::shared_ptr<BufferPool> pool_;
+    std::shared_ptr<BufferPool> host_pool_; // Under a GPU engine, made on first use.
+
+    std::vector<ChosenBlock> blocks_;
+    std::vector<PredictedBlock> predicted_blocks_;
+    DisplayList list_;
+    std::size_t upload_capacity_ = 0; // In bytes.
+    std::deque<Batch> in_flight_;
 };
 
 } // namespace bw::me

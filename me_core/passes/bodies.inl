@@ -7,6 +7,8 @@
 // any vector. reference/tile.inl specifies it.
 
 #include "me_core/flow/bodies.inl"
+#include "me_core/overlay/composite.inl"
+#include "me_core/overlay/prediction.inl"
 #include "me_core/passes/area.inl"
 #include "me_core/passes/import.inl"
 #include "me_core/passes/partition.inl"

@@ -5,6 +5,8 @@
 
 #include "me_core/flow/passes.h"
 #include "me_core/interpolation.h"
+#include "me_core/overlay/composite.h"
+#include "me_core/overlay/prediction.h"
 #include "me_core/passes/import.h"
 #include "me_core/passes/partition.h"
 #include "me_core/passes/refine.h"
@@ -21,6 +23,11 @@
     X(SummaryPass, summarise, 32, SummaryScratch)                                                  \
     X(ReportPass, report_ctu, 32, NoScratch)
 
-#define BW_ME_PASSES(X) BW_ME_SEARCH_PASSES(X) BW_ME_FLOW_PASSES(X)
+#define BW_ME_OVERLAY_PASSES(X)                                                                    \
+    X(PredictionPass, predict_block, 32, PredictionScratch)                                        \
+    X(NoResidualPass, show_no_residual, 32, NoScratch)                                             \
+    X(CompositePass, composite_bin, 32, CompositeScratch)
+
+#define BW_ME_PASSES(X) BW_ME_SEARCH_PASSES(X) BW_ME_FLOW_PASSES(X) BW_ME_OVERLAY_PASSES(X)
 
 #endif

@@ -1,0 +1,95 @@
+#include "tests/harness/easel.hpp"
+
+#include "me_core/overlay/painter.hpp"
+#include "runtime/transfer.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace bw::test {
+namespace {
+
+// A TestPicture gives each plane as many rows as the picture has.
+std::span<uint8_t> memory_of(const bw_image &view, int plane) {
+    const std::ptrdiff_t stride = view.strides[plane];
+    auto *top = static_cast<uint8_t *>(view.planes[plane]);
+    return {stride < 0 ? top + stride * (view.height - 1) : top,
+            static_cast<std::size_t>(std::abs(stride) * view.height)};
+}
+
+// The same bytes and strides in CUDA memory.
+bw_image mirror(Batch &batch, const bw_image &view) {
+    bw_image copy = view;
+    copy.memory = BW_MEMORY_CUDA;
+    for (int plane = 0; view.planes[plane]; ++plane) {
+        const std::span<uint8_t> memory = memory_of(view, plane);
+        copy.planes[plane] = upload<uint8_t>(batch, memory) +
+                             (static_cast<uint8_t *>(view.planes[plane]) - memory.data());
+    }
+    batch.queue().finish();
+    return copy;
+}
+
+} // namespace
+
+void paint(const std::shared_ptr<BufferPool> &pool, const Painting &painting, TestPicture &canvas) {
+    Batch transfers(pool, pool->device().make_queue());
+    const auto place = [&](const TestPicture &picture, bool on_host) {
+        return on_host || pool->device().is_host() ? picture.view()
+                                                   : mirror(transfers, picture.view());
+    };
+    bw_image view = place(canvas, painting.canvas_on_host);
+    view.full_range = painting.full_range;
+    view.matrix = painting.matrix;
+    {
+        const me::Settings settings = me::read_settings(painting.options);
+        me::Painter painter(settings, pool);
+        me::Field field{};
+        field.width = view.width;
+        field.height = view.height;
+        field.blocks = painting.blocks.data();
+        field.block_count = painting.blocks.size();
+        field.block_size = settings.block;
+        field.depth = std::min(view.bit_depth, 12);
+        field.model = me::cost_model(settings, field.depth);
+        for (const auto &[distance, picture] : painting.references)
+            field.references[distance] =
+                painter.keep_colours(Image(place(*picture, painting.references_on_host)));
+        painter.draw(field, Image(view));
+    } // The painter waits for its work before it goes.
+
+    for (int plane = 0; view.memory == BW_MEMORY_CUDA && view.planes[plane]; ++plane) {
+        const std::span<uint8_t> memory = memory_of(canvas.view(), plane);
+        transfers.queue().copy_bytes(memory.data(), memory_of(view, plane).data(), memory.size());
+    }
+}
+
+std::vector<bw_block> block_grid(Shape shape, int size, bw_vector vector, int reference) {
+    std::vector<bw_block> blocks;
+    for (int y = 0; y < shape.height; y += size)
+        for (int x = 0; x < shape.width; x += size)
+            blocks.push_back({.x = static_cast<uint16_t>(x),
+                              .y = static_cast<uint16_t>(y),
+                              .width = static_cast<uint8_t>(std::min(size, shape.width - x)),
+                              .height = static_cast<uint8_t>(std::min(size, shape.height - y)),
+                              .cu_size = static_cast<uint8_t>(size),
+                              .mv = vector,
+                              .reference = static_cast<int16_t>(reference),
+                              .chosen = 1});
+    return blocks;
+}
+
+int sample_of(const TestPicture &picture, int x, int y, int component) {
+    const Component samples = Image(picture.view()).component(component);
+    return load_sample(samples, std::clamp(x, 0, samples.width - 1),
+                       std::clamp(y, 0, samples.height - 1));
+}
+
+std::vector<uint8_t> bytes_of(const TestPicture &picture) {
+    std::vector<uint8_t> bytes;
+    for (int plane = 0; picture.view().planes[plane]; ++plane)
+        std::ranges::copy(memory_of(picture.view(), plane), std::back_inserter(bytes));
+    return bytes;
+}
+
+} // namespace bw::test
