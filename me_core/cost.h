@@ -48,6 +48,14 @@ BW_FUNCTION Vector clamp_vector(int x, int y, int range) {
     return make_vector(clamp_int(x, -4 * range, 4 * range), clamp_int(y, -4 * range, 4 * range));
 }
 
+// The eight places around a centre, in raster order.
+BW_CONSTANT(kRingSize, 8);
+
+BW_FUNCTION Vector ring_offset(int index) {
+    const int place = index + (index >= kRingSize / 2);
+    return make_vector(place % 3 - 1, place / 3 - 1);
+}
+
 // The length of the signed Exp-Golomb code.
 BW_FUNCTION int difference_bits(int difference) {
     return 2 * floor_log2(2 * (uint32_t)abs_int(difference) + 1) + 1;

@@ -59,6 +59,10 @@ BW_FUNCTION int ctu_count(Layout layout) {
     return layout.ctu_columns * layout.ctu_rows;
 }
 
+BW_FUNCTION int slot_count(Layout layout) {
+    return ctu_count(layout) * layout.slots;
+}
+
 BW_FUNCTION int padded(int side) {
     return round_up(side, kTileSize);
 }
@@ -66,6 +70,12 @@ BW_FUNCTION int padded(int side) {
 // Where a CTU's slots start in a table for the whole picture.
 BW_FUNCTION int first_slot_of_ctu(Layout layout, int ctu_x, int ctu_y) {
     return (ctu_y * layout.ctu_columns + ctu_x) * layout.slots;
+}
+
+// The slot of a fixed grid's block that covers pixel (x, y) of a CTU.
+BW_FUNCTION int grid_slot_at(Layout layout, int x, int y) {
+    const int log2_block = floor_log2((uint32_t)layout.block);
+    return (y >> log2_block) * (kCtuSize >> log2_block) + (x >> log2_block);
 }
 
 // For up to 8x8 places.

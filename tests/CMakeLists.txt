@@ -12,7 +12,7 @@ if(NOT BLOCKWARP_HAVE_CUDA)
 endif()
 add_executable(blockwarp-tests-unit ${sources})
 target_link_libraries(blockwarp-tests-unit PRIVATE blockwarp_internal blockwarp_media
-                                                   GTest::gmock_main)
+                                                   GTest::gmock_main ${CMAKE_DL_LIBS})
 gtest_discover_tests(blockwarp-tests-unit DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 # Holds the pass bodies to the subset of C that OpenCL shares.

@@ -52,10 +52,8 @@ BW_KERNEL void choose_tree(const PartitionPass *pass, Team team, BW_LOCAL Partit
 
 // The chosen PU that covers pixel (x, y) of the CTU.
 BW_KERNEL int chosen_slot(Layout layout, BW_LOCAL const PartitionScratch *scratch, int x, int y) {
-    if (layout.block) {
-        const int log2_block = floor_log2((uint32_t)layout.block);
-        return (y >> log2_block) * (kCtuSize >> log2_block) + (x >> log2_block);
-    }
+    if (layout.block)
+        return grid_slot_at(layout, x, y);
     int cu = 0;
     for (int side = kCtuSize / 2; scratch->cu_choices[cu] == kSplitCu; side /= 2)
         cu = 4 * cu + 1 + ((x & side) != 0) + 2 * ((y & side) != 0);

@@ -36,11 +36,9 @@ typedef struct RefinePass {
     int range;
 } RefinePass;
 
-BW_CONSTANT(kRefineCandidates, 8);
-
 typedef struct RefineScratch {
-    uint64_t distortions[kRefineCandidates];
-    Vector vectors[kRefineCandidates];
+    uint64_t distortions[kRingSize];
+    Vector vectors[kRingSize];
 } RefineScratch;
 
 // Works out the cost of each listed block's vector.

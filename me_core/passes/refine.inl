@@ -93,12 +93,12 @@ BW_KERNEL void refine_block(const RefinePass *pass, Team team, BW_LOCAL RefineSc
     best = try_vectors(blocks, team, scratch, area, predictors, 2, best);
 
     for (int step = pass->first_step; step >= pass->last_step; step /= 2) {
-        for (int i = team.lane; i < kRefineCandidates; i += team.size) {
-            const int place = i + (i >= 4); // In a 3x3 square, less its centre.
-            scratch->vectors[i] = clamp_vector(best.vector.x + (place % 3 - 1) * step,
-                                               best.vector.y + (place / 3 - 1) * step, pass->range);
+        for (int i = team.lane; i < kRingSize; i += team.size) {
+            const Vector offset = ring_offset(i);
+            scratch->vectors[i] = clamp_vector(best.vector.x + offset.x * step,
+                                               best.vector.y + offset.y * step, pass->range);
         }
-        best = try_vectors(blocks, team, scratch, area, predictors, kRefineCandidates, best);
+        best = try_vectors(blocks, team, scratch, area, predictors, kRingSize, best);
     }
     if (team.lane == 0)
         blocks->matches[listed.index] = best;

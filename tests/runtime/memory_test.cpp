@@ -1,0 +1,100 @@
+// Pools and pipelines, on a device that counts its allocations and can run out.
+#include "base/error.hpp"
+#include "me_core/stream.hpp"
+#include "runtime/host.hpp"
+#include "tests/harness/fields.hpp"
+
+#include <map>
+
+namespace bw::test {
+namespace {
+
+class MeteredDevice final : public Device {
+public:
+    std::size_t limit = SIZE_MAX, in_use = 0;
+    int allocations = 0;
+
+    [[nodiscard]] const DeviceInfo &info() const override { return host_->info(); }
+    void *allocate(Memory memory, std::size_t bytes) override {
+        if (in_use + bytes > limit)
+            throw Error(BW_ERROR_MEMORY, "full");
+        ++allocations;
+        in_use += bytes;
+        return sizes_.emplace(host_->allocate(memory, bytes), bytes).first->first;
+    }
+    void free(Memory memory, void *data) noexcept override {
+        in_use -= sizes_.extract(data).mapped();
+        host_->free(memory, data);
+    }
+    std::shared_ptr<Queue> make_queue() override { return host_->make_queue(); }
+    std::unique_ptr<Event> make_event() override { return host_->make_event(); }
+    std::shared_ptr<Queue> borrow_queue(void *stream, const void *data) override {
+        return host_->borrow_queue(stream, data);
+    }
+
+private:
+    std::shared_ptr<Device> host_ = open_host_device(Backend::cpu, 1);
+    std::map<void *, std::size_t> sizes_;
+};
+
+class PooledMemory : public testing::Test {
+protected:
+    static void stream_frames(me::Stream &stream, Shape shape, int count) {
+        const TestPicture picture(shape, texture(1, 8));
+        for (int i = 0; i < count; ++i) {
+            ASSERT_TRUE(stream.send(Image(picture.view()), i));
+            while (stream.receive()) {
+            }
+        }
+    }
+
+    std::shared_ptr<MeteredDevice> device_ = std::make_shared<MeteredDevice>();
+    std::shared_ptr<BufferPool> pool_ = std::make_shared<BufferPool>(device_);
+};
+
+TEST_F(PooledMemory, ASteadyStreamAllocatesNone) {
+    me::Engine engine(me::read_settings("dir=both:refs=2:range=4"), pool_);
+    me::Stream stream(engine);
+    stream_frames(stream, {96, 64}, 10);
+    const int warmed_up = device_->allocations;
+    stream_frames(stream, {96, 64}, 100);
+    EXPECT_EQ(device_->allocations, warmed_up);
+}
+
+TEST_F(PooledMemory, DoesNotGrowWithTheNumberOfSizesSeen) {
+    me::Engine engine(me::read_settings("range=4"), pool_);
+    me::Stream stream(engine);
+    stream_frames(stream, {64 * 20, 8}, 3);
+    const std::size_t for_one_size = device_->in_use;
+    for (int ctus = 19; ctus > 0; --ctus)
+        stream_frames(stream, {64 * ctus, 8}, 40);
+    EXPECT_LT(device_->in_use, for_one_size);
+}
+
+TEST_F(PooledMemory, IdleBuffersMakeRoomWhenItRunsOut) {
+    device_->limit = 1000;
+    (void)pool_->acquire(Memory::device, 800);
+    const Buffer buffer = pool_->acquire(Memory::device, 700);
+    EXPECT_EQ(device_->in_use, 700U);
+}
+
+TEST_F(PooledMemory, RunningOutAnywhereIsAnErrorThatLeaksNothing) {
+    int failures = 0;
+    for (std::size_t limit = 0;; limit += 4096) {
+        device_->limit = limit;
+        const std::string error = error_of([&] {
+            me::Engine engine(me::read_settings("range=4"), std::make_shared<BufferPool>(device_));
+            me::Stream stream(engine);
+            stream_frames(stream, {64, 64}, 3);
+        });
+        ASSERT_EQ(device_->in_use, 0U);
+        if (error.empty())
+            break;
+        ASSERT_EQ(error, "-4: full");
+        ++failures;
+    }
+    EXPECT_GT(failures, 5);
+}
+
+} // namespace
+} // namespace bw::test
