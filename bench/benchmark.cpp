@@ -19,7 +19,8 @@ std::filesystem::path find_test_data(std::string_view name) {
 
 void require_gpu() {
     try {
-        const blockwarp::MotionEstimator engine("backend=cuda");
+        // Kept, so that the context starts only once.
+        static const blockwarp::MotionEstimator engine("backend=cuda");
     } catch (const blockwarp::Error &error) {
         const char *required = std::getenv("BLOCKWARP_REQUIRE_GPU");
         if (error.status() != BW_ERROR_UNAVAILABLE || (required && required == std::string("1")))

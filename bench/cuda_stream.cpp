@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <utility>
 
@@ -103,8 +104,9 @@ void cuda_memory(const Context &context) {
     const Usage before = memory_usage();
     const std::string device = device_name(kOnGpu);
 
-    for (const auto &[name, options] :
-         {std::pair{"full search", kFullSearch + ":" + kOnGpu}, std::pair{"default", kOnGpu}}) {
+    const std::array engines = {std::pair{"full search", kFullSearch + ":" + kOnGpu},
+                                std::pair{"default", kOnGpu}};
+    for (const auto &[name, options] : engines) {
         const MotionEstimator engine(options);
         Player player(engine, placed.images());
         player.play(100);

@@ -47,7 +47,10 @@ public:
     }
 
     [[nodiscard]] int pairs() const { return pairs_; }
-    [[nodiscard]] double psnr() const { return -10 * std::log10(relative_error_ / pairs_); }
+    // At most 100 dB, since JSON has no infinity for a perfect prediction.
+    [[nodiscard]] double psnr() const {
+        return -10 * std::log10(std::max(relative_error_ / pairs_, 1e-10));
+    }
 
 private:
     blockwarp::MotionEstimator engine_;

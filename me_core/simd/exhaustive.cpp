@@ -21,8 +21,8 @@ namespace {
 #if HWY_TARGET != HWY_SCALAR
 
 template <class Key>
-void search_with_keys(const ThreadPool &pool, const ExhaustivePass &pass) {
-    pool.for_ranges(ctu_count(pass.layout), [&](int first, int last) {
+void search_with_keys(const ThreadPool &threads, const ExhaustivePass &pass) {
+    threads.for_ranges(ctu_count(pass.layout), [&](int first, int last) {
         // Too large for the stack of a caller's thread.
         const auto search = std::make_unique<CtuSearch<Key>>(pass);
         for (int ctu = first; ctu < last; ++ctu)
@@ -30,17 +30,17 @@ void search_with_keys(const ThreadPool &pool, const ExhaustivePass &pass) {
     });
 }
 
-void search_picture(const ThreadPool &pool, const ExhaustivePass &pass) {
+void search_picture(const ThreadPool &threads, const ExhaustivePass &pass) {
     if (spare_bits<uint32_t>(pass) >= kMinStepBits)
-        search_with_keys<uint32_t>(pool, pass);
+        search_with_keys<uint32_t>(threads, pass);
     else
-        search_with_keys<int64_t>(pool, pass);
+        search_with_keys<int64_t>(threads, pass);
 }
 
 #else
 
 // Highway's last resort has a single lane, which cannot be split into halves or bytes.
-void search_picture(const ThreadPool & /*pool*/, const ExhaustivePass &pass) {
+void search_picture(const ThreadPool & /*threads*/, const ExhaustivePass &pass) {
     reference::search_exhaustively(pass);
 }
 
@@ -55,8 +55,8 @@ namespace bw::me::simd {
 
 HWY_EXPORT(search_picture);
 
-void search_exhaustively(const ThreadPool &pool, const ExhaustivePass &pass) {
-    HWY_DYNAMIC_DISPATCH(search_picture)(pool, pass);
+void search_exhaustively(const ThreadPool &threads, const ExhaustivePass &pass) {
+    HWY_DYNAMIC_DISPATCH(search_picture)(threads, pass);
 }
 
 } // namespace bw::me::simd

@@ -55,7 +55,9 @@ def test_a_failure_gives_its_cause_and_the_next_benchmark_still_runs(bench, tmp_
     assert all("notes.mp4" in row["failed"] and row["ours"] is None for row in rows)
 
 
-@pytest.mark.parametrize(("required", "outcome", "status"), [("0", "skipped", 0), ("1", "failed", 1)])
+@pytest.mark.parametrize(
+    ("required", "outcome", "status"), [("0", "skipped", 0), ("1", "failed", 1)]
+)
 def test_a_missing_gpu_is_a_skip_unless_one_is_required(bench, required, outcome, status):
     env = os.environ | {"CUDA_VISIBLE_DEVICES": "", "BLOCKWARP_REQUIRE_GPU": required}
     result = bench("--json", "--filter", "cuda/kernels", env=env, check=False)
@@ -72,7 +74,14 @@ def test_a_filter_that_matches_nothing_is_refused(bench):
 
 def test_the_report_replaces_only_the_tables(tmp_path):
     blank = dict.fromkeys(["ours", "peer", "unit", "ratio", "device"])
-    timed = {"name": "cpu/a", "ours": 2.5, "peer": 1250, "unit": "ms", "ratio": 500, "device": "Z80"}
+    timed = {
+        "name": "cpu/a",
+        "ours": 2.5,
+        "peer": 1250,
+        "unit": "ms",
+        "ratio": 500,
+        "device": "Z80",
+    }
     rows = [
         timed | {"against": "rival", "input": "clip", "target": "ratio >= 600", "met": False},
         blank | {"name": "cpu/b", "skipped": "one core"},

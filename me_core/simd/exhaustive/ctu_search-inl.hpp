@@ -53,8 +53,9 @@ void measure_cells(const uint32_t *current, const uint32_t *reference, Rectangle
 
 template <class Form>
 CellKernels kernels_of(int block) {
-    return {&Window::fill<Form>,
-            has_whole_tiles(block) ? &measure_cells<Form, true> : &measure_cells<Form, false>};
+    if (has_whole_tiles(block))
+        return {&Window::fill<Form>, &measure_cells<Form, true>};
+    return {&Window::fill<Form>, &measure_cells<Form, false>};
 }
 
 inline CellKernels cell_kernels(const ExhaustivePass &pass) {

@@ -161,9 +161,9 @@ private:
 
     static HWY_INLINE Sums sad(Sums current, const uint32_t *reference) {
         const Words columns = hn::LoadU(WordTag(), reference);
-#if HWY_TARGET <= HWY_AVX3
+#if HWY_MAX_BYTES == 64
         return Sums{_mm512_sad_epu8(current.raw, columns.raw)};
-#elif HWY_TARGET == HWY_AVX2
+#elif HWY_MAX_BYTES == 32
         return Sums{_mm256_sad_epu8(current.raw, columns.raw)};
 #else
         return Sums{_mm_sad_epu8(current.raw, columns.raw)};

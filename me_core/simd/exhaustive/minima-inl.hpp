@@ -136,7 +136,7 @@ private:
                                  shifted(cell(column, row + 1)),
                                  shifted(cell(column + 1, row + 1)));
             } else {
-                // The braces avoid an implicit constructor, which GCC compiles for the wrong target.
+                // Braces avoid an implicit constructor, which GCC compiles for the wrong target.
                 std::array<HalfSums, 4> children{};
                 // The smallest CUs are unrolled to stay in registers; the others keep code short.
                 if constexpr (kSize == 2 * kTileSize) {
