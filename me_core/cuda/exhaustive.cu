@@ -11,15 +11,15 @@ namespace {
 template <class Scanner>
 struct SharedMemory {
     using Key = typename Scanner::Key;
-    static_assert(Scanner::kMaxSide <= kWorkers << kRoundBits);
-    static_assert(Scanner::kMaxRows << kRoundBits < 1 << kLocalRankBits);
+    static_assert(Scanner::kMaxSide <= kWorkers * kMaxRounds);
+    static_assert((Scanner::kMaxRows + 1) * kMaxRounds <= 1 << kLocalRankBits);
 
     typename Scanner::Staging staging;
     // Each candidate's key at no distortion: its rate and its rank are the same for every PU.
     Pair<Key> rates[Scanner::kMaxSide][Scanner::kMaxRows / 2];
-    // The best of the patch, for each slot.
-    Key costs[kTreeSlots];
-    uint32_t ranks[kTreeSlots];
+    // The best of the patch, for each slot and for kNowhere.
+    Key costs[kTreeSlots + 1];
+    uint32_t ranks[kTreeSlots + 1];
 };
 
 template <class Scanner>
@@ -39,7 +39,7 @@ __device__ void begin_patch(const ExhaustivePass &pass, Patch patch, Vector pred
         const int pair = i % kPairs;
         shared.rates[column][pair] = {rate_key(column, 2 * pair), rate_key(column, 2 * pair + 1)};
     }
-    for (int slot = threadIdx.x; slot < pass.layout.slots; slot += kSearchThreads) {
+    for (int slot = threadIdx.x; slot <= pass.layout.slots; slot += kSearchThreads) {
         shared.costs[slot] = ~Key{0};
         shared.ranks[slot] = ~0U;
     }
@@ -48,18 +48,17 @@ __device__ void begin_patch(const ExhaustivePass &pass, Patch patch, Vector pred
 // Across workers: first the least cost, then the least rank that has it. For 32-bit keys each is
 // a native atomic, where one 64-bit minimum would be a loop.
 template <class Scanner, class Fold>
-__device__ void reduce_patch(const Fold &fold, Patch patch, int range,
-                             SharedMemory<Scanner> &shared) {
+__device__ void reduce_patch(const Fold &fold, Patch patch, SharedMemory<Scanner> &shared) {
     BW_UNROLL
     for (int n = 0; n < Fold::kKeys; ++n)
-        if (const int slot = fold.slot(n); slot >= 0)
-            atomicMin(&shared.costs[slot], fold.key(n) >> kLocalRankBits);
+        atomicMin(&shared.costs[fold.slot(n)], fold.key(n) >> kLocalRankBits);
     __syncthreads();
     BW_UNROLL
-    for (int n = 0; n < Fold::kKeys; ++n)
-        if (const int slot = fold.slot(n);
-            slot >= 0 && shared.costs[slot] == fold.key(n) >> kLocalRankBits)
-            atomicMin(&shared.ranks[slot], full_rank(patch, fold.key(n), range));
+    for (int n = 0; n < Fold::kKeys; ++n) {
+        const bool is_cheapest = shared.costs[fold.slot(n)] == fold.key(n) >> kLocalRankBits;
+        const uint32_t rank = patch_rank(patch, fold.key(n) % (1U << kLocalRankBits));
+        atomicMin(&shared.ranks[fold.slot(n)], is_cheapest ? rank : ~0U);
+    }
     __syncthreads();
 }
 
@@ -67,7 +66,7 @@ template <class Scanner, class Fold>
 __global__ void __launch_bounds__(kSearchThreads, 1)
     search_ctu(const __grid_constant__ ExhaustivePass pass, KeyScale scale) {
     __shared__ SharedMemory<Scanner> shared;
-    __shared__ uint64_t best[kTreeSlots]; // Over all patches. Slot s belongs to thread s % 256.
+    __shared__ uint64_t best[kTreeSlots]; // Over all patches. Each slot stays with one thread.
     const int slots = pass.layout.slots;
     const Vector predictor = ctu_predictor(pass.predictors, pass.layout, blockIdx.x, blockIdx.y);
     for (int slot = threadIdx.x; slot < slots; slot += kSearchThreads)
@@ -89,10 +88,11 @@ __global__ void __launch_bounds__(kSearchThreads, 1)
                 const Run run = patch.run(round, Scanner::kStride);
                 scanner.scan(run, &shared.rates[run.column][run.first_row / 2], fold);
             }
-            reduce_patch(fold, patch, pass.range, shared);
-            for (int slot = threadIdx.x; slot < slots; slot += kSearchThreads)
-                best[slot] =
-                    min_u64(best[slot], candidate_key(shared.costs[slot], shared.ranks[slot]));
+            reduce_patch(fold, patch, shared);
+            for (int slot = threadIdx.x; slot < slots; slot += kSearchThreads) {
+                const uint32_t rank = picture_rank(patch, shared.ranks[slot], pass.range);
+                best[slot] = min_u64(best[slot], candidate_key(shared.costs[slot], rank));
+            }
         }
     }
 

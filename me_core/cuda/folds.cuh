@@ -1,12 +1,14 @@
 // Folds: how a lane's 16 cell distortions become the least key of each PU that it looks after.
 //
 // A fold's take() gets cells(row, column, sum), which adds one cell to a running sum, and slot(n)
-// says where the key of register n belongs, or -1 for nowhere.
+// says where the key of register n belongs.
 #pragma once
 
 #include "me_core/cuda/patch.cuh"
 
 namespace bw::me::cuda {
+
+constexpr int kNowhere = kTreeSlots; // The slot of a key that is no PU's.
 
 // 2^kLocalRankBits and its negative. They come as kernel arguments, hidden from the compiler, so
 // that a key is one multiply-add: shifts would take the pipe that SADs and minima already fill.
@@ -84,7 +86,7 @@ public:
         // Of the four bands of 16 rows or columns, only the outer two are PUs.
         const int band = n - k64x64 < 5 ? z_order_y(region) : z_order_x(region);
         if (n - k64x64 >= 3 && (band == 1 || band == 2))
-            return -1;
+            return kNowhere;
         return shared_pu(n - k64x64, region >> 2 & 1, region >> 3);
     }
 

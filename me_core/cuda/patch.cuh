@@ -1,6 +1,6 @@
 // How the exhaustive kernel shares out candidates.
 //
-// A thread block searches one CTU, a patch of candidates at a time. Its 256 threads form 16
+// A thread block searches one CTU, a patch of candidates at a time. Its 128 threads form 8
 // workers of 16 lanes. A worker goes down a column of the patch, two candidates a step, and each
 // of its lanes measures one 16x16 region of the CTU.
 #pragma once
@@ -11,7 +11,7 @@ namespace bw::me::cuda {
 
 constexpr int kRegionSize = 16;
 constexpr int kRegions = 16; // In z-order, so that a CU's regions are neighbours in the warp.
-constexpr int kWorkers = 16;
+constexpr int kWorkers = 8;  // So that two blocks share a multiprocessor, out of step.
 constexpr int kSearchThreads = kRegions * kWorkers;
 
 __device__ inline int region_index() {
@@ -71,23 +71,27 @@ struct Patch {
 
 // A thread keeps a key for each of its PUs: the cost above a rank. A rank need only order the
 // candidates that one thread meets, at most one a round in any row. That takes 10 bits, not the 21
-// of a full rank, and is what lets the keys of an 8-bit SAD fit 32 bits at any range.
-constexpr int kRoundBits = 3;
+// of a candidate_rank(), and is what lets the keys of an 8-bit SAD fit 32 bits at any range.
+constexpr int kMaxRounds = 9;
 constexpr int kLocalRankBits = 10;
 
+// 0 is the zero vector.
 __device__ inline uint32_t local_rank(Patch patch, int column, int row) {
     const bool is_zero = patch.x + column == 0 && patch.y + row == 0;
-    return is_zero ? 0 : 1 + (row << kRoundBits | column / kWorkers);
+    return is_zero ? 0 : (row + 1) * kMaxRounds + column / kWorkers;
 }
 
-// The candidate_rank() of one of this thread's keys.
-template <class Key>
-__device__ uint32_t full_rank(Patch patch, Key key, int range) {
-    const int place = static_cast<int>(key & ((1 << kLocalRankBits) - 1)) - 1;
-    if (place < 0)
-        return 0;
-    return candidate_rank(patch.x + patch.column_in(place & ((1 << kRoundBits) - 1)),
-                          patch.y + (place >> kRoundBits), range);
+// Orders the whole patch, given the rank in one of this thread's keys.
+__device__ inline uint32_t patch_rank(Patch patch, uint32_t local) {
+    const int last = patch.rounds() - 1;
+    const bool in_last_round = local % kMaxRounds == static_cast<uint32_t>(last);
+    return local * kWorkers + (in_last_round ? patch.column_in(last) % kWorkers : worker_index());
+}
+
+__device__ inline uint32_t picture_rank(Patch patch, uint32_t rank_in_patch, int range) {
+    const int row = static_cast<int>(rank_in_patch / (kMaxRounds * kWorkers)) - 1;
+    const int column = static_cast<int>(rank_in_patch % (kMaxRounds * kWorkers));
+    return row < 0 ? 0 : candidate_rank(patch.x + column, patch.y + row, range);
 }
 
 } // namespace bw::me::cuda

@@ -17,8 +17,9 @@ class PackedSadScanner {
 public:
     using Key = uint32_t;
     static constexpr int kMaxSide = 65; // Of a patch.
-    static constexpr int kStride = 6;   // Rows between two looks at whether the run has ended.
+    static constexpr int kStride = 6;   // Rows of candidates in one turn of the loop.
     static constexpr int kMaxRows = 66;
+    static_assert(kMaxRows % kStride == 0);
 
     static_assert(255 * kCtuSize * kCtuSize + kMaxRateWeight * kMaxVectorBits <
                   1U << (31 - kLocalRankBits));
@@ -60,39 +61,37 @@ public:
             return shifted_row(words + row * kWindowWords, offset % 4 * 8);
         };
 
-        // Registers cannot be indexed, so the loop is unrolled over one turn of the ring.
-        Row ring[kRing];
+        // Registers cannot be indexed, so rows move up after each stride. A ring would need no
+        // moves, but its unrolled turn outgrows the instruction cache and is slower.
+        constexpr int kKept = kRegionSize - 1;
+        Row rows[kKept + kStride];
         BW_UNROLL
-        for (int row = 0; row < kRegionSize - 1; ++row)
-            ring[row] = load_row(row);
-        for (int left = run.rows;;
-             left -= kRing, words += kRing * kWindowWords, rates += kRing / 2) {
+        for (int row = 0; row < kKept; ++row)
+            rows[row] = load_row(row);
+#pragma unroll 1
+        for (int done = 0; done < run.rows; done += kStride) {
             BW_UNROLL
-            for (int top = 0; top < kRing; top += 2) {
-                if (top % kStride == 0 && top >= left)
-                    return;
-                ring[(top + kRegionSize - 1) % kRing] = load_row(top + kRegionSize - 1);
-                ring[(top + kRegionSize) % kRing] = load_row(top + kRegionSize);
+            for (int top = 0; top < kStride; top += 2) {
+                rows[kKept + top] = load_row(done + kKept + top);
+                rows[kKept + top + 1] = load_row(done + kKept + top + 1);
                 const auto cells = [&](int row, int column, Pair<uint32_t> sum) {
                     BW_UNROLL
                     for (int y = row * kCellSize; y < (row + 1) * kCellSize; ++y) {
                         const uint32_t ours = region_[y].words[column];
-                        sum.upper =
-                            add_sad4(ours, ring[(top + y) % kRing].words[column], sum.upper);
-                        sum.lower =
-                            add_sad4(ours, ring[(top + y + 1) % kRing].words[column], sum.lower);
+                        sum.upper = add_sad4(ours, rows[top + y].words[column], sum.upper);
+                        sum.lower = add_sad4(ours, rows[top + y + 1].words[column], sum.lower);
                     }
                     return sum;
                 };
-                fold.template take<uint32_t>(cells, rates[top / 2]);
+                fold.template take<uint32_t>(cells, rates[done / 2 + top / 2]);
             }
+            BW_UNROLL
+            for (int row = 0; row < kKept; ++row)
+                rows[row] = rows[row + kStride];
         }
     }
 
 private:
-    static constexpr int kRing = kRegionSize + 2;
-    static_assert(kRing % kStride == 0 && kMaxRows % kStride == 0);
-
     struct __align__(16) Row {
         uint32_t words[kRegionSize / 4];
     };
