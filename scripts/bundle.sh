@@ -14,10 +14,14 @@ step "Gathering the bundle"
 rm -rf "$stage"
 mkdir -p "$stage/lib"
 cp -r "$build/bin" "$stage"
-ldd "$build"/bin/* | awk '$2 == "=>" { print $1, $3 }' | sort -u | while read -r name path; do
+# Modules are loaded at run time, so ldd does not lead to them.
+mapfile -t modules < <(find "$build/lib" -maxdepth 1 -name 'blockwarp-*.so')
+[[ ${#modules[@]} -eq 0 ]] || cp "${modules[@]}" "$stage/lib"
+needed=$(ldd "$build"/bin/* "${modules[@]}" | awk '$2 == "=>" { print $1, $3 }' | sort -u)
+while read -r name path; do
     [[ -f $path ]] || die "the library $name was not found"
     [[ $name =~ $host_libraries ]] || cp -L "$path" "$stage/lib/$name"
-done
+done <<<"$needed"
 strip --strip-unneeded "$stage"/{bin,lib}/*
 for file in "$stage"/{bin,lib}/*; do
     # shellcheck disable=SC2016

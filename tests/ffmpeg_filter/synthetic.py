@@ -1,11 +1,13 @@
 """Small clips whose motion is known, and what the filter's tests read back."""
 
 import csv
+from pathlib import Path
 
 import numpy as np
 
 # Plain block matching, whose results can be worked out with numpy.
 MATCHING = "search=full:subpel=1:goal=coding:rate_weight=0"
+PRINT_METADATA = "metadata=print:file=metadata.txt"
 
 
 def texture(width, height, seed=1):
@@ -54,10 +56,10 @@ def checksums(result):
     return [tuple(field.strip() for field in line.split(",")[2:6]) for line in lines]
 
 
-def metadata(result):
-    """A dict for each frame that `metadata=print:file=-` printed."""
+def read_metadata():
+    """A dict for each frame that passed PRINT_METADATA."""
     frames = []
-    for line in result.stdout.splitlines():
+    for line in Path("metadata.txt").read_text().splitlines():
         if line.startswith("frame:"):
             frames.append({})
         elif line.startswith("lavfi.gpu_me."):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from synthetic import checksums, metadata
+from synthetic import PRINT_METADATA, checksums, read_metadata
 
 CLIPS = [
     "bbb_720p.mp4",
@@ -18,11 +18,11 @@ CLIPS = [
 @pytest.mark.parametrize("name", CLIPS)
 def test_a_real_clip_passes_unchanged_with_its_motion(run, test_data, name):
     source, opening = ["-i", test_data / "video" / name], "trim=end_frame=12"
-    graph = f"{opening},gpu_me,metadata=print:file=-"
-    plain = checksums(run(["-noauto_conversion_filters", *source], f"{opening},gpu_me"))
-    assert plain == checksums(run(source, opening))
-    frames = metadata(run(source, graph, "-f", "null", "-"))
-    assert len(frames) == 12
+    expected = checksums(run(source, opening))
+    result = run(["-noauto_conversion_filters", *source], f"{opening},gpu_me,{PRINT_METADATA}")
+    assert checksums(result) == expected
+    frames = read_metadata()
+    assert len(frames) == len(expected) >= 5
     assert any(frame["mean_distortion"] > 0 for frame in frames)
 
 

@@ -4,11 +4,20 @@ import json
 
 import numpy as np
 import pytest
-from synthetic import MATCHING, area, checksums, metadata, noisy, pan, read_csv, texture
+from synthetic import (
+    MATCHING,
+    PRINT_METADATA,
+    area,
+    checksums,
+    noisy,
+    pan,
+    read_csv,
+    read_metadata,
+    texture,
+)
 
 EXHAUSTIVE = "search=full:range=8:subpel=1:goal=coding"
 MOVIE = "movie=clip.pgm:f=pgm_pipe"
-PRINT = "metadata=print:file=-"
 
 
 def interior(rows, width, height, margin):
@@ -129,8 +138,8 @@ def test_ffprobe_lists_side_data_and_metadata(ffprobe, clip):
 def test_metadata_gives_mean_motion_and_distortion(run, clip):
     still = texture(128, 96)
     frames = [still, still + 5, *pan(128, 96, 2, mv=(3, -4), seed=3)]
-    result = run(clip(frames), f"gpu_me={MATCHING}:range=8:block=32,{PRINT}", "-f", "null", "-")
-    first, brighter, _, moved = metadata(result)
+    run(clip(frames), f"gpu_me={MATCHING}:range=8:block=32,{PRINT_METADATA}")
+    first, brighter, _, moved = read_metadata()
     assert first == {"mean_motion": 0, "mean_distortion": 0, "scene_cut": 0}
     assert (brighter["mean_motion"], brighter["mean_distortion"]) == (0, 5)
     assert moved["mean_motion"] == pytest.approx(5)
@@ -138,8 +147,8 @@ def test_metadata_gives_mean_motion_and_distortion(run, clip):
 
 def test_scene_cut_marks_a_shots_first_frame(run, clip):
     frames = pan(320, 192, 3) + pan(320, 192, 3, mv=(-5, 1), seed=9)
-    result = run(clip(frames), f"gpu_me,{PRINT}", "-f", "null", "-")
-    assert [frame["scene_cut"] for frame in metadata(result)] == [0, 0, 0, 1, 0, 0]
+    run(clip(frames), f"gpu_me,{PRINT_METADATA}")
+    assert [frame["scene_cut"] for frame in read_metadata()] == [0, 0, 0, 1, 0, 0]
 
 
 def test_the_prediction_of_a_pan_is_the_frame_itself(run, clip):
