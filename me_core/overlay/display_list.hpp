@@ -30,7 +30,7 @@ public:
 
     // Both clip to the picture.
     void add_box(Rectangle box, Ink ink);
-    // The ends differ, and are less than 1,000 pixels apart.
+    // The ends differ, and are less than 500 pixels apart.
     void add_arrow(Position tail, Position tip, const Pen &pen);
 
     // Brings starts() and entries(), which are as CompositePass describes them, up to date.

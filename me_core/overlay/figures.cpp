@@ -86,7 +86,8 @@ void Figures::add_costs(Metric metric, int depth, bool inset) {
 
 // A block draws its top and left edges light and its other two dark, so every edge shows on any
 // background. Small blocks get thinner, fainter lines, or the picture would vanish under them.
-void Figures::add_partition() {
+void Figures::add_partition(bool faint) {
+    const float strength = faint ? 0.65F : 1;
     const int full_width = std::max((long_side_ + 480) / 1920, 1);
     for (const ChosenBlock &block : blocks_) {
         const auto [x, y, width, height] = block.area;
@@ -94,12 +95,13 @@ void Figures::add_partition() {
         const int line = std::min({full_width, std::max(cu_size / 8, 1), width, height});
         const bool roomy = cu_size >= 16 * line;
         if (roomy) {
-            const Ink shadow = make_ink(kBlack, 0.3F);
+            const Ink shadow = make_ink(kBlack, 0.3F * strength);
             list_.add_box({x, y + height - line, width, line}, shadow);
             list_.add_box({x + width - line, y, line, height - line}, shadow);
         }
         const auto ink = [&](int position) {
-            return make_ink(position % cu_size == 0 ? kWhite : kPuEdgeColour, roomy ? 0.7F : 0.5F);
+            return make_ink(position % cu_size == 0 ? kWhite : kPuEdgeColour,
+                            (roomy ? 0.7F : 0.5F) * strength);
         };
         list_.add_box({x, y, width, line}, ink(y));
         list_.add_box({x, y + line, line, height - line}, ink(x));
@@ -129,29 +131,32 @@ void Figures::add_arrows() {
 }
 
 // At true length most motion would be too short to see, and fast motion a tangle. So the length
-// grows with the root of the speed, up to a little more than the spacing.
+// grows with the root of the speed until arrows nearly touch, and then their colour takes over.
 void Figures::add_arrow(Position centre, const ChosenBlock &block) {
     const auto spacing = static_cast<float>(arrow_spacing_);
-    const auto half_arrow = [&](const bw_block &match) {
-        const Velocity velocity = velocity_of(match);
+    const float full_speed = spacing / 5;
+    const auto half_arrow = [&](Velocity velocity) {
         const float speed = velocity.speed();
-        const float length = std::min(2 * std::sqrt(speed * spacing), 1.15F * spacing);
+        const float length = 0.9F * spacing * std::sqrt(std::min(speed / full_speed, 1.0F));
         const float scale = speed > 0 ? length / (2 * speed) : 0;
         return Velocity{scale * velocity.x, scale * velocity.y};
     };
-    const Velocity in = half_arrow(block.first());
-    const Velocity out = block.matches[1] ? half_arrow(*block.matches[1]) : in;
+    const bool both = block.matches[0] && block.matches[1];
+    const Velocity latest = velocity_of(both ? *block.matches[1] : block.first());
+    const Velocity in = half_arrow(velocity_of(block.first()));
+    const Velocity out = half_arrow(latest);
     const Position tail{centre.x - in.x, centre.y - in.y};
     const Position tip{centre.x + out.x, centre.y + out.y};
-    const float width = 0.55F + spacing / 28;
-    const float outline = 0.7F + spacing / 96;
-    const bool both = block.matches[0] && block.matches[1];
+    const float width = 0.35F + spacing / 20;
+    const float outline = 0.6F + spacing / 60;
 
     if (both && in.speed() > 0)
         list_.add_arrow(tail, centre, {width, 0, outline, make_ink(kPastColour, 1)});
     if (out.speed() > 0) {
-        const float head = std::min(1.5F + spacing / 5, (both ? 1.0F : 1.2F) * out.speed());
-        list_.add_arrow(both ? centre : tail, tip, {width, head, outline, make_ink(kWhite, 1)});
+        constexpr float kDoublingsToRed = 4;
+        const Rgb colour = speed_colour(std::log2(latest.speed() / full_speed) / kDoublingsToRed);
+        const float head = std::min(0.8F + spacing / 4, (both ? 1.0F : 1.2F) * out.speed());
+        list_.add_arrow(both ? centre : tail, tip, {width, head, outline, make_ink(colour, 1)});
     } else { // A faint dot tells "still" from "not drawn".
         list_.add_arrow({centre.x - width / 2, centre.y}, {centre.x + width / 2, centre.y},
                         {width, 0, outline, make_ink(kWhite, 0.5F)});

@@ -32,7 +32,8 @@ public:
     void add_flow();
     // `inset` leaves a border around each block, through which the flow shows.
     void add_costs(Metric metric, int depth, bool inset);
-    void add_partition();
+    // `faint` lets arrows stand out from the lines.
+    void add_partition(bool faint);
     void add_arrows();
 
 private:

@@ -59,6 +59,16 @@ PredictedBlock predicted_block(const Field &field, const ChosenBlock &block) {
     return predicted;
 }
 
+// A list's length differs from frame to frame. Its uploads take buffers of a `capacity` that only
+// grows, so that the pool can serve them.
+template <class T>
+const T *readable(Batch &batch, std::span<const T> items, std::size_t &capacity) {
+    if (batch.device().is_host())
+        return items.data();
+    capacity = std::max(capacity, std::bit_ceil(items.size()));
+    return upload(batch, items, capacity);
+}
+
 } // namespace
 
 Painter::Painter(const Settings &settings, std::shared_ptr<BufferPool> pool)
@@ -102,16 +112,6 @@ void Painter::draw(const Field &field, const Image &canvas) {
         in_flight_.push_back(std::move(batch));
 }
 
-// Lists differ in length from frame to frame. All uploads take buffers of one size, which only
-// grows, so that the pool can serve them.
-template <class T>
-const T *Painter::readable(Batch &batch, std::span<const T> items) {
-    if (batch.device().is_host())
-        return items.data();
-    upload_capacity_ = std::max(upload_capacity_, std::bit_ceil(items.size_bytes()));
-    return static_cast<const T *>(upload_bytes(batch, std::as_bytes(items), upload_capacity_));
-}
-
 Image Painter::bring_reference(Batch &batch, const std::shared_ptr<const ColourCopy> &copy) {
     const Image &image = copy->image();
     if (image.memory() != BW_MEMORY_CUDA)
@@ -145,7 +145,8 @@ void Painter::compensate(Batch &batch, const Field &field, const Image &canvas) 
     for (const ChosenBlock &block : blocks_)
         predicted_blocks_.push_back(predicted_block(field, block));
     const PredictedBlock *blocks =
-        blocks_.empty() ? nullptr : readable<PredictedBlock>(batch, predicted_blocks_);
+        blocks_.empty() ? nullptr
+                        : readable<PredictedBlock>(batch, predicted_blocks_, capacities_.blocks);
 
     for (int index = 0; index < canvas.component_count(); ++index) {
         const Component component = canvas.component(index);
@@ -178,7 +179,7 @@ void Painter::overlay(Batch &batch, const Field &field, const Image &canvas) {
     if (drawing_.cost)
         figures.add_costs(field.model.metric, field.depth, drawing_.flow);
     if (drawing_.blocks)
-        figures.add_partition();
+        figures.add_partition(drawing_.arrows);
     if (drawing_.arrows)
         figures.add_arrows();
     list_.sort_into_bins();
@@ -187,9 +188,9 @@ void Painter::overlay(Batch &batch, const Field &field, const Image &canvas) {
                        .component_count = canvas.component_count(),
                        .is_rgb = canvas.is_rgb(),
                        .gray_under = drawing_.flow || drawing_.cost,
-                       .primitives = readable(batch, list_.primitives()),
-                       .starts = readable(batch, list_.starts()),
-                       .entries = readable(batch, list_.entries())};
+                       .primitives = readable(batch, list_.primitives(), capacities_.primitives),
+                       .starts = readable(batch, list_.starts(), capacities_.starts),
+                       .entries = readable(batch, list_.entries(), capacities_.entries)};
     for (int index = 0; index < pass.component_count; ++index) {
         pass.canvas[index] = canvas.component(index);
         pass.weights[index] = colour_weights(canvas, index);

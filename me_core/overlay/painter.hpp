@@ -27,8 +27,6 @@ public:
 private:
     Batch batch_beside(const Image &image);
     Image bring_reference(Batch &batch, const std::shared_ptr<const ColourCopy> &copy);
-    template <class T>
-    const T *readable(Batch &batch, std::span<const T> items);
     void compensate(Batch &batch, const Field &field, const Image &canvas);
     void overlay(Batch &batch, const Field &field, const Image &canvas);
 
@@ -41,7 +39,9 @@ private:
     std::vector<ChosenBlock> blocks_;
     std::vector<PredictedBlock> predicted_blocks_;
     DisplayList list_;
-    std::size_t upload_capacity_ = 0; // In bytes.
+    struct {
+        std::size_t blocks = 0, primitives = 0, starts = 0, entries = 0;
+    } capacities_; // Of the uploads, in items.
     std::deque<Batch> in_flight_;
 };
 

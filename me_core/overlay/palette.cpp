@@ -60,6 +60,11 @@ Rgb heat_colour(float heat) {
     return gradient(kStops, heat);
 }
 
+Rgb speed_colour(float speed) {
+    constexpr std::array<Rgb, 3> kStops{{kWhite, {1, 0.9F, 0.1F}, {1, 0.25F, 0.15F}}};
+    return gradient(kStops, speed);
+}
+
 ValueRange value_range(const Image &image, int component) {
     if (image.is_rgb() || image.view().full_range != 0)
         return {0, (1 << image.depth()) - 1};

@@ -25,6 +25,9 @@ Rgb wheel_colour(float x, float y, float strength);
 // in a gray picture.
 Rgb heat_colour(float heat);
 
+// From white at 0 through yellow to red at 1.
+Rgb speed_colour(float speed);
+
 ColourWeights colour_weights(const Image &image, int component);
 
 // The nominal range of a component's values.

@@ -71,10 +71,20 @@ TEST(Arrows, HaveSmoothEdgesAndStayNearTheirBlock) {
     EXPECT_EQ(ink_in(picture, 20, 20, 24, 24), ink_in(picture, 0, 0, 64, 64));
 }
 
+TEST(Arrows, TurnYellowAndThenRedOnceTheyCanGrowNoLonger) {
+    const auto colour_for = [](int16_t quarter_pixels) {
+        return colour_at(one_arrow({quarter_pixels, 0}, 1), 35, 32);
+    };
+    const auto [slow, fast, fastest] = std::array{colour_for(12), colour_for(52), colour_for(900)};
+    EXPECT_EQ(slow, (std::array{255, 255, 255}));
+    EXPECT_GT(fast[1], 3 * fast[2]);
+    EXPECT_GT(fastest[0], 3 * fastest[1]);
+}
+
 TEST(Arrows, ShowOnWhiteToo) {
     const TestPicture picture =
         painted({"draw=arrows:block=64", block_grid(kRgb, 64, {-40, 0})}, kRgb, flat(255));
-    EXPECT_LT(ink_in(picture, 24, 30, 8, 1), 8 * 200);
+    EXPECT_LT(ink_in(picture, 26, 30, 6, 1), 6 * 200);
 }
 
 TEST(Arrows, AreNoDenserForTinyBlocks) {
@@ -92,7 +102,7 @@ TEST(Arrows, JoinBothDirectionsIntoOne) {
     const TestPicture picture = painted({"draw=arrows:block=64", blocks}, kRgb);
     const auto from_the_left = colour_at(picture, 26, 32);
     EXPECT_GT(from_the_left[2], 2 * from_the_left[0]);
-    EXPECT_GT(sample_of(picture, 32, 37), 200);
+    EXPECT_GT(sample_of(picture, 32, 35), 200);
     EXPECT_EQ(ink_in(picture, 0, 0, 64, 30), 0);
 }
 

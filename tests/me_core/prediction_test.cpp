@@ -2,6 +2,7 @@
 #include "runtime/host.hpp"
 #include "tests/harness/easel.hpp"
 #include "tests/harness/fields.hpp"
+#include "tests/harness/targets.hpp"
 
 #include <algorithm>
 #include <array>
@@ -158,6 +159,28 @@ TEST(Prediction, DiffersFromTheSourceByEachBlocksReportedDistortion) {
             fractional += block.mv.x % 4 != 0 && block.mv.y % 4 != 0;
         }
         EXPECT_GT(fractional, 0);
+    }
+}
+
+BW_TEST_ON(all_targets, PredictedStream);
+
+// Odd frames show another texture, so each frame's match is two away, and only a colour copy of
+// that very frame can fill the blank canvas.
+TEST_P(PredictedStream, TakesEachBlockFromTheFrameThatItNames) {
+    const Shape shape{64, 64, 8, BW_FORMAT_NV12};
+    const auto frame = [](int64_t number) { return texture(1 + number % 2, 8); };
+    blockwarp::MotionEstimator engine(
+        on_target("search=full:range=1:goal=coding:dir=both:refs=2:show=prediction:async_depth=8"));
+    for (int number = 0; number < 6; ++number)
+        engine.send(TestPicture(shape, frame(number)).view());
+    engine.end_stream();
+
+    for (int number = 0; number < 6; ++number) {
+        const TestPicture canvas(shape, flat(0));
+        engine.draw(engine.receive().value(), canvas.view());
+        // Frames 1 and 4 have only the other texture on one side, and it is averaged in.
+        EXPECT_EQ(bytes_of(canvas) == bytes_of({shape, frame(number)}), number != 1 && number != 4)
+            << number;
     }
 }
 
