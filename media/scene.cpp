@@ -44,9 +44,9 @@ Picture Scene::render(double frame) const {
 Flow Scene::flow(double from_frame, double to_frame) const {
     const Pose from = pose(from_frame);
     const Pose to = pose(to_frame);
-    std::vector<Affine> moves;
+    std::vector<Affine> moves(layers_.size());
     for (size_t i = 0; i < layers_.size(); ++i)
-        moves.push_back(layers_[i].placement(to_frame) * from[i]);
+        moves[i] = layers_[i].placement(to_frame) * from[i];
 
     Flow flow{size_, std::vector<Point>(size_.area()), std::vector<uint8_t>(size_.area())};
     tbb::parallel_for(0, size_.height, [&](int y) {

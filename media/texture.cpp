@@ -108,8 +108,10 @@ Colour Texture::sample(Point p) const {
     } else if (p.x < -0.5 || p.y < -0.5 || p.x > size_.width + 0.5 || p.y > size_.height + 0.5) {
         return Colour{};
     }
-    const int x = static_cast<int>(p.x + 0.5) - 1;
-    const int y = static_cast<int>(p.y + 0.5) - 1;
+    // Counted from the centre of texel -1, so that it is never negative and truncating floors it.
+    const Point place = p + Point{0.5, 0.5};
+    const int x = static_cast<int>(place.x) - 1;
+    const int y = static_cast<int>(place.y) - 1;
     const Point phase{p.x - 0.5 - x, p.y - 0.5 - y};
     if (x < 1 || y < 1 || x + 2 >= size_.width || y + 2 >= size_.height)
         return interpolate([&](int dx, int dy) { return texel(x + dx, y + dy); }, phase.x, phase.y);

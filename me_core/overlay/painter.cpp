@@ -139,6 +139,7 @@ Image Painter::bring_reference(Batch &batch, const std::shared_ptr<const ColourC
 
 void Painter::compensate(Batch &batch, const Field &field, const Image &canvas) {
     std::vector<Image> references;
+    references.reserve(field.references.size());
     for (const auto &[distance, copy] : field.references)
         references.push_back(bring_reference(batch, copy));
     predicted_blocks_.clear();

@@ -64,9 +64,11 @@ public:
     Scene scene() && { return {size_, std::move(layers_)}; }
 
 private:
-    void add(Flat flat, double nearness, std::function<Affine(double)> path) {
-        auto placement = [=, to_stage = flat.to_stage, middle = centre(size_), unit = unit_,
-                          path = std::move(path)](double frame) {
+    // `path` gives the flat's own movement on the stage at a frame.
+    template <class Path>
+    void add(Flat flat, double nearness, Path path) {
+        auto placement = [=, to_stage = flat.to_stage, middle = centre(size_),
+                          unit = unit_](double frame) {
             const Point camera{kCameraTravel * swing(frame, 20), 0.5 - 0.04 * swing(frame, 13)};
             const Point looks_at{nearness * camera.x, std::lerp(0.5, camera.y, nearness)};
             const double zoom = 1 + 0.04 * nearness * swing(frame, 15);
