@@ -62,7 +62,7 @@ def side_data(ffmpeg):
         function.restype = ctypes.c_void_p
     av.av_frame_get_side_data.restype = ctypes.POINTER(SideData)
 
-    def side_data(description):
+    def side_data(description, stop_after=None):
         graph = ctypes.c_void_p(av.avfilter_graph_alloc())
         frame = ctypes.c_void_p(av.av_frame_alloc())
         try:
@@ -76,6 +76,8 @@ def side_data(ffmpeg):
                 data = ctypes.string_at(found[0].data, found[0].size) if found else b""
                 frames.append(np.frombuffer(data, MOTION_VECTOR))
                 av.av_frame_unref(frame)
+                if len(frames) == stop_after:
+                    return frames
             assert status == AVERROR_EOF
             return frames
         finally:

@@ -20,6 +20,14 @@ def test_a_second_run_replaces_the_dump(rows_of, clip):
     assert rows_of(clip(), "block=32") == rows_of(clip(), "block=32")
 
 
+def test_a_program_that_starts_over_replaces_its_unfinished_dump(side_data, clip):
+    clip()
+    graph = "movie=clip.pgm:f=pgm_pipe,gpu_me=dump=mv.csv"
+    side_data(graph, stop_after=2)
+    side_data(graph)
+    assert area(read_csv("mv.csv")) == 3 * 128 * 96
+
+
 def test_every_format_holds_the_same_motion(run, clip):
     for name in ("mv.npy", "mv%d.flo", "mv.jsonl"):
         run(clip(), f"gpu_me={MATCHING}:range=4:block=16:dump={name}")

@@ -49,7 +49,7 @@ def raw_clip(ffmpeg):
 
     def raw_clip(frames, name):
         raw = ("-f", "rawvideo", "-s", f"{WIDTH}x{HEIGHT}", "-pix_fmt")
-        ffmpeg(*raw, "rgb24", "-i", "-", *raw, name, "clip.raw", input=frames.tobytes())
+        ffmpeg(*raw, "rgb24", "-i", "pipe:", *raw, name, "clip.raw", input=frames.tobytes())
         return ["-noauto_conversion_filters", *raw, name, "-i", "clip.raw"]
 
     return raw_clip
