@@ -21,7 +21,7 @@ Option alias(const char *name, const char *help, const char *of) {
 std::vector<Option> own_options() {
     const char *as_pyramid = "the same as search=pyramid";
     return {
-        choice("search", "full", "how vectors are found",
+        choice("search", "pyramid", "how vectors are found",
                {{"pyramid", "coarse to fine"}, {"full", "every whole-pixel vector in range"}}),
         {"range", BW_OPTION_INTEGER, nullptr,
          "longest vector component in pixels; 256 for pyramid and 32 for full", 1, kMaxRange},
@@ -34,7 +34,7 @@ std::vector<Option> own_options() {
                 {"64", "a grid of 64x64"}}),
         choice("subpel", "4", "steps per pixel",
                {{"4", "quarter pixels"}, {"2", "half pixels"}, {"1", "whole pixels"}}),
-        choice("goal", "coding", "what makes a vector the best",
+        choice("goal", "motion", "what makes a vector the best",
                {{"motion", "it follows what really moved"},
                 {"coding", "it has the least distortion + lambda * bits"}}),
         choice("metric", "sad", "the distortion that is reported, and that goal=coding minimises",
