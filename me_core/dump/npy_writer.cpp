@@ -48,7 +48,7 @@ std::optional<Shape> shape_in(const std::string &header) {
 }
 
 // Checked before opening, since opening a named pipe waits for a reader.
-const std::string &seekable(const std::string &path) {
+std::string seekable(const std::string &path) {
     std::error_code unknown;
     if (std::filesystem::is_fifo(path, unknown))
         fail(BW_ERROR_IO,
