@@ -23,6 +23,8 @@ void cpu_sweep(const Context &context);
 void cpu_threads(const Context &context);
 void cpu_default(const Context &context);
 void prediction(const Context &context);
+void accuracy_sintel(const Context &context);
+void accuracy_scenes(const Context &context);
 
 std::span<const Benchmark> benchmarks() {
     static constexpr auto kAll = std::to_array<Benchmark>({
@@ -38,6 +40,8 @@ std::span<const Benchmark> benchmarks() {
         {"cpu/threads", cpu_threads},
         {"cpu/default", cpu_default},
         {"prediction", prediction},
+        {"accuracy/sintel", accuracy_sintel},
+        {"accuracy/scenes", accuracy_scenes},
     });
     return kAll;
 }

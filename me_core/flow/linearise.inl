@@ -2,10 +2,17 @@
 // an offset. The last two are eliminated, which leaves a constraint on the shift that fades and
 // flashes do not move.
 
-BW_CONSTANT(kGainDoubt, 150); // A window whose luma varies less than this shows no gain.
-BW_CONSTANT(kNoiseShare, 7);
+BW_CONSTANT(kSubsampleBits, 4);  // The reference is interpolated at 16ths.
+BW_CONSTANT(kLinearDistance, 6); // A constraint holds this far from where it was measured.
+
+// These two are sums of squares over a window, in quarters of a luma step.
+BW_CONSTANT(kGainDoubt, 2400);     // Brightness that varies less than this shows no gain.
+BW_CONSTANT(kLeastResidual, 2048); // No match is believed to be better.
+
+// Noise has gradients too, of about this many 16ths of the residual that it leaves. A window with
+// no more than those keeps only kLeastTrust 256ths of its weight.
+BW_CONSTANT(kNoiseShare, 9);
 BW_CONSTANT(kLeastTrust, 8);
-BW_CONSTANT(kSubsampleBits, 4); // The reference is interpolated at 16ths.
 
 // Everything is in quarters of a luma step. (x, y) is the match's corner, in 16ths of a sample.
 BW_KERNEL void sample_window(const LevelPair *pair, Team team, BW_LOCAL LineariseScratch *scratch,
@@ -46,9 +53,17 @@ BW_KERNEL int64_t covariance(Team team, BW_LOCAL const int16_t *a, BW_LOCAL cons
     return (int32_t)team_sum(team, (uint32_t)sum) - (totals >> 6);
 }
 
+// In 2^30ths. The doubt includes an eighth of a sample of misplacement, which keeps the weighted
+// gradients within about 2^15.
+BW_KERNEL int64_t weight_of_window(int64_t gradients, int64_t residual) {
+    const int64_t doubt = residual + kLeastResidual + (gradients >> 6);
+    const int64_t signal = gradients - (residual * kNoiseShare >> 4);
+    const int64_t trust = kLeastTrust + (signal > 0 ? 256 * signal / (gradients + 64) : 0);
+    return (trust << 31) / doubt;
+}
+
 // With the right side for a shift from where the window was sampled.
-BW_KERNEL Constraint constraint_of_window(Team team, BW_LOCAL const LineariseScratch *scratch,
-                                          int noise) {
+BW_KERNEL Constraint constraint_of_window(Team team, BW_LOCAL const LineariseScratch *scratch) {
     BW_LOCAL const int16_t *x = scratch->gradient_x;
     BW_LOCAL const int16_t *y = scratch->gradient_y;
     BW_LOCAL const int16_t *b = scratch->brightness;
@@ -63,7 +78,7 @@ BW_KERNEL Constraint constraint_of_window(Team team, BW_LOCAL const LineariseScr
     const int64_t yb = covariance(team, y, b, sum_y * sum_b);
     const int64_t cb = covariance(team, c, b, sum_c * sum_b);
     const int64_t inverse =
-        ((int64_t)1 << 44) / (covariance(team, b, b, sum_b * sum_b) + 16 * kGainDoubt);
+        ((int64_t)1 << 44) / (covariance(team, b, b, sum_b * sum_b) + kGainDoubt);
     const int64_t x_share = xb * inverse >> 24;
     const int64_t y_share = yb * inverse >> 24;
     const int64_t c_share = cb * inverse >> 24;
@@ -74,12 +89,7 @@ BW_KERNEL Constraint constraint_of_window(Team team, BW_LOCAL const LineariseScr
     const int64_t yc = covariance(team, y, c, sum_y * sum_c) - (y_share * cb >> 20);
     const int64_t cc = covariance(team, c, c, sum_c * sum_c) - (c_share * cb >> 20);
 
-    // The doubt includes an eighth of a sample of misplacement, which keeps xx + yy within 2^15.
-    const int64_t doubt = cc + noise + ((xx + yy) >> 6);
-    // Gradients no larger than the leftover change are mostly noise, and count for little.
-    const int64_t signal = xx + yy - (cc * kNoiseShare >> 4);
-    const int64_t trust = 256 * (signal > 0 ? signal : 0) / (xx + yy + 64) + kLeastTrust;
-    const int64_t weight = (trust << 31) / doubt;
+    const int64_t weight = weight_of_window(xx + yy, cc);
     const Constraint constraint = {
         (int32_t)(xx * weight >> 30), (int32_t)(xy * weight >> 30), (int32_t)(yy * weight >> 30),
         (uint32_t)(-xc * weight >> (30 - kFlowBits)), (uint32_t)(-yc * weight >> (30 - kFlowBits))};
@@ -91,18 +101,23 @@ BW_KERNEL void linearise(const LinearisePass *pass, Team team, BW_LOCAL Linearis
     const int node = row * pass->flow.columns + column;
     const Vector vector = pass->flow.vectors[node];
     const Corner window = window_of_node(pass->flow, column, row);
-    Constraint constraint = {0, 0, 0, 0, 0};
+    if (pass->is_update &&
+        vector_distance(pass->constraints[node].measured_at, vector) <= kLinearDistance)
+        return;
+    team_sync(team); // Every lane has read the constraint before one replaces it.
+    Constraint constraint = {0, 0, 0, 0, 0, vector};
     if (!leaves_picture(pass->pair.reference.luma, window, vector)) {
         const int x = vector.x >> (kFlowBits - kSubsampleBits);
         const int y = vector.y >> (kFlowBits - kSubsampleBits);
         sample_window(&pass->pair, team, scratch, window, 16 * window.x + x, 16 * window.y + y);
         team_sync(team);
-        constraint = constraint_of_window(team, scratch, pass->noise);
+        constraint = constraint_of_window(team, scratch);
         constraint.x += (uint32_t)(constraint.xx * x + constraint.xy * y)
                         << (kFlowBits - kSubsampleBits);
         constraint.y += (uint32_t)(constraint.xy * x + constraint.yy * y)
                         << (kFlowBits - kSubsampleBits);
     }
+    constraint.measured_at = vector;
     if (team.lane == 0)
         pass->constraints[node] = constraint;
 }

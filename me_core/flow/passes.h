@@ -52,13 +52,14 @@ typedef struct PropagateScratch {
 typedef struct Constraint {
     int32_t xx, xy, yy;
     uint32_t x, y;
+    Vector measured_at;
 } Constraint;
 
 typedef struct LinearisePass {
     Grid grid;
     LevelPair pair;
     Flow flow;
-    int noise; // The least sum of squares, in quarter steps, that a match is believed to leave.
+    bool is_update; // Whether `constraints` are there already, to be kept while they hold.
     BW_GLOBAL Constraint *constraints; // Out, one a node.
 } LinearisePass;
 

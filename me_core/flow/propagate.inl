@@ -2,13 +2,14 @@
 // matches the window and agrees with the neighbours.
 
 // Disagreement costs in full up to the first distance and an eighth up to the second, so that an
-// object's edge is affordable but a wild vector is dearer than a near one.
+// object's edge is affordable but a wild vector is dearer than a near one. With the neighbours'
+// weights, 192 in all, the sum stays within 16 bits.
 BW_CONSTANT(kEdgeDistance, 96);
 BW_CONSTANT(kWildDistance, 1500);
 
-BW_CONSTANT(kRepeat, 8);
-BW_CONSTANT(kNoRival, 1 << 30);
-BW_CONSTANT(kBlendDistance, 100);
+BW_CONSTANT(kBlendDistance, 100); // Coarser nodes this close lie on one surface.
+BW_CONSTANT(kRepeatDistance, 8);  // A rival this close to the last one tried adds nothing.
+BW_CONSTANT(kNoRival, 1 << 30);   // A prior that cannot win.
 
 BW_CONSTANT(kGuideSlope, 12); // A neighbour loses this many 256ths of its weight a step of luma...
 BW_CONSTANT(kLeastWeight, 2); // ...down to this many 16ths.
@@ -19,13 +20,14 @@ BW_CONSTANT(kDominantPull, 8);
 BW_CONSTANT(kDominantDistance, 64);
 BW_CONSTANT(kRestDistance, 16);
 
-// What a window scores at most, as it may be hidden in the reference, and what it scores outside
-// the picture: 16ths of its texture, and a floor for noise.
-BW_CONSTANT(kHiddenShare, 16);
-BW_CONSTANT(kOutsideShare, 12);
+// A window's score, in 16ths of its texture. The last two get kMismatchFloor more, for noise.
+BW_CONSTANT(kPerfectShare, 3);  // The least, which rules many rivals out unseen.
+BW_CONSTANT(kHiddenShare, 16);  // The most, since it may be hidden in the reference.
+BW_CONSTANT(kOutsideShare, 12); // Outside the picture.
 BW_CONSTANT(kMismatchFloor, 200);
 
-// Neighbours 0 to 3 share a side with the node, and 4 to 7 a corner.
+// Neighbours 0 to 3 share a side with the node, and 4 to 7 a corner. The tables hold each
+// offset plus one in two bits.
 BW_KERNEL int neighbour_dx(int neighbour) {
     return (0x8858 >> 2 * neighbour & 3) - 1;
 }
@@ -159,8 +161,8 @@ BW_KERNEL int window_cost(const PropagatePass *pass, Team team, Corner window, i
                           Vector vector) {
     if (leaves_picture(pass->pair.reference.luma, window, vector))
         return texture * kOutsideShare / 16 + kMismatchFloor;
-    return min_int(mismatch_of(team, &pass->pair, window, vector),
-                   texture * kHiddenShare / 16 + kMismatchFloor);
+    return clamp_int(mismatch_of(team, &pass->pair, window, vector), texture * kPerfectShare / 16,
+                     texture * kHiddenShare / 16 + kMismatchFloor);
 }
 
 // The last rival is the node's own vector, which wins ties; after it the earliest does.
@@ -171,10 +173,10 @@ BW_KERNEL Vector best_rival(const PropagatePass *pass, Team team,
     Vector tried = own;
     int least = scratch->priors[kRivals - 1] + window_cost(pass, team, window, texture, own);
     for (int i = 0; i < kRivals - 1; ++i) {
-        if (scratch->priors[i] >= least)
+        if (scratch->priors[i] + texture * kPerfectShare / 16 >= least)
             continue;
         const Vector rival = scratch->rivals[i];
-        if (vector_distance(rival, tried) <= kRepeat)
+        if (vector_distance(rival, tried) <= kRepeatDistance)
             continue;
         tried = rival;
         const int cost = scratch->priors[i] + window_cost(pass, team, window, texture, rival);

@@ -8,13 +8,9 @@
 namespace bw::me {
 namespace {
 
-// About the Sobel gradient of sensor noise with a deviation of 3, which halving mostly removes.
-constexpr int kFullSizeNoise = 12;
-constexpr int kHalvedNoise = 12;
-
-constexpr int kLeastTop = 3; // Its samples guide the flow of tiles.
-constexpr int kTopSide = 32; // A picture this small has too few windows to be halved again.
-constexpr int kCutSide = 128;
+constexpr int kLeastTop = 3;  // Its samples guide the flow of tiles.
+constexpr int kTopSide = 32;  // A picture this small has too few windows to be halved again.
+constexpr int kCutSide = 128; // Cuts are judged on a picture no wider, where noise is gone.
 
 // The finest level whose longer side is at most `side`, if the pyramid goes that far.
 int level_within(const Plane &luma, int side) {
@@ -32,12 +28,12 @@ Plane shrink(Batch &batch, const Plane &source, int divisor) {
     return target;
 }
 
-void add_slopes(Batch &batch, Level &level, int noise) {
+void add_slopes(Batch &batch, Level &level) {
     const std::size_t stride = slope_stride(level);
     const int rows = level.luma.height + 2 * kSlopeMargin;
     level.slopes = batch.allocate<uint8_t>(stride * rows) + kSlopeMargin * (stride + 2);
     const Grid strips{divide_up(level.luma.width + 2 * kSlopeMargin, kStripWidth), rows};
-    run(batch, SlopePass{strips, level, noise});
+    run(batch, SlopePass{strips, level});
 }
 
 } // namespace
@@ -55,7 +51,7 @@ Pyramid build_pyramid(Batch &batch, const Plane &luma, PyramidUse use) {
         else
             level.luma = luma.depth == 8 ? luma : shrink(batch, luma, 1);
         if (for_motion || index == pyramid.cut_level)
-            add_slopes(batch, level, index == 0 ? kFullSizeNoise : kHalvedNoise);
+            add_slopes(batch, level);
     }
     return pyramid;
 }

@@ -35,7 +35,6 @@ typedef struct ShrinkScratch {
 typedef struct SlopePass {
     Grid grid;
     Level level;
-    int noise; // The length of a Sobel gradient that gives half a slope's full swing.
 } SlopePass;
 
 BW_FUNCTION int slope_stride(Level level) {

@@ -1,5 +1,8 @@
 // The passes that build a pyramid.
 
+// The length of a Sobel gradient that gives half a slope's full swing: about that of sensor noise.
+BW_CONSTANT(kFaintGradient, 12);
+
 BW_KERNEL int binomial(int a, int b, int c, int d) {
     return a + 3 * (b + c) + d;
 }
@@ -47,7 +50,7 @@ BW_KERNEL void shrink(const ShrinkPass *pass, Team team, BW_LOCAL ShrinkScratch 
 }
 
 BW_KERNEL void write_slopes(Team team, BW_GLOBAL const uint8_t *in, int stride, int count,
-                            int noise, BW_GLOBAL uint8_t *BW_RESTRICT out) {
+                            BW_GLOBAL uint8_t *BW_RESTRICT out) {
     BW_GLOBAL const uint8_t *above = in - stride;
     BW_GLOBAL const uint8_t *below = in + stride;
     for (int i = team.lane; i < count; i += team.size) {
@@ -55,7 +58,7 @@ BW_KERNEL void write_slopes(Team team, BW_GLOBAL const uint8_t *in, int stride, 
         const int16_t rising = (int16_t)(above[i + 1] - below[i - 1]);
         const int16_t x = (int16_t)(falling + rising + 2 * (in[i + 1] - in[i - 1]));
         const int16_t y = (int16_t)(falling - rising + 2 * (below[i] - above[i]));
-        const int16_t length = (int16_t)(abs_int(x) + abs_int(y) + noise);
+        const int16_t length = (int16_t)(abs_int(x) + abs_int(y) + kFaintGradient);
         // 127 * 256 / length, rounded down. Vector units divide only floats; the added half keeps
         // the quotient so far from a whole number that no device's rounding can change the result.
         const int16_t scale = (int16_t)(32512.5F / (float)length);
@@ -71,6 +74,5 @@ BW_KERNEL void find_slopes(const SlopePass *pass, Team team, BW_LOCAL NoScratch 
     const int x = strip * kStripWidth - kSlopeMargin;
     const int y = row - kSlopeMargin;
     write_slopes(team, row8(luma, y) + x, luma.stride,
-                 min_int(kStripWidth, luma.width + kSlopeMargin - x), pass->noise,
-                 slopes_at(pass->level, x, y));
+                 min_int(kStripWidth, luma.width + kSlopeMargin - x), slopes_at(pass->level, x, y));
 }

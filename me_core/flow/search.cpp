@@ -9,44 +9,60 @@
 namespace bw::me {
 namespace {
 
+// The constants here and in the passes were tuned together for the end-point error of some thirty
+// pairs: Sintel, a stereo pair, and generated drifts, warps, blurs, flashes and stills. Changing
+// one by half moves that error by a few percent.
+
+struct Propagation {
+    int rounds, smoothness, tolerance;
+    int scan_radius; // In samples, at most; 0 for no scan. A scan needs two rounds.
+};
+
+struct Refinement {
+    int linearisations, solves;
+    int stiffness, likeness, pull;
+};
+
 // What is done at one level.
 struct Stage {
-    int log2_step;
-    int scan_radius; // In samples, at most; 0 for no scan.
-    int propagations, smoothness;
-    int linearisations, solves, stiffness, likeness, noise, tolerance, pull;
+    int log2_step; // Coarse levels are small enough for windows that overlap.
+    Propagation propagation;
+    Refinement refinement;
     bool fits_dominant;
 };
 
+// clang-format off
 constexpr std::array<Stage, kMaxLevels> kStages{{
-    {3, 0, 2, 150, 2, 1, 2, 20, 2048, 16, 60, false},
-    {3, 0, 2, 100, 1, 2, 27, 12, 2048, 16, 40, false},
-    {2, 28, 4, 50, 1, 2, 40, 12, 2048, 32, 13, true},
-    {2, 64, 3, 100, 1, 2, 40, 12, 2048, 16, 13, true},
-    {2, 0, 4, 100, 1, 2, 40, 12, 2048, 16, 13, true},
-    {2, 0, 4, 100, 1, 2, 40, 12, 2048, 16, 0, false},
+    // step  rounds  smooth  tolerance  scan   linearise  solve  stiff  like  pull   fit
+    {  3,   {2,      150,    16,         0},  {2,         1,      2,    20,   60},   false},
+    {  3,   {2,      100,    16,         0},  {1,         2,     27,    12,   40},   true},
+    {  2,   {4,       50,    32,        24},  {1,         2,     40,    12,   13},   true},
+    {  2,   {3,      100,    16,        64},  {1,         2,     40,    12,   13},   true},
+    {  2,   {4,      100,    16,         0},  {1,         2,     40,    12,   13},   true},
+    {  2,   {3,      100,    16,         0},  {1,         2,     40,    12,    0},   false},
 }};
+// clang-format on
 
-constexpr int kCellPropagations = 2;
-constexpr int kCellSmoothness = 250;
-constexpr int kCellTolerance = 32;
-constexpr int kDefaultRounds = 1;
+// A cell's window is mostly its neighbours', so it defers to them more than a tile does.
+constexpr Propagation kCellPropagation{.rounds = 2, .smoothness = 250, .tolerance = 48};
 
 // In nodes, round by round.
-constexpr std::array kJumps{2, 4, 3, 2, 6, 2, 3, 2};
+constexpr std::array kJumps{2, 4, 3, 2};
 
 class Descent {
 public:
     Descent(Batch &batch, const FlowSearch &search) : batch_(batch), search_(search) {}
 
-    Flow run_all() {
+    Flow descend() {
         const int top = search_.current.top;
         flow_ = scan(top, kStages[top].log2_step, kMaxRange, {});
         for (int level = top; level >= 0; --level) {
             propagate(level);
             if (level == 0 && search_.detail == FlowDetail::tiles)
                 return flow_;
-            refine(kStages[level]);
+            refine(kStages[level].refinement);
+            if (kStages[level].fits_dominant)
+                fit_dominant();
         }
         split_into_cells();
         return flow_;
@@ -82,9 +98,10 @@ private:
         return target;
     }
 
-    PropagatePass propagation(int level, int log2_step, int smoothness, int tolerance, int jump) {
+    PropagatePass next_round(int level, int log2_step, const Propagation &propagation, int jump) {
         const Flow source = advance(level, log2_step);
-        PropagatePass pass{nodes(flow_), pair(level), source, flow_, smoothness, tolerance, jump};
+        PropagatePass pass{nodes(flow_),           pair(level),           source, flow_,
+                           propagation.smoothness, propagation.tolerance, jump};
         if (level == 0)
             pass.guide = search_.current.levels[log2_step].luma;
         return pass;
@@ -92,45 +109,48 @@ private:
 
     // The first round inherits the coarser flow; the second hears what a scan has to add to it.
     void propagate(int level) {
-        const Stage &stage = kStages[level];
-        for (int round = 0; round < stage.propagations; ++round) {
-            PropagatePass pass = propagation(level, stage.log2_step, stage.smoothness,
-                                             stage.tolerance, kJumps[round]);
+        const int log2_step = kStages[level].log2_step;
+        const Propagation &propagation = kStages[level].propagation;
+        for (int round = 0; round < propagation.rounds; ++round) {
+            PropagatePass pass = next_round(level, log2_step, propagation, kJumps[round]);
             pass.dominant = dominant_;
-            pass.tries_defaults = round < kDefaultRounds;
-            if (round == 1 && stage.scan_radius > 0)
-                pass.proposals = scan(level, stage.log2_step + 1, stage.scan_radius, pass.source);
-            if (level == 0)
+            pass.tries_defaults = round == 0 && level > 0;
+            if (round == 1 && propagation.scan_radius > 0)
+                pass.proposals = scan(level, log2_step + 1, propagation.scan_radius, pass.source);
+            if (round == 0 && level == 0)
                 pass.seeds = search_.seeds;
             run(batch_, pass);
         }
     }
 
-    void refine(const Stage &stage) {
+    void refine(const Refinement &refinement) {
         const LevelPair pictures = pair(flow_.level);
         const Grid patches{divide_up(flow_.columns, kPatchColumns),
                            divide_up(flow_.rows, kPatchRows)};
         auto *constraints =
             batch_.allocate<Constraint>(std::size_t{1} * flow_.columns * flow_.rows);
-        for (int i = 0; i < stage.linearisations; ++i) {
-            run(batch_, LinearisePass{nodes(flow_), pictures, flow_, stage.noise, constraints});
-            for (int j = 0; j < stage.solves; ++j) {
+        for (int i = 0; i < refinement.linearisations; ++i) {
+            run(batch_, LinearisePass{nodes(flow_), pictures, flow_, i > 0, constraints});
+            for (int j = 0; j < refinement.solves; ++j) {
                 const Flow source = advance(flow_.level, flow_.log2_step);
-                run(batch_, SolvePass{patches, source, flow_, constraints, dominant_,
-                                      pictures.reach, stage.stiffness, stage.likeness, stage.pull});
+                run(batch_,
+                    SolvePass{patches, source, flow_, constraints, dominant_, pictures.reach,
+                              refinement.stiffness, refinement.likeness, refinement.pull});
             }
         }
-        if (stage.fits_dominant) {
-            auto *motion = batch_.allocate<DominantMotion>(1);
-            run(batch_, DominantPass{{1, 1}, pictures.current, flow_, dominant_, motion});
-            dominant_ = motion;
-        }
+    }
+
+    void fit_dominant() {
+        auto *motion = batch_.allocate<DominantMotion>(1);
+        run(batch_,
+            DominantPass{{1, 1}, search_.current.levels[flow_.level], flow_, dominant_, motion});
+        dominant_ = motion;
     }
 
     // Moves the edges of objects to the nearest cell.
     void split_into_cells() {
-        for (int round = 0; round < kCellPropagations; ++round)
-            run(batch_, propagation(0, 2, kCellSmoothness, kCellTolerance, 2));
+        for (int round = 0; round < kCellPropagation.rounds; ++round)
+            run(batch_, next_round(0, floor_log2(kCellSize), kCellPropagation, 1));
     }
 
     Batch &batch_;
@@ -142,7 +162,7 @@ private:
 } // namespace
 
 Flow find_flow(Batch &batch, const FlowSearch &search) {
-    return Descent(batch, search).run_all();
+    return Descent(batch, search).descend();
 }
 
 void tabulate_flow(Batch &batch, const FlowSearch &search, const Flow &flow,

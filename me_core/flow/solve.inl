@@ -2,7 +2,7 @@
 // vector that meets them best. Where they say little it follows their vectors, and a little the
 // dominant motion.
 
-BW_CONSTANT(kDominantLikeness, 32);
+BW_CONSTANT(kDominantLikeness, 32); // Its pull fades out at this distance.
 
 // Stiffness is one more constraint of each node: that the vector is the one it has.
 BW_KERNEL void load_pool(const SolvePass *pass, Team team, BW_LOCAL SolveScratch *scratch, int left,

@@ -1,8 +1,8 @@
 // Tabulating: a PU takes the mean of its cells' vectors, and costs their squared distance from it
 // and a fixed amount. The cheapest partition is then the coarsest that keeps the flow.
 
-// In squared flow units: a split must gain as much as moving one cell by half a pixel would.
-BW_CONSTANT(kUnitCost, 256);
+// In squared flow units: a split must gain as much as correcting two cells by a quarter pixel does.
+BW_CONSTANT(kUnitCost, 128);
 // Cells that lie this far from their mean, on average, hold more than one motion.
 BW_CONSTANT(kMixedSpread, kFlowUnit *kFlowUnit);
 

@@ -1,0 +1,175 @@
+// How near the default search comes to known motion, beside OpenCV's DIS on the same pictures.
+#include "bench/clip.hpp"
+#include "bench/peers/dis.hpp"
+#include "cli/video/reader.hpp"
+#include "media/scenes.hpp"
+
+#include <blockwarp/blockwarp.hpp>
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+namespace bw::bench {
+namespace {
+
+constexpr media::Size kSize{1280, 720};
+
+struct Pair {
+    std::string input;
+    Gray current, reference;
+    media::Flow truth;
+};
+
+// What a row measures, from each visible pixel's end-point error.
+struct Measure {
+    const char *unit;
+    double (*of_pixel)(double error);
+};
+constexpr Measure kMeanError{"px", [](double error) { return error; }};
+constexpr Measure kMovingArea{"% of the area",
+                              [](double error) { return error > 0.5 ? 100.0 : 0; }};
+
+// Our vectors are quarter pixels, which alone costs about 0.096 px; the peer's are not.
+enum class Peer { exact, rounded };
+
+// Null if it was not built.
+decltype(&bw_bench_dis) find_dis() {
+    const std::filesystem::path programs =
+        std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    void *module = dlopen((programs / "../lib/blockwarp-bench-dis.so").c_str(), RTLD_NOW);
+    return module ? reinterpret_cast<decltype(&bw_bench_dis)>(dlsym(module, "bw_bench_dis"))
+                  : nullptr;
+}
+
+double score(const std::vector<float> &flow, const media::Flow &truth, const Measure &measure) {
+    double sum = 0;
+    for (size_t i = 0; i < truth.vectors.size(); ++i)
+        if (truth.visible[i])
+            sum += measure.of_pixel(
+                length(media::Point{flow[2 * i], flow[2 * i + 1]} - truth.vectors[i]));
+    return sum / static_cast<double>(std::ranges::count(truth.visible, 1));
+}
+
+Row compare(const std::string &name, const Pair &pair, const Measure &measure,
+            std::optional<Target> target, Peer peer = Peer::exact) {
+    const blockwarp::MotionEstimator engine("search=pyramid:goal=motion");
+    std::vector<float> flow = engine.estimate(pair.current.image(), pair.reference.image()).flow();
+    Row row{.name = name,
+            .ours = score(flow, pair.truth, measure),
+            .unit = measure.unit,
+            .better = Better::lower,
+            .device = device_name(""),
+            .input =
+                fmt::format("{} at {}x{}", pair.input, pair.current.width, pair.current.height)};
+    if (const auto dis = find_dis()) {
+        dis(pair.current.samples.data(), pair.reference.samples.data(), pair.current.width,
+            pair.current.height, flow.data());
+        row.against = "OpenCV DIS, medium";
+        if (peer == Peer::rounded) {
+            std::ranges::transform(flow, flow.begin(),
+                                   [](float v) { return std::round(4 * v) / 4; });
+            row.against += ", rounded to quarter pixels";
+        }
+        row.peer = score(flow, pair.truth, measure);
+    }
+    if (row.peer || (target && target->kind == Target::ours))
+        row.target = target;
+    return row;
+}
+
+Gray gray_of(const media::Picture &picture) {
+    return {picture.size().width, picture.size().height, picture.gray().samples};
+}
+
+// `camera` does to each frame what a camera would.
+Pair film(const media::Scene &scene, int next_frame,
+          const std::function<void(media::Picture &, uint32_t frame)> &camera) {
+    media::Picture first = scene.render(0);
+    media::Picture second = scene.render(next_frame);
+    camera(first, 0);
+    camera(second, 1);
+    return {"a generated scene", gray_of(first), gray_of(second), scene.flow(0, next_frame)};
+}
+
+Gray read_gray(const std::filesystem::path &path) {
+    const video::Frame frame = video::Reader(path.string(), {.pixel_format = "gray"}).read();
+    if (!frame)
+        throw std::runtime_error(path.string() + " holds no picture");
+    Gray gray{frame->width, frame->height, {}};
+    for (ptrdiff_t y = 0; y < gray.height; ++y) {
+        const uint8_t *row = frame->data[0] + y * frame->linesize[0];
+        gray.samples.insert(gray.samples.end(), row, row + gray.width);
+    }
+    return gray;
+}
+
+Pair read_sintel(const std::filesystem::path &folder) {
+    Pair pair{"sintel_cave2",
+              read_gray(folder / "sintel_cave2_0.png"),
+              read_gray(folder / "sintel_cave2_1.png"),
+              {}};
+    const Gray hidden = read_gray(folder / "sintel_cave2_occ.png");
+    pair.truth.size = {hidden.width, hidden.height};
+
+    constexpr int kFloHeaderBytes = 12;
+    const std::filesystem::path path = folder / "sintel_cave2.flo";
+    std::ifstream file(path, std::ios::binary);
+    std::vector<float> flow(2 * hidden.samples.size());
+    file.seekg(kFloHeaderBytes);
+    file.read(reinterpret_cast<char *>(flow.data()),
+              static_cast<std::streamsize>(flow.size() * sizeof(float)));
+    if (!file || pair.current.samples.size() != hidden.samples.size())
+        throw std::runtime_error(path.string() + " and its pictures differ in size");
+    for (size_t i = 0; i < hidden.samples.size(); ++i) {
+        pair.truth.vectors.push_back({flow[2 * i], flow[2 * i + 1]});
+        pair.truth.visible.push_back(hidden.samples[i] < 128);
+    }
+    return pair;
+}
+
+} // namespace
+
+void accuracy_sintel(const Context &context) {
+    const std::filesystem::path folder = find_test_data("flow");
+    if (folder.empty())
+        throw Skip("it needs the Sintel pair, from BLOCKWARP_TEST_DATA");
+    context.report(
+        compare("end-point error", read_sintel(folder), kMeanError, Target{Target::ours, 1.03}));
+}
+
+void accuracy_scenes(const Context &context) {
+    const auto clean = [](media::Picture &, uint32_t) {};
+    const auto noisy = [](media::Picture &picture, uint32_t frame) { picture.add_noise(3, frame); };
+    const auto fading = [](media::Picture &picture, uint32_t frame) {
+        picture.gain(1 - 0.1 * frame);
+    };
+    const auto flashing = [](media::Picture &picture, uint32_t frame) {
+        picture.flash(0.5 * frame);
+    };
+    const Target as_good{Target::ratio, 1};
+    const Target still{Target::ours, 2};
+    const media::Scene drift = media::drift(kSize);
+    const media::Scene sample = media::landscape(kSize);
+
+    const Pair drifting = film(drift, 1, clean);
+    context.report(compare("sub-pixel drift", drifting, kMeanError, as_good));
+    context.report(
+        compare("sub-pixel drift, both rounded", drifting, kMeanError, {}, Peer::rounded));
+    context.report(
+        compare("sub-pixel drift, noise of 3", film(drift, 1, noisy), kMeanError, as_good));
+    for (const int speed : {120, 200})
+        context.report(compare(fmt::format("blurred motion of {} px", speed),
+                               film(media::fast_motion(kSize, speed), 1, clean), kMeanError,
+                               as_good));
+    context.report(compare("sample scene", film(sample, 1, clean), kMeanError, {}));
+    context.report(compare("sample scene, flash", film(sample, 1, flashing), kMeanError, {}));
+    context.report(
+        compare("moving in a still, noise of 3", film(sample, 0, noisy), kMovingArea, still));
+    context.report(compare("moving in a fade of 10%", film(sample, 0, fading), kMovingArea, still));
+}
+
+} // namespace bw::bench
