@@ -4,7 +4,7 @@
 
 BW_CONSTANT(kInlierDistance, 32); // In the last rounds; earlier ones are more lenient.
 BW_CONSTANT(kFirstFitRounds, 5);
-BW_CONSTANT(kLaterFitRounds, 1);
+BW_CONSTANT(kLaterFitRounds, 2);
 BW_CONSTANT(kFitGuesses, 32);
 
 // The node under a lattice point, along a side of `nodes`.

@@ -20,10 +20,11 @@ BW_CONSTANT(kDominantPull, 8);
 BW_CONSTANT(kDominantDistance, 64);
 BW_CONSTANT(kRestDistance, 16);
 
-// A window's score, in 16ths of its texture. The last two get kMismatchFloor more, for noise.
+// A window's score, in 16ths of its texture. All but the first get kMismatchFloor more, for noise.
 BW_CONSTANT(kPerfectShare, 3);  // The least, which rules many rivals out unseen.
 BW_CONSTANT(kHiddenShare, 16);  // The most, since it may be hidden in the reference.
-BW_CONSTANT(kOutsideShare, 12); // Outside the picture.
+BW_CONSTANT(kOutsideShare, 12); // Outside the picture...
+BW_CONSTANT(kExitShare, 9);     // ...and there by the dominant motion.
 BW_CONSTANT(kMismatchFloor, 200);
 
 // Neighbours 0 to 3 share a side with the node, and 4 to 7 a corner. The tables hold each
@@ -158,20 +159,25 @@ BW_KERNEL void weigh_rivals(const PropagatePass *pass, Team team,
 }
 
 BW_KERNEL int window_cost(const PropagatePass *pass, Team team, Corner window, int texture,
-                          Vector vector) {
-    if (leaves_picture(pass->pair.reference.luma, window, vector))
-        return texture * kOutsideShare / 16 + kMismatchFloor;
+                          Vector vector, Vector dominant) {
+    if (leaves_picture(pass->pair.reference.luma, window, vector)) {
+        const bool is_expected =
+            pass->dominant && vector_distance(vector, dominant) < kDominantDistance;
+        return texture * (is_expected ? kExitShare : kOutsideShare) / 16 + kMismatchFloor;
+    }
     return clamp_int(mismatch_of(team, &pass->pair, window, vector), texture * kPerfectShare / 16,
                      texture * kHiddenShare / 16 + kMismatchFloor);
 }
 
 // The last rival is the node's own vector, which wins ties; after it the earliest does.
 BW_KERNEL Vector best_rival(const PropagatePass *pass, Team team,
-                            BW_LOCAL const PropagateScratch *scratch, Corner window, Vector own) {
+                            BW_LOCAL const PropagateScratch *scratch, Corner window, Vector own,
+                            Vector dominant) {
     const int texture = texture_of(team, pass->pair.current, window);
     Vector best = own;
     Vector tried = own;
-    int least = scratch->priors[kRivals - 1] + window_cost(pass, team, window, texture, own);
+    int least =
+        scratch->priors[kRivals - 1] + window_cost(pass, team, window, texture, own, dominant);
     for (int i = 0; i < kRivals - 1; ++i) {
         if (scratch->priors[i] + texture * kPerfectShare / 16 >= least)
             continue;
@@ -179,7 +185,8 @@ BW_KERNEL Vector best_rival(const PropagatePass *pass, Team team,
         if (vector_distance(rival, tried) <= kRepeatDistance)
             continue;
         tried = rival;
-        const int cost = scratch->priors[i] + window_cost(pass, team, window, texture, rival);
+        const int cost =
+            scratch->priors[i] + window_cost(pass, team, window, texture, rival, dominant);
         if (cost < least) {
             least = cost;
             best = rival;
@@ -200,7 +207,8 @@ BW_KERNEL void propagate(const PropagatePass *pass, Team team, BW_LOCAL Propagat
         team_sync(team);
         weigh_rivals(pass, team, scratch, vector, dominant);
         team_sync(team);
-        vector = best_rival(pass, team, scratch, window_of_node(target, column, row), vector);
+        vector =
+            best_rival(pass, team, scratch, window_of_node(target, column, row), vector, dominant);
     }
     if (team.lane == 0)
         target.vectors[row * target.columns + column] = vector;
