@@ -37,7 +37,7 @@ constexpr std::array<Stage, kMaxLevels> kStages{{
     {  3,   {2,      150,    16,         0},  {2,         1,      2,    20,   60},   false},
     {  3,   {2,      100,    16,         0},  {1,         2,     27,    12,   40},   true},
     {  2,   {4,       50,    32,        24},  {1,         2,     40,    12,   13},   true},
-    {  2,   {3,      100,    16,        64},  {1,         2,     40,    12,   13},   true},
+    {  2,   {4,       70,    16,        64},  {1,         2,     40,    12,   13},   true},
     {  2,   {4,      100,    16,         0},  {1,         2,     40,    12,   13},   true},
     {  2,   {3,      100,    16,         0},  {1,         2,     40,    12,    0},   false},
 }};
@@ -45,6 +45,10 @@ constexpr std::array<Stage, kMaxLevels> kStages{{
 
 // A cell's window is mostly its neighbours', so it defers to them more than a tile does.
 constexpr Propagation kCellPropagation{.rounds = 2, .smoothness = 250, .tolerance = 48};
+
+// A new object starts with all its neighbours against it, so the round that hears a scan is
+// lenient. Later rounds grow what is right and wear away what is not.
+constexpr int kProposalSmoothness = 30;
 
 // In nodes, round by round.
 constexpr std::array kJumps{2, 4, 3, 2};
@@ -115,8 +119,10 @@ private:
             PropagatePass pass = next_round(level, log2_step, propagation, kJumps[round]);
             pass.dominant = dominant_;
             pass.tries_defaults = round == 0 && level > 0;
-            if (round == 1 && propagation.scan_radius > 0)
+            if (round == 1 && propagation.scan_radius > 0) {
                 pass.proposals = scan(level, log2_step + 1, propagation.scan_radius, pass.source);
+                pass.smoothness = kProposalSmoothness;
+            }
             if (round == 0 && level == 0)
                 pass.seeds = search_.seeds;
             run(batch_, pass);

@@ -83,6 +83,11 @@ TEST(TrueMotion, FollowsFastBlurredMotion) {
     EXPECT_EQ(field->scene_cut, 0);
 }
 
+TEST(TrueMotion, FindsObjectsThatRushAgainstTheCamerasMotion) {
+    const media::Scene scene = media::fast_motion({1280, 720}, 200);
+    EXPECT_LT(share_above(errors(follow(scene), scene), 3), 0.05);
+}
+
 TEST(TrueMotion, FindsASmallObjectThatMovesFurtherThanItsSize) {
     const auto frame = [](int left) {
         return [=, back = texture(1, 8), front = texture(2, 8, -left, 0)](int x, int y, int) {
