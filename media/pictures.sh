@@ -21,7 +21,7 @@ picture() {
     echo "docs/images/$1.jpg"
 }
 
-detail=crop=640:360:560:90
+detail=crop=640:360:500:90
 whole=scale=640:360:flags=lanczos
 
 picture hero "gpu_me=draw=arrows+blocks"
