@@ -8,6 +8,7 @@ add_library(blockwarp_me STATIC
     plan.cpp
     settings.cpp
     stream.cpp
+    coding/search.cpp
     flow/pyramid.cpp
     flow/search.cpp
     overlay/display_list.cpp

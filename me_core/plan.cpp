@@ -1,7 +1,7 @@
 #include "me_core/plan.hpp"
 
-#include "base/error.hpp"
 #include "me_core/backends.hpp"
+#include "me_core/coding/search.hpp"
 #include "me_core/flow/search.hpp"
 #include "runtime/transfer.hpp"
 
@@ -46,7 +46,7 @@ private:
             ++tables_.directions;
         tables_.first[tables_.directions] = index + 1;
         tables_.distances[index] = static_cast<int16_t>(reference.distance);
-        tables_.matches[index] = batch_.allocate<Match>(std::size_t{1} * ctus() * layout_.slots);
+        tables_.matches[index] = batch_.allocate<Match>(slot_count(layout_));
         if (reference.predictors)
             predictors_[index] = reinterpret_cast<const Vector *>(
                 upload(batch_, std::span(reference.predictors, ctus())));
@@ -59,17 +59,19 @@ private:
             follow_motion(reference, predictors, matches);
             return;
         }
-        if (settings_.search != SearchMethod::full)
-            throw Error(BW_ERROR_OPTION, "search=pyramid with goal=coding is not built yet");
-        run(batch_, ExhaustivePass{layout_, current_.luma(), reference.luma(), model_,
-                                   settings_.range, predictors, matches});
+        const ExhaustivePass exhaustive{layout_,         current_.luma(), reference.luma(), model_,
+                                        settings_.range, predictors,      matches};
+        if (settings_.search == SearchMethod::full)
+            run(batch_, exhaustive);
+        else
+            search_by_pyramid(batch_, exhaustive, current_.pyramid(), reference.pyramid());
     }
 
     void follow_motion(const Picture &reference, const Vector *predictors, Match *matches) {
         FlowSearch flow{current_.pyramid(), reference.pyramid(), settings_.range};
         if (settings_.search == SearchMethod::full) {
             const Layout tiles = make_layout(layout_.width, layout_.height, kTileSize);
-            auto *seeds = batch_.allocate<Match>(std::size_t{1} * ctus() * tiles.slots);
+            auto *seeds = batch_.allocate<Match>(slot_count(tiles));
             run(batch_, ExhaustivePass{tiles, current_.luma(), reference.luma(), model_,
                                        settings_.range, predictors, seeds});
             flow.seeds = seeds;

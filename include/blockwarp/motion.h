@@ -94,7 +94,8 @@ BW_API bw_status bw_me_estimate(bw_me *me, const bw_image *current, const bw_ima
                                 const bw_field **field);
 
 /* Paints what the options `show` and `draw` ask for onto `canvas`, which holds the picture that
- * this engine found `field` for. Blocks for a canvas in host memory. */
+ * this engine found `field` for. Blocks for a canvas in host memory; for one in CUDA memory, only
+ * while its stream is many drawings behind. */
 BW_API bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *canvas);
 
 /* Streams ----------------------------------------------------------------------------------------

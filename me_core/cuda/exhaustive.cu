@@ -67,6 +67,8 @@ __global__ void __launch_bounds__(kSearchThreads, 1)
     search_ctu(const __grid_constant__ ExhaustivePass pass, KeyScale scale) {
     __shared__ SharedMemory<Scanner> shared;
     __shared__ uint64_t best[kTreeSlots]; // Over all patches. Each slot stays with one thread.
+    if (!is_wanted(&pass, blockIdx.x, blockIdx.y))
+        return;
     const int slots = pass.layout.slots;
     const Vector predictor = ctu_predictor(pass.predictors, pass.layout, blockIdx.x, blockIdx.y);
     for (int slot = threadIdx.x; slot < slots; slot += kSearchThreads)

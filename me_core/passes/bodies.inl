@@ -6,6 +6,9 @@
 // which compares the tile of `current` at (x, y), both multiples of 8, with `reference` moved by
 // any vector. reference/tile.inl specifies it.
 
+#include "me_core/coding/descend.inl"
+#include "me_core/coding/pool.inl"
+#include "me_core/coding/triage.inl"
 #include "me_core/flow/bodies.inl"
 #include "me_core/overlay/composite.inl"
 #include "me_core/overlay/prediction.inl"

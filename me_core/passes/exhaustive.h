@@ -16,6 +16,7 @@ typedef struct ExhaustivePass {
     int range;
     BW_GLOBAL const Vector *predictors; // One a CTU; null for zero.
     BW_GLOBAL Match *matches;           // Out, one a slot. A slot with no PU gets any value.
+    BW_GLOBAL const uint8_t *wanted;    // One a CTU, 0 to leave its matches alone; null for all.
 } ExhaustivePass;
 
 // A candidate is its cost above its rank, so that the least key wins and ties are settled: the
@@ -40,6 +41,10 @@ BW_FUNCTION Match match_of_key(uint64_t key, int range, Vector predictor) {
                               : make_vector(4 * (place % side - range), 4 * (place / side - range));
     const Match match = {key >> kRankBits, vector, (uint32_t)vector_bits(vector, predictor)};
     return match;
+}
+
+BW_FUNCTION bool is_wanted(const ExhaustivePass *pass, int ctu_x, int ctu_y) {
+    return !pass->wanted || pass->wanted[ctu_y * pass->layout.ctu_columns + ctu_x];
 }
 
 BW_FUNCTION Vector ctu_predictor(BW_GLOBAL const Vector *predictors, Layout layout, int ctu_x,

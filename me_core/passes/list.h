@@ -3,6 +3,7 @@
 #ifndef BLOCKWARP_ME_CORE_PASSES_LIST_H
 #define BLOCKWARP_ME_CORE_PASSES_LIST_H
 
+#include "me_core/coding/passes.h"
 #include "me_core/flow/passes.h"
 #include "me_core/interpolation.h"
 #include "me_core/overlay/composite.h"
@@ -28,6 +29,7 @@
     X(NoResidualPass, show_no_residual, 32, NoScratch)                                             \
     X(CompositePass, composite_bin, 32, CompositeScratch)
 
-#define BW_ME_PASSES(X) BW_ME_SEARCH_PASSES(X) BW_ME_FLOW_PASSES(X) BW_ME_OVERLAY_PASSES(X)
+#define BW_ME_PASSES(X)                                                                            \
+    BW_ME_SEARCH_PASSES(X) BW_ME_CODING_PASSES(X) BW_ME_FLOW_PASSES(X) BW_ME_OVERLAY_PASSES(X)
 
 #endif

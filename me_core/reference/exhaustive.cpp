@@ -66,7 +66,8 @@ void search_ctu(const ExhaustivePass &pass, int ctu_x, int ctu_y) {
 void search_exhaustively(const ExhaustivePass &pass) {
     for (int ctu_y = 0; ctu_y < pass.layout.ctu_rows; ++ctu_y)
         for (int ctu_x = 0; ctu_x < pass.layout.ctu_columns; ++ctu_x)
-            search_ctu(pass, ctu_x, ctu_y);
+            if (is_wanted(&pass, ctu_x, ctu_y))
+                search_ctu(pass, ctu_x, ctu_y);
 }
 
 } // namespace bw::me::reference

@@ -25,8 +25,12 @@ void search_with_keys(const ThreadPool &threads, const ExhaustivePass &pass) {
     threads.for_ranges(ctu_count(pass.layout), [&](int first, int last) {
         // Too large for the stack of a caller's thread.
         const auto search = std::make_unique<CtuSearch<Key>>(pass);
-        for (int ctu = first; ctu < last; ++ctu)
-            search->run(ctu % pass.layout.ctu_columns, ctu / pass.layout.ctu_columns);
+        for (int ctu = first; ctu < last; ++ctu) {
+            const int ctu_x = ctu % pass.layout.ctu_columns;
+            const int ctu_y = ctu / pass.layout.ctu_columns;
+            if (is_wanted(&pass, ctu_x, ctu_y))
+                search->run(ctu_x, ctu_y);
+        }
     });
 }
 

@@ -138,10 +138,10 @@ TEST_P(EqualsTheReference, OnStreamsWithRandomOptions) {
         for (int frame = 0; frame < 3; ++frame)
             frames.emplace_back(shape, two_layers(seed, shape.depth, frame));
 
-        const bool full = seed % 2 == 0 || true;
+        const bool full = seed % 2 == 0;
         std::string options = full ? "search=full" : "search=pyramid";
         options += fmt::format(":range={}", full ? dice.roll(1, 6) : dice.pick({2, 20, 256, 512}));
-        options += fmt::format(":goal={}", dice.pick({"coding"}));
+        options += fmt::format(":goal={}", dice.pick({"motion", "coding"}));
         options += fmt::format(":block={}", dice.pick({"tree", dice.pick(kBlocks)}));
         options += fmt::format(":metric={}", dice.pick(kMetrics));
         options += fmt::format(":subpel={}", dice.pick({1, 2, 4, 4}));
