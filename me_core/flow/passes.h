@@ -88,6 +88,7 @@ typedef struct SolvePass {
     int stiffness; // The pull of the neighbours' vectors, on the scale of a constraint.
     int likeness;  // Vectors this far apart do not move alike.
     int pull;      // That of the dominant motion.
+    int dead_zone; // A vector no longer than this becomes zero.
 } SolvePass;
 
 typedef struct SolveScratch {

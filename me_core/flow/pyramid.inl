@@ -8,6 +8,7 @@ BW_KERNEL int binomial(int a, int b, int c, int d) {
 }
 
 BW_KERNEL uint8_t halved_sample(BW_LOCAL const uint16_t *columns) {
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): halve_strip() has filled them.
     return (uint8_t)((uint16_t)(binomial(columns[0], columns[1], columns[2], columns[3]) + 32) >>
                      6);
 }

@@ -50,6 +50,11 @@ constexpr Propagation kCellPropagation{.rounds = 2, .smoothness = 250, .toleranc
 // lenient. Later rounds grow what is right and wear away what is not.
 constexpr int kProposalSmoothness = 30;
 
+// At a coarse level the rounding of a smooth picture's luma passes for a slight motion, which is
+// whole pixels at full size. A true one as slight is found again at the next level.
+constexpr int kFirstCoarseLevel = 2;
+constexpr int kCoarseDeadZone = 8;
+
 // In nodes, round by round.
 constexpr std::array kJumps{2, 4, 3, 2};
 
@@ -141,7 +146,8 @@ private:
                 const Flow source = advance(flow_.level, flow_.log2_step);
                 run(batch_,
                     SolvePass{patches, source, flow_, constraints, dominant_, pictures.reach,
-                              refinement.stiffness, refinement.likeness, refinement.pull});
+                              refinement.stiffness, refinement.likeness, refinement.pull,
+                              flow_.level >= kFirstCoarseLevel ? kCoarseDeadZone : 0});
             }
         }
     }

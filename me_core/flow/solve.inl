@@ -80,11 +80,13 @@ BW_KERNEL void solve_node(const SolvePass *pass, BW_LOCAL const SolveScratch *sc
         y += pull * (dominant.y - own.y);
     }
     const int64_t determinant = xx * yy - xy * xy;
-    pass->target.vectors[node] =
+    const Vector solved =
         determinant <= 0
             ? own
             : within_reach(own.x + solver_step(yy * x - xy * y, determinant),
                            own.y + solver_step(xx * y - xy * x, determinant), pass->reach);
+    const Vector rest = make_vector(0, 0);
+    pass->target.vectors[node] = vector_distance(solved, rest) <= pass->dead_zone ? rest : solved;
 }
 
 BW_KERNEL void solve(const SolvePass *pass, Team team, BW_LOCAL SolveScratch *scratch, int patch_x,

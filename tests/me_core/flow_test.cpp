@@ -119,6 +119,18 @@ TEST(TrueMotion, SeesNoMotionAndNoCutInAFade) {
     }
 }
 
+// The bands that rounding leaves do move.
+TEST(TrueMotion, SeesNoMotionInAFadingClearSky) {
+    const auto sky = [](double gain) {
+        return TestPicture({854, 480}, [=](int x, int y, int) {
+            const double clouds = 5 * std::sin(x / 67.0 + y / 140.0) * std::cos(y / 45.0);
+            return static_cast<int>(std::lround(gain * (60 + x / 50.0 + y / 20.0 + clouds)));
+        });
+    };
+    for (const double gain : {1.0, 0.6})
+        EXPECT_LE(share_that_moves(estimate(kPyramid, sky(gain - 0.1), sky(gain))), 0.02) << gain;
+}
+
 TEST(TrueMotion, FollowsMotionThroughAFlash) {
     const media::Scene scene = media::moving_object(kSize, {9, -4}, {-2.5, 1});
     const blockwarp::Field field =
