@@ -35,7 +35,11 @@ cp "$root"/{LICENSE,pyproject.toml} "$stage"
 cp "$scripts/run-bundled-tests.sh" "$stage/run-tests"
 
 step "Compressing the bundle"
-tar -C "$stage/.." -c blockwarp | xz -T "$jobs" -3 >"$archive.partial"
+# Several programs hold the same GPU code, which a large window stores once. It is slow, and pays
+# only when that code is there for every architecture.
+level=-9
+[[ $preset == release ]] || level=-3
+tar -C "$stage/.." -c blockwarp | xz -T "$jobs" "$level" >"$archive.partial"
 bytes=$(stat -c %s "$archive.partial")
 ((bytes < limit_mb * 1000000)) || die "$archive.partial has $bytes bytes; the limit is $limit_mb MB"
 mv "$archive.partial" "$archive"
