@@ -105,7 +105,11 @@ void run_me(const MeSettings &settings) {
     const blockwarp::MotionEstimator engine(checked_string(BW_ENGINE_ME, options), &host);
     run.start();
     try {
+        if (dump)
+            dump->lend();
         const Findings findings = estimate(engine, run);
+        if (dump)
+            dump->take_back();
         if (!run.finish())
             keep_dump();
         else if (dump)

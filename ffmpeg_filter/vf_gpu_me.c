@@ -4,6 +4,8 @@
  * SPDX-License-Identifier: MIT
  */
 
+#include <sys/stat.h>
+
 #include "libavutil/avstring.h"
 #include "libavutil/fifo.h"
 #include "libavutil/mem.h"
@@ -23,8 +25,7 @@ typedef struct Progress {
     char *key;              ///< the dump's path, or else the filter's name and options
     int64_t frames;         ///< taken in so far
     int lost;               ///< frames that were still held when the filter was freed
-    double first_time;      ///< with first_w and first_h, tells a new run from a continued one
-    int first_w, first_h;
+    struct stat file;       ///< the dump as the filter left it
 } Progress;
 
 static Progress *interrupted;
@@ -83,14 +84,32 @@ static double frame_time(const AVFilterContext *ctx, const AVFrame *frame)
     return frame->pts == AV_NOPTS_VALUE ? NAN : (double)frame->pts * base.num / base.den;
 }
 
+/* All zeros where there is no one file to look at, as with numbered .flo files. */
+static struct stat dump_status(const GPUMEContext *s)
+{
+    struct stat file;
+
+    if (!s->dump || stat(s->dump, &file) != 0)
+        memset(&file, 0, sizeof(file));
+    return file;
+}
+
+static int is_unchanged(const struct stat *then, const struct stat *now)
+{
+    if (then->st_dev != now->st_dev || then->st_ino != now->st_ino)
+        return 0;
+    return !S_ISREG(now->st_mode) ||
+           (then->st_size == now->st_size && then->st_mtime == now->st_mtime);
+}
+
 /**
- * Carry on where an earlier filter was interrupted, unless the same stream is starting over.
- *
- * @param first the first frame, or NULL if the stream ended without one
+ * Carry on where an earlier filter was interrupted, if its dump is as it left it. The frames
+ * cannot tell a rebuilt graph from a new run: setpts, for one, starts over with the graph.
  */
-static int resume(AVFilterContext *ctx, const AVFrame *first)
+static int resume(AVFilterContext *ctx)
 {
     GPUMEContext *s = ctx->priv;
+    const struct stat file = dump_status(s);
     Progress *now, *earlier;
     int ret = 0;
 
@@ -99,28 +118,25 @@ static int resume(AVFilterContext *ctx, const AVFrame *first)
     now->key = s->dump ? av_strdup(s->dump) : av_asprintf("%s %s", ctx->name, s->options);
     if (!now->key)
         return AVERROR(ENOMEM);
-    if (first) {
-        now->first_time = frame_time(ctx, first);
-        now->first_w    = first->width;
-        now->first_h    = first->height;
-    }
 
     earlier = take_interrupted(now->key);
-    if (earlier && (earlier->first_time != now->first_time ||
-                    earlier->first_w != now->first_w || earlier->first_h != now->first_h)) {
+    if (earlier && is_unchanged(&earlier->file, &file)) {
+        if (s->dump)
+            av_log(ctx, AV_LOG_INFO, "Continuing %s from frame %"PRId64", where an earlier "
+                   "filter was freed before its stream ended.\n", s->dump, earlier->frames);
         if (earlier->lost)
             av_log(ctx, AV_LOG_WARNING, "Lost %d held frame(s) when the graph was rebuilt. To "
                    "keep them, put -reinit_filter 0 before -i, or use dir=prev:async_depth=1.\n",
                    earlier->lost);
-        FFSWAP(Progress *, s->progress, earlier);
-        ret = ff_blockwarp_check(ctx, bw_me_resume(s->me, s->progress->frames));
+        now->frames = earlier->frames;
+        ret = ff_blockwarp_check(ctx, bw_me_resume(s->me, now->frames));
     }
     free_progress(&earlier);
     return ret;
 }
 
 /* Not in init(): ffmpeg also makes filters only to look at them, and the device is not yet known. */
-static int start(AVFilterContext *ctx, const AVFrame *first)
+static int start(AVFilterContext *ctx)
 {
     GPUMEContext *s = ctx->priv;
     bw_host host;
@@ -131,7 +147,7 @@ static int start(AVFilterContext *ctx, const AVFrame *first)
     if ((ret = ff_blockwarp_host(ctx, &host, &s->hw_device)) < 0 ||
         (ret = ff_blockwarp_check(ctx, bw_me_create(s->options, &host, &s->me))) < 0)
         return ret;
-    return resume(ctx, first);
+    return resume(ctx);
 }
 
 static int attach_vectors(AVFrame *frame, const bw_field *field)
@@ -236,7 +252,7 @@ static int filter_frame(AVFilterContext *ctx, AVFrame *frame)
     int ret;
 
     /* A read-only CUDA frame may be one of NVDEC's few surfaces: holding it stalls the decoder. */
-    if ((ret = start(ctx, frame)) < 0 ||
+    if ((ret = start(ctx)) < 0 ||
         (frame->hw_frames_ctx && (ret = ff_blockwarp_make_writable(ctx->inputs[0], &frame)) < 0) ||
         (ret = ff_blockwarp_image(ctx, frame, &image)) < 0 ||
         (ret = ff_blockwarp_check(ctx, bw_me_send(s->me, &image, frame_time(ctx, frame)))) < 0 ||
@@ -256,7 +272,7 @@ static int drain(AVFilterContext *ctx, AVFilterLink *outlink)
     if (s->ended)
         return 0;
     s->ended = 1;
-    if ((ret = start(ctx, NULL)) < 0 ||
+    if ((ret = start(ctx)) < 0 ||
         (ret = ff_blockwarp_check(ctx, bw_me_send(s->me, NULL, NAN))) < 0)
         return ret;
     return deliver(ctx, outlink);
@@ -314,6 +330,7 @@ static av_cold void uninit(AVFilterContext *ctx)
         s->progress->lost = av_fifo_can_read(s->held);
         drain(ctx, NULL);
         if (s->dump || s->progress->lost) {
+            s->progress->file = dump_status(s);
             keep_interrupted(s->progress);
             s->progress = NULL;
         }

@@ -6,9 +6,12 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <stdexcept>
 #include <system_error>
 #include <utility>
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 namespace bw::cli {
@@ -18,6 +21,25 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void fail_to_write(const std::string &path, int cause) {
     throw std::system_error(cause, std::generic_category(), "cannot write " + path);
+}
+
+[[noreturn]] void fail_as_second_writer(const std::string &path) {
+    throw std::runtime_error("cannot write " + path + ": another process is writing it");
+}
+
+// False only if someone else holds the lock: a file system without locks must stay usable.
+bool try_lock(int descriptor, int kind = LOCK_EX) {
+    return flock(descriptor, kind | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+// The filter writes a dump under its final name, and our rename would take it away.
+bool is_being_written(const std::string &path) {
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    const bool locked = !try_lock(descriptor, LOCK_SH);
+    close(descriptor);
+    return locked;
 }
 
 } // namespace
@@ -40,15 +62,36 @@ PartialFile::PartialFile(std::string path)
         fail_to_write(path_, EISDIR);
     if (!pending_)
         return;
-    std::FILE *file = std::fopen(working_path_.c_str(), "w");
-    if (!file)
+    if (is_being_written(path_))
+        fail_as_second_writer(path_);
+
+    constexpr mode_t kPermissions = 0666;
+    descriptor_ = open(working_path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, kPermissions);
+    if (descriptor_ < 0)
         fail_to_write(path_, errno);
-    std::fclose(file);
+    if (!try_lock(descriptor_)) {
+        close(descriptor_);
+        fail_as_second_writer(path_);
+    }
+    std::error_code not_regular;
+    fs::resize_file(working_path_, 0, not_regular);
 }
 
 PartialFile::~PartialFile() {
-    if (pending_)
+    if (pending_ && try_lock(descriptor_))
         std::remove(working_path_.c_str());
+    if (descriptor_ >= 0)
+        close(descriptor_);
+}
+
+void PartialFile::lend() const {
+    if (pending_)
+        flock(descriptor_, LOCK_UN);
+}
+
+void PartialFile::take_back() const {
+    if (pending_ && !try_lock(descriptor_))
+        fail_as_second_writer(path_);
 }
 
 void PartialFile::commit() {

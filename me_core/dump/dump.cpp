@@ -95,9 +95,11 @@ private:
     void run() {
         block_write_signals();
         try {
-            writer_->begin();
-            drain();
-            writer_->end();
+            // Freed here, so that the file is let go of even after a failure.
+            const std::unique_ptr<Writer> writer = std::move(writer_);
+            writer->begin();
+            drain(*writer);
+            writer->end();
         } catch (...) {
             const std::scoped_lock lock(mutex_);
             failure_ = std::current_exception();
@@ -105,7 +107,7 @@ private:
         }
     }
 
-    void drain() {
+    void drain(Writer &writer) {
         std::unique_lock lock(mutex_);
         while (true) {
             changed_.wait(lock, [this] { return ended_ || written_ < pushed_; });
@@ -113,7 +115,7 @@ private:
                 return;
             const Slot &slot = slots_[written_ % kQueueDepth];
             lock.unlock();
-            writer_->write(slot.field);
+            writer.write(slot.field);
             lock.lock();
             ++written_;
             changed_.notify_all();

@@ -16,7 +16,7 @@ class Dump {
 public:
     enum class Mode { replace, resume };
 
-    // Throws if `path` names no format or cannot be written.
+    // Throws if `path` names no format, cannot be written, or is being written by another dump.
     Dump(const std::string &path, Mode mode);
     Dump(const Dump &) = delete;
     Dump &operator=(const Dump &) = delete;

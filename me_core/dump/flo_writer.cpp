@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <optional>
 
 #include <unistd.h>
 
@@ -42,17 +43,28 @@ void check_writable(const std::string &path) {
         fail_to_write(path, EISDIR);
     if (::access(path.c_str(), W_OK) != 0 && errno != ENOENT)
         fail_to_write(path, errno);
-    if (!is_written_in_place(path)) {
-        const RecordFile trial(partial_name(path), Dump::Mode::replace);
-        std::remove(trial.path().c_str());
-    }
 }
+
+// No .flo file is open for long, so another file holds the lock for the whole dump. Making it also
+// proves that the folder can be written.
+class LockFile {
+public:
+    explicit LockFile(const std::string &first) : file_(first + ".lock", Dump::Mode::resume) {}
+    LockFile(const LockFile &) = delete;
+    LockFile &operator=(const LockFile &) = delete;
+    ~LockFile() { std::remove(file_.path().c_str()); }
+
+private:
+    RecordFile file_;
+};
 
 class FloWriter final : public Writer {
 public:
     FloWriter(const std::string &pattern, Dump::Mode mode) : names_(pattern) {
         const std::string first = names_.name(0);
         check_writable(first);
+        if (!is_written_in_place(first))
+            lock_.emplace(first);
         if (names_.numbered() || !fs::is_regular_file(own_status(first)))
             return;
         // An old file must not pass for this run's if no frame turns out to have a reference.
@@ -114,6 +126,7 @@ private:
     }
 
     FloNames names_;
+    std::optional<LockFile> lock_;
     std::string last_path_;
     FlowGrid grid_;
     std::vector<float> band_;

@@ -50,10 +50,10 @@ std::optional<Shape> shape_in(const std::string &header) {
 // Checked before opening, since opening a named pipe waits for a reader.
 std::string seekable(const std::string &path) {
     std::error_code unknown;
-    if (std::filesystem::is_fifo(path, unknown))
+    if (std::filesystem::is_fifo(path, unknown) || is_link_to_redirected_output(path))
         fail(BW_ERROR_IO,
-             "cannot write the dump {}: it is a pipe, and .npy must go back to its header to "
-             "count frames; use a file, .csv or .jsonl",
+             "cannot write the dump {}: it is a pipe or the standard output, and .npy must go "
+             "back to its header to count frames; use a file, .csv or .jsonl",
              path);
     return path;
 }

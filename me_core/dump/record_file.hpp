@@ -10,7 +10,8 @@
 namespace bw::me {
 
 // Unbuffered, so a record that append() accepted survives the process. It may be a pipe or a
-// device. Every failure throws BW_ERROR_IO with the path and the system's reason.
+// device; a regular file is locked against a second writer until it is closed. Every failure throws
+// BW_ERROR_IO with the path and the system's reason.
 class RecordFile {
 public:
     RecordFile(std::string path, Dump::Mode mode);
@@ -33,11 +34,18 @@ public:
     void close();
 
 private:
+    void claim(Dump::Mode mode);
+    int release();
+
     std::string path_;
     int descriptor_ = -1;
     bool regular_ = false;
     std::uint64_t size_ = 0;
 };
+
+// Whether `path` is a link to the file that the standard output goes to. That file is not ours
+// alone, so it is written as a pipe would be.
+bool is_link_to_redirected_output(const std::string &path);
 
 // Throws BW_ERROR_IO for a failed system call on `path`.
 [[noreturn]] void fail_to_write(const std::string &path, int error_number);

@@ -1,6 +1,7 @@
 """The command's dumps, loaded as users load them and compared with the filter's."""
 
 import csv
+import fcntl
 import json
 import subprocess
 from pathlib import Path
@@ -169,3 +170,27 @@ def test_a_link_to_stdout_streams_the_dump(blockwarp, make):
     with open("redirected", "w") as file:
         subprocess.run(blockwarp.command("me", clip, "--dump", "out.csv"), stdout=file, check=True)
     assert Path("redirected").read_text() == Path("file.csv").read_text()
+
+
+@pytest.mark.parametrize("extension", ["csv", "jsonl", "flo", "npy"])
+def test_a_link_to_stdout_spares_what_a_log_holds(blockwarp, make, extension):
+    clip = make("in.mp4", frames=2)
+    blockwarp("me", clip, "--dump", f"file.{extension}")
+    Path(f"out.{extension}").symlink_to("/dev/stdout")
+    Path("log").write_bytes(b"earlier\n")
+    with open("log", "a") as log:
+        command = blockwarp.command("me", clip, "-y", "--dump", f"out.{extension}")
+        status = subprocess.run(command, stdout=log, check=False).returncode
+    refused = extension == "npy"
+    added = b"" if refused else Path(f"file.{extension}").read_bytes()
+    assert (status, Path("log").read_bytes()) == (int(refused), b"earlier\n" + added)
+
+
+def test_a_dump_that_a_filter_has_locked_is_not_replaced(blockwarp, pan, files):
+    Path("mv.csv").write_text("rows")
+    with open("mv.csv", "a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        result = blockwarp("me", "-", "-y", "--dump", "mv.csv", input=pan(), check=False)
+    assert result.returncode == 1
+    assert "mv.csv: another process is writing it" in result.stderr
+    assert (files(), Path("mv.csv").read_text()) == (["mv.csv"], "rows")

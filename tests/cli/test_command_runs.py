@@ -192,6 +192,17 @@ def test_an_interrupted_run_leaves_partial_files_that_open(blockwarp, pan, files
     assert len(np.load("mv.partial.npy")) == frames >= 20
 
 
+@pytest.mark.parametrize(("flag", "name"), [("--dump", "mv.npy"), ("-o", "out.y4m")])
+def test_a_second_run_is_refused_and_the_first_ends_whole(blockwarp, pan, streams, flag, name):
+    with waiting_for_more_input(blockwarp, pan(60), "-o", "out.y4m") as first:
+        second = blockwarp("me", "-", "-y", flag, name, input=pan(), check=False)
+        first.stdin.close()
+        assert first.wait(timeout=120) == 0
+    assert second.returncode == 1
+    assert f"{name}: another process is writing it" in second.stderr
+    assert len(np.load("mv.npy")) == int(streams("out.y4m")[0]["nb_read_frames"]) == 60
+
+
 def test_a_killed_run_leaves_a_dump_that_opens(blockwarp, pan):
     with waiting_for_more_input(blockwarp, pan(60)):
         pass

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from synthetic import MATCHING, area, pan, read_csv
+from synthetic import MATCHING, area, checksums, pan, read_csv
 
 
 def test_time_comes_from_the_timestamps(run, clip):
@@ -20,12 +20,53 @@ def test_a_second_run_replaces_the_dump(rows_of, clip):
     assert rows_of(clip(), "block=32") == rows_of(clip(), "block=32")
 
 
-def test_a_program_that_starts_over_replaces_its_unfinished_dump(side_data, clip):
+def frame_numbers(name):
+    return [json.loads(line)["frame"] for line in Path(name).read_text().splitlines()]
+
+
+def test_a_rebuilt_graph_that_looks_like_a_new_run_keeps_the_dump(run, clip):
+    source = clip(pan(96, 64, 3) + pan(64, 48, 2))
+    result = run(source, "setpts=PTS-STARTPTS,scale=64:48,gpu_me=dump=mv.jsonl", "-f", "null", "-")
+    assert frame_numbers("mv.jsonl") == [0, 1, 2, 3, 4]
+    assert result.stderr.count("Continuing mv.jsonl from frame 3") == 1
+
+
+def test_numbered_flo_files_go_on_after_a_rebuilt_graph(run, clip):
+    run(clip(pan(96, 64, 3) + pan(64, 48, 2)), "gpu_me=dump=mv%d.flo")
+    assert sorted(path.name for path in Path().glob("mv*")) == ["mv1.flo", "mv2.flo", "mv4.flo"]
+
+
+@pytest.mark.parametrize(
+    ("stop_after", "between", "frames"),
+    [
+        pytest.param(2, lambda _: None, 6, id="untouched"),
+        pytest.param(2, Path.unlink, 4, id="deleted"),
+        pytest.param(2, lambda path: path.write_text("notes"), 4, id="rewritten"),
+        pytest.param(None, lambda _: None, 4, id="ended"),
+    ],
+)
+def test_a_program_continues_only_an_unfinished_dump_that_is_as_it_was_left(
+    side_data, clip, stop_after, between, frames
+):
     clip()
-    graph = "movie=clip.pgm:f=pgm_pipe,gpu_me=dump=mv.csv"
-    side_data(graph, stop_after=2)
+    graph = "movie=clip.pgm:f=pgm_pipe,gpu_me=dump=mv.jsonl"
+    side_data(graph, stop_after)
+    between(Path("mv.jsonl"))
     side_data(graph)
-    assert area(read_csv("mv.csv")) == 3 * 128 * 96
+    assert frame_numbers("mv.jsonl") == list(range(frames))
+
+
+@pytest.mark.parametrize("name", ["mv.csv", "mv.jsonl", "mv.npy", "mv%d.flo"])
+def test_two_filters_cannot_share_a_dump(run, clip, name):
+    result = run(clip(), f"gpu_me=dump={name},gpu_me=block=16:dump=./{name}", check=False)
+    assert result.returncode != 0
+    assert f"./{name.replace('%d', '0')}" in result.stderr
+    assert "another filter or process is writing it" in result.stderr
+
+
+def test_trim_gives_the_dump_and_the_video_the_same_frames(run, clip):
+    result = run(clip(pan(frames=12)), "trim=end_frame=5,gpu_me=dir=next:dump=mv.jsonl")
+    assert frame_numbers("mv.jsonl") == list(range(len(checksums(result)))) == [0, 1, 2, 3, 4]
 
 
 def test_every_format_holds_the_same_motion(run, clip):
@@ -37,8 +78,7 @@ def test_every_format_holds_the_same_motion(run, clip):
     assert (grid[1:, 1:-1, 1:-1] == (3, -2)).all()
     flow = np.fromfile("mv2.flo", "<f4", offset=12).reshape(96, 128, 2)
     assert np.array_equal(flow[::16, ::16], grid[2])
-    lines = Path("mv.jsonl").read_text().splitlines()
-    assert [json.loads(line)["frame"] for line in lines] == [0, 1, 2, 3]
+    assert frame_numbers("mv.jsonl") == [0, 1, 2, 3]
 
 
 @pytest.mark.parametrize("reinit", [0, 1])

@@ -303,6 +303,19 @@ TEST_F(DumpTest, ResumingRefusesAForeignOrCutFile) {
     }
 }
 
+TEST_F(DumpTest, ASecondWriterIsRefusedUntilTheFirstCloses) {
+    for (const std::string name : {"a.csv", "a.jsonl", "a.npy", "a.flo"}) {
+        dump_frames(at("alone" + name), 0, 2);
+        dump_frames(at(name), 0, 2);
+        Dump first(at(name), Mode::resume);
+        for (const Mode mode : {Mode::replace, Mode::resume})
+            EXPECT_TRUE(fails(BW_ERROR_IO, "is writing it", [&] { const Dump d(at(name), mode); }));
+        first.close();
+        EXPECT_EQ(contents(at(name)), contents(at("alone" + name)));
+        EXPECT_NO_THROW(dump_frames(at(name), 0, 1));
+    }
+}
+
 TEST_F(DumpTest, AnUnwritablePathFailsOnOpening) {
     for (const std::string name : {"a.csv", "a.jsonl", "a.npy", "a.flo", "%d.flo"})
         EXPECT_TRUE(fails(BW_ERROR_IO, "No such file or directory",
