@@ -22,9 +22,9 @@ Plane import_luma(Batch &batch, const Image &image) {
 }
 
 PyramidUse pyramid_use(const Settings &settings) {
-    return settings.search == SearchMethod::full && settings.goal == Goal::coding
-               ? PyramidUse::scene_cuts
-               : PyramidUse::motion_and_scene_cuts;
+    if (settings.goal == Goal::motion)
+        return PyramidUse::true_motion;
+    return settings.search == SearchMethod::pyramid ? PyramidUse::hints : PyramidUse::scene_cuts;
 }
 
 } // namespace

@@ -70,14 +70,6 @@ BW_FUNCTION Vector inherited_vector(Flow source, Flow target, int column, int ro
     return make_vector(vector.x * factor, vector.y * factor);
 }
 
-// The vector at a pixel, as the rest of the engine counts them: in quarter pixels.
-BW_FUNCTION Vector flow_vector_at(Flow flow, int x, int y) {
-    const int scale = node_scale(flow);
-    const Vector vector = flow.vectors[node_index(flow, x >> scale, y >> scale)];
-    return make_vector(shift_rounded(vector.x * (1 << flow.level), kFlowBits - 2),
-                       shift_rounded(vector.y * (1 << flow.level), kFlowBits - 2));
-}
-
 BW_FUNCTION Corner window_of_node(Flow flow, int column, int row) {
     const int step = 1 << flow.log2_step;
     const Corner corner = {column * step + (step - kWindowSize) / 2,

@@ -39,18 +39,17 @@ void add_slopes(Batch &batch, Level &level) {
 } // namespace
 
 Pyramid build_pyramid(Batch &batch, const Plane &luma, PyramidUse use) {
-    const bool for_motion = use == PyramidUse::motion_and_scene_cuts;
     Pyramid pyramid{};
     pyramid.cut_level = level_within(luma, kCutSide);
-    pyramid.top =
-        for_motion ? std::max(level_within(luma, kTopSide), kLeastTop) : pyramid.cut_level;
+    pyramid.top = use == PyramidUse::scene_cuts ? pyramid.cut_level
+                                                : std::max(level_within(luma, kTopSide), kLeastTop);
     for (int index = 0; index <= pyramid.top; ++index) {
         Level &level = pyramid.levels[index];
         if (index > 0)
             level.luma = shrink(batch, pyramid.levels[index - 1].luma, 2);
         else
             level.luma = luma.depth == 8 ? luma : shrink(batch, luma, 1);
-        if (for_motion || index == pyramid.cut_level)
+        if (use == PyramidUse::true_motion || index == pyramid.cut_level)
             add_slopes(batch, level);
     }
     return pyramid;

@@ -17,7 +17,8 @@ struct Pyramid {
     int cut_level;                        // Where scene cuts are judged.
 };
 
-enum class PyramidUse { scene_cuts, motion_and_scene_cuts };
+// Each use needs all that the one before it does.
+enum class PyramidUse { scene_cuts, hints, true_motion };
 
 // Queues the passes in `batch`, which owns the memory.
 Pyramid build_pyramid(Batch &batch, const Plane &luma, PyramidUse use);

@@ -67,8 +67,6 @@ public:
         flow_ = scan(top, kStages[top].log2_step, kMaxRange, {});
         for (int level = top; level >= 0; --level) {
             propagate(level);
-            if (level == 0 && search_.detail == FlowDetail::tiles)
-                return flow_;
             refine(kStages[level].refinement);
             if (kStages[level].fits_dominant)
                 fit_dominant();

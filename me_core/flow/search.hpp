@@ -8,19 +8,13 @@
 
 namespace bw::me {
 
-enum class FlowDetail {
-    tiles, // A vector for each 8x8, good to about a pixel: a start for some other search.
-    cells, // A vector for each 4x4, as exact as it can be made.
-};
-
 struct FlowSearch {
     const Pyramid &current, &reference;
-    int range; // In pixels.
-    FlowDetail detail = FlowDetail::cells;
+    int range;                    // In pixels.
     const Match *seeds = nullptr; // More vectors to try: the table of a fixed grid of 8x8.
 };
 
-// flow_vector_at() reads the result.
+// A vector for each 4x4 cell.
 Flow find_flow(Batch &batch, const FlowSearch &search);
 
 struct FlowTable {
@@ -30,7 +24,7 @@ struct FlowTable {
     Match *matches;  // Out, one a slot.
 };
 
-// The costs rank partitions and references, and mean nothing else. The flow is of cells.
+// The costs rank partitions and references, and mean nothing else.
 void tabulate_flow(Batch &batch, const FlowSearch &search, const Flow &flow,
                    const FlowTable &table);
 
