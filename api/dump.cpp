@@ -17,13 +17,14 @@ struct bw_dump {
 
 bw_status bw_field_flow(const bw_field *field, int direction, int step, float *flow) {
     return guarded([&] {
-        if (required(field, "field").memory == BW_MEMORY_CUDA)
+        const bw_field given = read_struct(field, "field");
+        if (given.memory == BW_MEMORY_CUDA)
             fail(BW_ERROR_ARGUMENT, "flow needs a field in host memory, not on the device");
         if (direction != -1 && direction != 1)
             fail(BW_ERROR_ARGUMENT, "direction={}: must be -1 or 1", direction);
         if (step < 1)
             fail(BW_ERROR_ARGUMENT, "step={}: must be 1 or more", step);
-        me::fill_flow(*field, direction, step, &required(flow, "flow"));
+        me::fill_flow(given, direction, step, &required(flow, "flow"));
     });
 }
 
@@ -36,7 +37,7 @@ bw_status bw_dump_open(const char *path, bw_dump **dump) {
 
 bw_status bw_dump_write(bw_dump *dump, const bw_field *field, int64_t frame, double time) {
     return guarded([&] {
-        bw_field numbered = required(field, "field");
+        bw_field numbered = read_struct(field, "field");
         if (frame < 0)
             fail(BW_ERROR_ARGUMENT, "frame={}: must be 0 or more", frame);
         numbered.frame = frame;

@@ -44,6 +44,10 @@ me::Search read_search(const bw_search *pointer) {
     if (given.reference_count < 1 || given.reference_count > BW_MAX_REFERENCES)
         fail(BW_ERROR_ARGUMENT, "search->reference_count={}: must be 1 to {}",
              given.reference_count, BW_MAX_REFERENCES);
+    if (given.result_memory != BW_MEMORY_HOST && given.result_memory != BW_MEMORY_CUDA)
+        fail(BW_ERROR_ARGUMENT,
+             "search->result_memory={}: must be BW_MEMORY_HOST or BW_MEMORY_CUDA",
+             static_cast<int>(given.result_memory));
     me::Search search{.current = required(given.current, "search->current").picture,
                       .summary_direction = 1,
                       .all_pus = given.all_pus != 0,
@@ -65,7 +69,8 @@ const char *bw_part_mode_name(int part_mode) {
 }
 
 void bw_field_release(const bw_field *field) {
-    delete static_cast<const me::Field *>(field);
+    if (field && field->self == field)
+        delete static_cast<const me::Field *>(field);
 }
 
 bw_status bw_me_create(const char *options, const bw_host *host, bw_me **me) {
@@ -100,8 +105,9 @@ bw_status bw_me_estimate(bw_me *me, const bw_image *current, const bw_image *ref
 
 bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *canvas) {
     return in_turn(me, [&] {
-        me->engine.draw(static_cast<const me::Field &>(required(field, "field")),
-                        read_image(canvas, "canvas"));
+        if (required(field, "field").self != field)
+            fail(BW_ERROR_ARGUMENT, "a field must be drawn as the engine gave it, not as a copy");
+        me->engine.draw(static_cast<const me::Field &>(*field), read_image(canvas, "canvas"));
     });
 }
 

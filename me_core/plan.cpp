@@ -6,6 +6,7 @@
 #include "runtime/transfer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace bw::me {
@@ -25,15 +26,15 @@ public:
         for (int index = 0; const Reference &reference : search_.references)
             add_reference(index++, reference);
         choose_partition();
-        if (!costs_are_final())
-            for (int index = 0; index < tables_.first[tables_.directions]; ++index)
-                finish_matches(index);
+        for (int direction = 0; direction < tables_.directions && !costs_are_final(); ++direction)
+            finish(direction);
         report(field);
     }
 
 private:
     [[nodiscard]] int ctus() const { return ctu_count(layout_); }
     [[nodiscard]] Grid ctu_grid() const { return {layout_.ctu_columns, layout_.ctu_rows}; }
+    [[nodiscard]] Grid list_grid() const { return {most_listed(layout_, search_.all_pus), ctus()}; }
 
     // The exhaustive pass has then said all that there is to say.
     [[nodiscard]] bool costs_are_final() const {
@@ -88,28 +89,40 @@ private:
         run(batch_, PartitionPass{ctu_grid(), layout_, tables_, search_.all_pus, partitions_});
     }
 
-    // Refines the chosen blocks, and costs every listed one against its neighbours.
-    void finish_matches(int index) {
-        const ListedMatches blocks{layout_,
-                                   current_.luma(),
-                                   search_.references[index].picture->luma(),
-                                   model_,
-                                   partitions_,
-                                   tables_.matches[index],
-                                   batch_.allocate<Vector>(std::size_t{1} * ctus() * kCellsPerCtu),
-                                   predictors_[index]};
-        const Grid listed{most_listed(layout_, search_.all_pus), ctus()};
-        if (settings_.goal == Goal::coding) {
-            // The first round's predictors are whole pixels. The second has refined ones.
-            const int finest = 4 / settings_.subpel;
-            const int coarsest = settings_.search == SearchMethod::full ? 2 : 4;
-            for (const int first_step : {coarsest, finest}) {
-                run(batch_, SpreadPass{ctu_grid(), blocks});
-                run(batch_, RefinePass{listed, blocks, first_step, finest, settings_.range});
-            }
+    // Refines the chosen blocks, settles on their references, and costs every listed block against
+    // the neighbours that will be reported beside it.
+    void finish(int direction) {
+        const int first = tables_.first[direction];
+        const int last = tables_.first[direction + 1];
+        auto *cell_vectors = batch_.allocate<Vector>(std::size_t{1} * ctus() * kCellsPerCtu);
+        const auto blocks = [&](int index) {
+            return ListedMatches{
+                layout_,      current_.luma(),   search_.references[index].picture->luma(),
+                model_,       partitions_,       tables_.matches[index],
+                cell_vectors, predictors_[index]};
+        };
+        for (int index = first; index < last && settings_.goal == Goal::coding; ++index)
+            refine(blocks(index));
+        if (last - first > 1) {
+            auto *settled = batch_.allocate<uint8_t>(slot_count(layout_));
+            run(batch_, SettlePass{{1, ctus()}, layout_.slots, tables_, direction, settled});
+            tables_.settled[direction] = settled;
         }
-        run(batch_, SpreadPass{ctu_grid(), blocks});
-        run(batch_, MeasurePass{listed, blocks});
+        run(batch_, SpreadPass{ctu_grid(), layout_, partitions_, tables_, direction, cell_vectors});
+        for (int index = first; index < last; ++index)
+            run(batch_, MeasurePass{list_grid(), blocks(index)});
+    }
+
+    // The first round's predictors are whole pixels. The second has refined ones.
+    void refine(const ListedMatches &blocks) {
+        const MatchTables alone{.matches = {blocks.matches}, .directions = 1, .first = {0, 1}};
+        const int finest = 4 / settings_.subpel;
+        const int coarsest = settings_.search == SearchMethod::full ? 2 : 4;
+        for (const int first_step : {coarsest, finest}) {
+            run(batch_,
+                SpreadPass{ctu_grid(), layout_, partitions_, alone, 0, blocks.cell_vectors});
+            run(batch_, RefinePass{list_grid(), blocks, first_step, finest, settings_.range});
+        }
     }
 
     // In one direction.
@@ -188,6 +201,7 @@ std::unique_ptr<Field> queue_search(Batch &batch, const Settings &settings, Sear
                                        .block_size = settings.block,
                                        .memory = search.leave_on_device ? BW_MEMORY_CUDA
                                                                         : BW_MEMORY_HOST};
+    field->self = field.get();
     field->model = cost_model(settings, luma.depth);
     field->depth = luma.depth;
 

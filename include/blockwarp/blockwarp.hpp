@@ -105,7 +105,7 @@ private:
     detail::Owner<bw_buffer, bw_buffer_destroy> handle_;
 };
 
-// A range of bw_block; `->` reaches the rest of the bw_field.
+// A range of bw_block, to be read where `memory` says; `->` reaches the rest of the bw_field.
 class Field {
 public:
     explicit Field(const bw_field *owned) : handle_(owned) {}

@@ -48,7 +48,8 @@ typedef struct bw_block {
     uint64_t cost;       /* Distortion + lambda * bits. */
 } bw_block;
 
-/* One frame's motion. The library owns it; it is immutable and may outlive its engine. */
+/* One frame's motion. The library owns it; it is immutable and may outlive its engine. A copy, or
+ * one that you fill in, will do for bw_field_flow() and bw_dump_write() but for nothing else. */
 typedef struct bw_field {
     size_t size;
     int64_t frame; /* Counted from 0 in a stream; 0 otherwise. */
@@ -65,8 +66,10 @@ typedef struct bw_field {
     double mean_motion;     /* Pixels. */
     double mean_distortion; /* Per pixel. */
     int32_t scene_cut;      /* 1 if that reference belongs to another shot. */
+    const void *self;       /* How the library tells its own fields from copies. */
 } bw_field;
 
+/* Blocks in CUDA memory are reused at once, so your work on them must be done. May block. */
 BW_API void bw_field_release(const bw_field *field);
 
 /* Fills `flow`, of shape (ceil(height / step), ceil(width / step), 2), with the vector in pixels
@@ -101,7 +104,10 @@ BW_API bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *ca
 /* Streams ----------------------------------------------------------------------------------------
  * Each frame sent gives one field, in order. After each bw_me_send(), call bw_me_receive() until
  * it stops returning BW_OK. Size and format may change between frames; frames of different sizes
- * or depths are not one another's references. */
+ * or depths are not one another's references.
+ *
+ * A frame that is refused leaves the stream as it was. Any later failure, of the device or the
+ * dump, ends it: both calls then return that same error, and the dump keeps its whole frames. */
 
 /* Takes the next frame, shown at `time` seconds (NaN if unknown); NULL ends the stream. Returns
  * BW_AGAIN, and takes nothing, while `async_depth` fields wait to be received. On a GPU it only
@@ -122,8 +128,10 @@ BW_API bw_status bw_me_resume(bw_me *me, int64_t first_frame);
 /* A picture on the engine's device, ready to be searched and to serve as a reference. */
 typedef struct bw_picture bw_picture;
 
-/* Queues the upload. The picture is for this engine alone, but may be destroyed after it. */
+/* On a GPU it only queues work. The picture is for this engine alone, but may outlive it. */
 BW_API bw_status bw_me_prepare(bw_me *me, const bw_image *image, bw_picture **picture);
+
+/* Blocks until the picture's upload is done. */
 BW_API void bw_picture_destroy(bw_picture *picture);
 
 typedef struct bw_search {

@@ -17,6 +17,7 @@
 #define BW_ME_SEARCH_PASSES(X)                                                                     \
     X(ImportPass, import_luma, 32, NoScratch)                                                      \
     X(PartitionPass, choose_partition, 32, PartitionScratch)                                       \
+    X(SettlePass, settle_references, 32, NoScratch)                                                \
     X(SpreadPass, spread_vectors, 32, NoScratch)                                                   \
     X(RefinePass, refine_block, 32, RefineScratch)                                                 \
     X(MeasurePass, measure_block, 8, NoScratch)                                                    \

@@ -17,6 +17,8 @@ typedef struct MatchTables {
     // Direction d has references first[d] up to first[d + 1], the nearest first. None is empty.
     int directions;
     int first[3];
+    // For each direction null, or the reference that each slot has been settled on.
+    BW_GLOBAL const uint8_t *settled[2];
 } MatchTables;
 
 typedef struct Partition {
@@ -55,6 +57,8 @@ BW_FUNCTION int cell_in_ctu(int x, int y) {
 
 // The cheapest reference in a direction for entry `index` of the tables; the nearest of equals.
 BW_FUNCTION int best_reference(const MatchTables *tables, int direction, int index) {
+    if (tables->settled[direction])
+        return tables->settled[direction][index];
     int best = tables->first[direction];
     for (int reference = best + 1; reference < tables->first[direction + 1]; ++reference)
         if (tables->matches[reference][index].cost < tables->matches[best][index].cost)

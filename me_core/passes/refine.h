@@ -21,10 +21,23 @@ typedef struct ListedMatches {
     BW_GLOBAL const Vector *predictors; // The caller's, one a CTU; null to use the neighbours.
 } ListedMatches;
 
-// Fills cell_vectors.
+// Notes each slot's best reference in one direction, before measuring changes the costs.
+typedef struct SettlePass {
+    Grid grid; // 1 by CTUs.
+    int slots;
+    MatchTables tables;
+    int direction;
+    BW_GLOBAL uint8_t *settled; // Out, one a slot.
+} SettlePass;
+
+// Gives each cell the vector of its chosen PU into that PU's best reference in one direction.
 typedef struct SpreadPass {
     Grid grid; // CTUs.
-    ListedMatches blocks;
+    Layout layout;
+    BW_GLOBAL const Partition *partitions;
+    MatchTables tables;
+    int direction;
+    BW_GLOBAL Vector *cell_vectors; // Out.
 } SpreadPass;
 
 // Moves each chosen block to the cheapest of its own vector and its predictors, and then to the

@@ -1,23 +1,32 @@
-// The bodies of SpreadPass, RefinePass and MeasurePass.
+// The bodies of SettlePass, SpreadPass, RefinePass and MeasurePass.
 
-BW_KERNEL BW_GLOBAL Vector *cell_vector_at(const ListedMatches *blocks, int x, int y) {
-    const int stride = blocks->layout.ctu_columns * (kCtuSize / kCellSize);
-    return blocks->cell_vectors + (y / kCellSize * stride + x / kCellSize);
+BW_KERNEL void settle_references(const SettlePass *pass, Team team, BW_LOCAL NoScratch *scratch,
+                                 int column, int ctu) {
+    (void)scratch;
+    (void)column;
+    for (int index = ctu * pass->slots + team.lane; index < (ctu + 1) * pass->slots;
+         index += team.size)
+        pass->settled[index] = (uint8_t)best_reference(&pass->tables, pass->direction, index);
+}
+
+BW_KERNEL int cell_in_picture(Layout layout, int x, int y) {
+    return y / kCellSize * layout.ctu_columns * (kCtuSize / kCellSize) + x / kCellSize;
 }
 
 BW_KERNEL void spread_vectors(const SpreadPass *pass, Team team, BW_LOCAL NoScratch *scratch,
                               int ctu_x, int ctu_y) {
     (void)scratch;
-    const ListedMatches *blocks = &pass->blocks;
     const int ctu = ctu_y * pass->grid.columns + ctu_x;
     const int across = kCtuSize / kCellSize;
     for (int cell = team.lane; cell < kCellsPerCtu; cell += team.size) {
         const int x = ctu_x * kCtuSize + cell % across * kCellSize;
         const int y = ctu_y * kCtuSize + cell / across * kCellSize;
-        const int slot = blocks->partitions[ctu].cell_slots[cell];
-        if (x < blocks->layout.width && y < blocks->layout.height)
-            *cell_vector_at(blocks, x, y) =
-                blocks->matches[ctu * blocks->layout.slots + slot].vector;
+        if (x >= pass->layout.width || y >= pass->layout.height)
+            continue;
+        const int index = ctu * pass->layout.slots + pass->partitions[ctu].cell_slots[cell];
+        const int reference = best_reference(&pass->tables, pass->direction, index);
+        pass->cell_vectors[cell_in_picture(pass->layout, x, y)] =
+            pass->tables.matches[reference][index].vector;
     }
 }
 
@@ -31,9 +40,9 @@ BW_KERNEL Predictors predictors_of(const ListedMatches *blocks, int ctu, Rectang
     const int right = min_int(area.x + area.width, blocks->layout.width) - 1;
     const int bottom = min_int(area.y + area.height, blocks->layout.height) - 1;
     if (area.x > 0)
-        predictors.left = *cell_vector_at(blocks, area.x - 1, bottom);
+        predictors.left = blocks->cell_vectors[cell_in_picture(blocks->layout, area.x - 1, bottom)];
     if (area.y > 0)
-        predictors.above = *cell_vector_at(blocks, right, area.y - 1);
+        predictors.above = blocks->cell_vectors[cell_in_picture(blocks->layout, right, area.y - 1)];
     return predictors;
 }
 

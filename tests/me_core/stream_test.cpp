@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace bw::test {
@@ -74,6 +76,35 @@ TEST_P(Stream, ABlockReportsItsBestReferenceAndTheMeansTheNearest) {
     EXPECT_EQ(references_used(fields).back(), std::set{-2});
     EXPECT_EQ(fields.back()->blocks[0].distortion, 0U);
     EXPECT_EQ(fields.back()->mean_distortion, 10);
+}
+
+TEST_P(Stream, CostsFollowFromTheReportedNeighboursWhateverTheirReferences) {
+    std::vector<TestPicture> frames;
+    for (const int frame : {0, 1, 2})
+        frames.emplace_back(Shape{96, 64}, [=](int x, int y, int) {
+            const bool hidden = frame < 2 && x / 32 % 2 == frame; // Each reference lacks a part.
+            return texture(hidden ? 2 : 1, 8, 2 * frame, frame)(x, y, 0);
+        });
+    const auto bits = [](int difference) {
+        return 2 * std::ilogb(2 * std::abs(difference) + 1) + 1;
+    };
+    for (const std::string goal : {"motion", "coding"}) {
+        const std::string options = on_target("block=8:refs=2:range=8:goal=" + goal);
+        const auto fields = run_stream(options + ":rate_weight=1", frames);
+        ASSERT_EQ(references_used(fields).back(), (std::set{-2, -1}));
+        for (const bw_block &block : fields.back()) {
+            const bw_vector left = block.x > 0 ? (&block - 1)->mv : bw_vector{};
+            const bw_vector above = block.y > 0 ? (&block - 12)->mv : bw_vector{};
+            ASSERT_EQ(block.cost - block.distortion,
+                      std::min(bits(block.mv.x - left.x) + bits(block.mv.y - left.y),
+                               bits(block.mv.x - above.x) + bits(block.mv.y - above.y)));
+        }
+        if (goal == "motion") { // Which the rate and the metric do not move.
+            const auto others = run_stream(options + ":rate_weight=999:metric=ssd", frames);
+            EXPECT_TRUE(std::ranges::equal(fields.back(), others.back(), {}, &bw_block::reference,
+                                           &bw_block::reference));
+        }
+    }
 }
 
 TEST_P(Stream, MeanMotionIsInPixelsAndFollowsTheDirection) {
