@@ -33,25 +33,41 @@ void Stream::start() {
     started_ = true;
 }
 
+template <class Step>
+auto Stream::vital(const Step &step) {
+    if (failure_)
+        std::rethrow_exception(failure_);
+    try {
+        return step();
+    } catch (...) {
+        failure_ = std::current_exception();
+        throw;
+    }
+}
+
 bool Stream::send(const Image &image, double time) {
     if (ended_)
         fail(BW_ERROR_ARGUMENT, "a frame was sent after the end of the stream");
     start();
-    submit_what_is_ready();
+    vital([&] { submit_what_is_ready(); });
     if (pipeline_.full())
         return false;
     waiting_.push_back({engine_.prepare(image), next_number_, time});
     ++next_number_;
-    submit_what_is_ready();
+    vital([&] { submit_what_is_ready(); });
     return true;
 }
 
 void Stream::end() {
     start();
-    ended_ = true;
+    vital([&] { ended_ = true; });
 }
 
 std::unique_ptr<Field> Stream::receive() {
+    return vital([&] { return next_field(); });
+}
+
+std::unique_ptr<Field> Stream::next_field() {
     submit_what_is_ready();
     if (is_drained()) {
         earlier_.clear();
@@ -68,7 +84,8 @@ std::unique_ptr<Field> Stream::receive() {
 }
 
 void Stream::close_dump() {
-    if (const std::unique_ptr<Dump> dump = std::move(dump_))
+    const std::unique_ptr<Dump> dump = std::move(dump_);
+    if (dump && !failure_) // Otherwise its destructor writes what is queued.
         dump->close();
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/pipeline.hpp"
 
 #include <deque>
+#include <exception>
 
 namespace bw::me {
 
@@ -24,6 +25,7 @@ public:
         return ended_ && waiting_.empty() && pipeline_.empty();
     }
 
+    // Throws only what has not been thrown before.
     void close_dump();
 
 private:
@@ -34,6 +36,10 @@ private:
     };
 
     void start();
+    // Runs a step whose failure ends the stream.
+    template <class Step>
+    auto vital(const Step &step);
+    std::unique_ptr<Field> next_field();
     void submit_what_is_ready();
     [[nodiscard]] Search search_for_next() const;
 
@@ -43,6 +49,7 @@ private:
     std::deque<Frame> waiting_; // Not yet submitted; the earliest first.
     Pipeline<std::unique_ptr<Field>> pipeline_;
     std::unique_ptr<Dump> dump_;
+    std::exception_ptr failure_;
     int64_t next_number_ = 0;
     bool resumed_ = false, started_ = false, ended_ = false;
 };

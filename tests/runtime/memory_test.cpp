@@ -78,6 +78,19 @@ TEST_F(PooledMemory, IdleBuffersMakeRoomWhenItRunsOut) {
     EXPECT_EQ(device_->in_use, 700U);
 }
 
+TEST_F(PooledMemory, AStreamThatRanOutInASearchStaysFailed) {
+    me::Engine engine(me::read_settings("search=full:goal=coding:range=1:dump_pus=all"), pool_);
+    me::Stream stream(engine);
+    stream_frames(stream, {64, 64}, 1);
+    device_->limit = 2 * device_->in_use; // Room for a second picture, but not for its search.
+    const TestPicture picture({64, 64}, flat(0));
+    const auto send = [&] { (void)stream.send(Image(picture.view()), 1); };
+    EXPECT_EQ(error_of(send), "-4: full");
+    device_->limit = SIZE_MAX;
+    EXPECT_EQ(error_of(send), "-4: full");
+    EXPECT_EQ(error_of([&] { stream.receive(); }), "-4: full");
+}
+
 TEST_F(PooledMemory, RunningOutAnywhereIsAnErrorThatLeaksNothing) {
     int failures = 0;
     for (std::size_t limit = 0;; limit += 4096) {
