@@ -16,6 +16,13 @@ namespace {
     fail(BW_ERROR_UNAVAILABLE, "this blockwarp was built without the CUDA toolkit");
 }
 
+bool gpu_is_present() {
+    if constexpr (BW_HAVE_CUDA)
+        return cuda::gpu_is_present();
+    else
+        return false;
+}
+
 std::vector<DeviceInfo> list_gpus() {
     if constexpr (BW_HAVE_CUDA)
         return cuda::list_devices();
@@ -86,6 +93,8 @@ bw_device open_device(const DeviceOptions &options, void *cuda_context, const Lo
                                            info.name, info.detail, why_not_cuda);
     if (options.backend)
         log.debug(choice);
+    else if (device->is_host() && gpu_is_present())
+        log.warning(choice);
     else
         log.info(choice);
     return {std::make_shared<BufferPool>(std::move(device))};

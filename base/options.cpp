@@ -76,7 +76,7 @@ std::optional<std::string> objection(const bw_option &option, std::string_view v
 
 } // namespace
 
-OptionTable::OptionTable(std::vector<Option> options) {
+OptionTable::OptionTable(const std::vector<Option> &options) {
     const auto column = [&](const std::vector<Choice> &choices, const char *Choice::*member) {
         std::vector<const char *> &strings = strings_.emplace_back();
         for (const Choice &choice : choices)
@@ -125,7 +125,12 @@ void OptionValues::set(std::string_view name, std::string_view value) {
     const bw_option &option = table_->find(name);
     if (const auto allowed = objection(option, value))
         fail(BW_ERROR_OPTION, "{}={}: {}", name, value, *allowed);
-    given_[option.alias_of ? option.alias_of : option.name] = value;
+    const char *own_name = option.alias_of ? option.alias_of : option.name;
+    if (has(own_name) && spelt_[own_name] != name && given_[own_name] != value)
+        fail(BW_ERROR_OPTION, "{}={} conflicts with {}={}: they are one option", name, value,
+             spelt_[own_name], given_[own_name]);
+    given_[own_name] = value;
+    spelt_[own_name] = name;
 }
 
 void OptionValues::suggest(std::string_view name, std::string_view value) {

@@ -29,7 +29,7 @@ struct Option {
 class OptionTable {
 public:
     // An alias takes its type and its values from the option that it names.
-    explicit OptionTable(std::vector<Option> options);
+    explicit OptionTable(const std::vector<Option> &options);
     OptionTable(const OptionTable &) = delete;
     OptionTable &operator=(const OptionTable &) = delete;
 
@@ -69,6 +69,7 @@ private:
 
     const OptionTable *table_;
     std::map<std::string, std::string, std::less<>> given_;
+    std::map<std::string, std::string, std::less<>> spelt_; // The name that each was given under.
 };
 
 } // namespace bw

@@ -22,6 +22,8 @@ Function *driver_function(const char *name) {
     return reinterpret_cast<Function *>(address);
 }
 
+} // namespace
+
 struct Driver {
     decltype(&cuCtxPushCurrent) push = driver_function<CUresult(CUcontext)>("cuCtxPushCurrent");
     decltype(&cuCtxPopCurrent) pop = driver_function<CUresult(CUcontext *)>("cuCtxPopCurrent");
@@ -30,14 +32,6 @@ struct Driver {
     decltype(&cuDevicePrimaryCtxRelease) release =
         driver_function<CUresult(CUdevice)>("cuDevicePrimaryCtxRelease");
 };
-
-// Throws only the first time, which is in Context's constructor.
-const Driver &driver() {
-    static const Driver functions;
-    return functions;
-}
-
-} // namespace
 
 void check(cudaError_t error, const char *action) {
     if (error == cudaSuccess)
@@ -67,7 +61,8 @@ int count_devices() {
 Context::Context(void *borrowed, int index)
     : handle_(static_cast<CUcontext>(borrowed)), index_(index) {
     const int count = count_devices();
-    const Driver &functions = driver();
+    static const Driver functions;
+    driver_ = &functions;
     if (borrowed) {
         if (functions.push(handle_) != CUDA_SUCCESS)
             fail(BW_ERROR_ARGUMENT, "cuda_context is not a live CUDA context");
@@ -87,17 +82,17 @@ Context::Context(void *borrowed, int index)
 
 Context::~Context() {
     if (retained_)
-        driver().release(index_);
+        driver_->release(index_);
 }
 
 // If the push fails the driver is in trouble, and the call that follows reports it.
 Context::Scope::Scope(const Context &context) noexcept
-    : pushed_(driver().push(context.handle_) == CUDA_SUCCESS) {}
+    : driver_(context.driver_), pushed_(driver_->push(context.handle_) == CUDA_SUCCESS) {}
 
 Context::Scope::~Scope() {
     CUcontext popped = nullptr;
     if (pushed_)
-        driver().pop(&popped);
+        driver_->pop(&popped);
 }
 
 } // namespace bw::cuda

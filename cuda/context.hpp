@@ -13,6 +13,8 @@ void check(cudaError_t error, const char *action);
 // Throws BW_ERROR_UNAVAILABLE with the cause unless there is a driver and at least one GPU.
 int count_devices();
 
+struct Driver;
+
 // The library never changes a thread's current context for good: each call into CUDA stands in a
 // Scope, and runtime calls and launches then act on this context.
 class Context {
@@ -33,10 +35,12 @@ public:
         Scope &operator=(const Scope &) = delete;
 
     private:
+        const Driver *driver_;
         bool pushed_;
     };
 
 private:
+    const Driver *driver_ = nullptr;
     CUctx_st *handle_;
     int index_;
     bool retained_ = false;

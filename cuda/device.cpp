@@ -85,6 +85,15 @@ private:
 
 } // namespace
 
+bool gpu_is_present() {
+    int driver_version = 0;
+    int count = 0;
+    const bool present = cudaDriverGetVersion(&driver_version) == cudaSuccess &&
+                         driver_version > 0 && cudaGetDeviceCount(&count) != cudaErrorNoDevice;
+    cudaGetLastError();
+    return present;
+}
+
 std::vector<DeviceInfo> list_devices() {
     std::vector<DeviceInfo> devices(count_devices());
     for (int index = 0; DeviceInfo &device : devices)

@@ -7,6 +7,9 @@
 
 namespace bw::cuda {
 
+// Whether there seems to be a GPU, usable or not.
+bool gpu_is_present();
+
 // Starts no context. Throws BW_ERROR_UNAVAILABLE with the cause if there is no GPU.
 std::vector<DeviceInfo> list_devices();
 

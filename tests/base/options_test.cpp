@@ -1,6 +1,8 @@
 // The syntax of option strings.
 #include "base/options.hpp"
 
+#include "base/error.hpp"
+
 #include <blockwarp/blockwarp.hpp>
 
 #include <gtest/gtest.h>
@@ -22,8 +24,9 @@ TEST(Options, AnEscapedValueComesBackWhole) {
     EXPECT_EQ(values.integer("size"), 2);
 }
 
-TEST(Options, TheLastValueWinsUnderAnyName) {
-    EXPECT_EQ(OptionValues(table(), ":size=2::side=7:").integer("size"), 7);
+TEST(Options, TheLastValueWinsUnlessTwoNamesDisagree) {
+    EXPECT_EQ(OptionValues(table(), ":side=2::side=7:size=7").integer("size"), 7);
+    EXPECT_THROW(OptionValues(table(), "size=2:side=7"), Error);
 }
 
 TEST(Options, ASuggestionOverridesOnlyTheDefault) {
