@@ -29,10 +29,11 @@ for file in "$stage"/{bin,lib}/*; do
 done
 ln -s "$(cd "$stage/lib" && echo libblockwarp.so.*)" "$stage/lib/libblockwarp.so"
 
-(cd "$root" && git ls-files -z -co --exclude-standard {tests,bench}/'*.py' |
+(cd "$root" && git ls-files -z -co --exclude-standard {tests,bench}/'*.py' 'docs/*.md' |
     xargs -0 cp --parents -t "$stage")
 cp "$root"/{LICENSE,pyproject.toml} "$stage"
 cp "$scripts/run-bundled-tests.sh" "$stage/run-tests"
+cp "$scripts/run-bundled-sanitizer.sh" "$stage/run-sanitizer"
 
 step "Compressing the bundle"
 # Several programs hold the same GPU code, which a large window stores once. It is slow, and pays
