@@ -14,6 +14,7 @@ namespace {
 
 // Pairs are spread over a clip's start, so that a machine without a GPU is done in minutes.
 constexpr int kFramesApart = 8;
+constexpr int kFirstPairs = 4; // All of these, or a very short clip would have but one.
 constexpr int kMaxPairs = 40;
 
 template <class Sample>
@@ -69,7 +70,7 @@ Row measure(const std::filesystem::path &clip) {
         video::Frame frame = reader.read();
         if (!frame)
             break;
-        if (number % kFramesApart == 1) {
+        if (number <= kFirstPairs || number % kFramesApart == 1) {
             ours.add(*frame, *previous);
             exhaustive.add(*frame, *previous);
         }

@@ -4,6 +4,7 @@ import ctypes
 import os
 import re
 from pathlib import Path
+from pathlib import Path
 
 import pytest
 
@@ -71,6 +72,20 @@ def test_help_gives_the_librarys_values_ranges_and_defaults(filter_help, library
             assert '(default "1")' in text
         elif option.default_value:
             assert f"(default {option.default_value.decode()})" in text, name
+
+
+def test_the_manual_lists_every_option_with_its_values(library_options):
+    manual = Path(__file__).parents[2] / "docs" / "motion.md"
+    rows = dict(re.findall(r"^\| `(\w+)` \|(.*?)\|", manual.read_text().split("\n## ")[1], re.M))
+    assert [name for name in rows if name != "threads"] == list(library_options)
+    for name, option in library_options.items():
+        if option.alias_of:
+            continue
+        choices = [option.choices[i].decode() for i in range(option.choice_count)]
+        if choices:
+            assert re.findall(r"`(\w+)`", rows[name]) == choices
+        if option.default_value:
+            assert re.findall(r"\w+", rows[name])[0] == option.default_value.decode()
 
 
 def test_options_can_be_given_by_position(run, clip):

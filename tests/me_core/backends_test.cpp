@@ -89,9 +89,10 @@ TEST_P(EqualsTheReference, AtTheLargestDistortionsAndRates) {
         for (const int depth : {8, 9, 10, 11, 12}) {
             const Shape shape{64, 64, depth};
             for (const char *block : {"tree", "64"}) {
-                const std::string options = on_target(fmt::format(
-                    "{}:block={}:metric={}:range=3", kExhaustive, block, metric));
-                expect_equal(options + ":rate_weight=10000", {shape, flat((1 << depth) - 1)}, {shape, flat(0)});
+                const std::string options = on_target(
+                    fmt::format("{}:block={}:metric={}:range=3", kExhaustive, block, metric));
+                expect_equal(options + ":rate_weight=10000", {shape, flat((1 << depth) - 1)},
+                             {shape, flat(0)});
                 expect_equal(options + ":rate_weight=0", {shape, speckle(1, depth, 2)},
                              {shape, speckle(2, depth, 2)});
             }
