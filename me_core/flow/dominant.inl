@@ -7,6 +7,10 @@ BW_CONSTANT(kFirstFitRounds, 5);
 BW_CONSTANT(kLaterFitRounds, 2);
 BW_CONSTANT(kFitGuesses, 32);
 
+// With this percentage of the picture at rest, the dominant motion may be a large object's before
+// a still background.
+BW_CONSTANT(kBackgroundShare, 20);
+
 // The node under a lattice point, along a side of `nodes`.
 BW_KERNEL int lattice_node(int point, int nodes) {
     return (2 * point + 1) * nodes / (2 * kLatticeSide);
@@ -24,6 +28,13 @@ BW_KERNEL Vector commonest_vector(Team team, BW_LOCAL const DominantScratch *scr
         best = min_u64(best, spread * kLatticePoints + (uint32_t)point);
     }
     return scratch->vectors[team_min(team, best) % kLatticePoints];
+}
+
+BW_KERNEL bool has_still_background(Team team, BW_LOCAL const DominantScratch *scratch) {
+    uint32_t still = 0;
+    for (int i = team.lane; i < kLatticePoints; i += team.size)
+        still += is_at_rest(scratch->vectors[i]);
+    return 100 * (int)team_sum(team, still) >= kBackgroundShare * kLatticePoints;
 }
 
 typedef struct FitSums {
@@ -84,7 +95,7 @@ BW_KERNEL DominantMotion fit_motion(Flow flow, const FitSums *sums) {
     const int64_t xy = fit_covariance(sums->weight, sums->xy, sums->x, sums->y);
     const int64_t yy = fit_covariance(sums->weight, sums->yy, sums->y, sums->y) + 2;
     const int64_t determinant = xx * yy - xy * xy;
-    DominantMotion motion;
+    DominantMotion motion = {{0, 0}, {0, 0}, {0, 0}, false};
     for (int axis = 0; axis < 2; ++axis) {
         const int64_t vx = fit_covariance(sums->weight, sums->vx[axis], sums->v[axis], sums->x);
         const int64_t vy = fit_covariance(sums->weight, sums->vy[axis], sums->v[axis], sums->y);
@@ -114,7 +125,7 @@ BW_KERNEL void fit_dominant(const DominantPass *pass, Team team, BW_LOCAL Domina
     }
     team_sync(team);
 
-    DominantMotion motion = {{0, 0}, {0, 0}, {0, 0}};
+    DominantMotion motion = {{0, 0}, {0, 0}, {0, 0}, false};
     if (pass->guess) {
         motion = *pass->guess;
     } else {
@@ -128,6 +139,7 @@ BW_KERNEL void fit_dominant(const DominantPass *pass, Team team, BW_LOCAL Domina
         if (sums.weight > 0)
             motion = fit_motion(flow, &sums);
     }
+    motion.is_camera = flow.level <= kOverviewLevel && !has_still_background(team, scratch);
     if (team.lane == 0)
         *pass->motion = motion;
 }

@@ -11,6 +11,9 @@ BW_NAMESPACE_BEGIN(bw::me)
 BW_CONSTANT(kFlowBits, 5);
 BW_CONSTANT(kFlowUnit, 1 << kFlowBits);
 
+// The coarsest level that tells an object from its background. A window spans 64 pixels there.
+BW_CONSTANT(kOverviewLevel, 3);
+
 // Its nodes are squares of 2^log2_step samples, each measured in the window around its centre.
 typedef struct Flow {
     BW_GLOBAL Vector *vectors;
@@ -28,6 +31,7 @@ typedef struct LevelPair {
 typedef struct DominantMotion {
     int64_t origin[2];          // At the top left corner: x and y.
     int64_t across[2], down[2]; // The change over 256 pixels.
+    bool is_camera;             // So little stands still that the camera must be moving.
 } DominantMotion;
 
 // A window's top left sample.
@@ -46,6 +50,11 @@ BW_FUNCTION int64_t divide_rounded(int64_t value, int64_t divisor) {
 
 BW_FUNCTION int vector_distance(Vector a, Vector b) {
     return abs_int(a.x - b.x) + abs_int(a.y - b.y);
+}
+
+// Within a quarter of a sample.
+BW_FUNCTION bool is_at_rest(Vector vector) {
+    return abs_int(vector.x) + abs_int(vector.y) <= kFlowUnit / 4;
 }
 
 BW_FUNCTION Vector within_reach(int x, int y, int reach) {

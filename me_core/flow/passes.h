@@ -32,6 +32,8 @@ typedef struct PropagatePass {
     int jump;       // How many nodes away the far rivals are.
     // These may be null, or have no vectors or samples.
     BW_GLOBAL const DominantMotion *dominant;
+    Level overview;               // With `dominant`: the current picture at...
+    int overview_level;           // ...kOverviewLevel, or its top if that is finer.
     Flow proposals;               // A scan's.
     BW_GLOBAL const Match *seeds; // The table of a fixed grid of tiles, for a flow of tiles.
     Plane guide;                  // Luma with a sample a node: unlike nodes need not agree.

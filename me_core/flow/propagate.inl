@@ -15,7 +15,7 @@ BW_CONSTANT(kGuideSlope, 12); // A neighbour loses this many 256ths of its weigh
 BW_CONSTANT(kLeastWeight, 2); // ...down to this many 16ths.
 
 // Leaving the dominant motion costs this much for each flow unit, up to a distance. Standing
-// still counts as being only kRestDistance away from it.
+// still counts as being only kRestDistance away from it, unless it is in doubt.
 BW_CONSTANT(kDominantPull, 8);
 BW_CONSTANT(kDominantDistance, 64);
 BW_CONSTANT(kRestDistance, 16);
@@ -26,6 +26,13 @@ BW_CONSTANT(kHiddenShare, 16);  // The most, since it may be hidden in the refer
 BW_CONSTANT(kOutsideShare, 12); // Outside the picture...
 BW_CONSTANT(kExitShare, 9);     // ...and there by the dominant motion.
 BW_CONSTANT(kMismatchFloor, 200);
+
+// An encoder repeats flat blocks in place, so their artefacts match perfectly at rest. Under a
+// moving camera rest is therefore in doubt wherever the overview is plain. A logo shows in the
+// overview, and a black bar is blank: it has no artefacts.
+BW_CONSTANT(kPlainTexture, 3500);
+BW_CONSTANT(kLeastArtefact, 50);
+BW_CONSTANT(kDoubtedMismatch, 2000); // The least that rest then scores.
 
 // Neighbours 0 to 3 share a side with the node, and 4 to 7 a corner. The tables hold each
 // offset plus one in two bits.
@@ -123,6 +130,17 @@ BW_KERNEL void gather(const PropagatePass *pass, Team team, BW_LOCAL PropagateSc
     }
 }
 
+BW_KERNEL bool is_rest_in_doubt(const PropagatePass *pass, Team team, Corner window, int texture) {
+    if (!pass->dominant || !pass->dominant->is_camera || texture < kLeastArtefact)
+        return false;
+    const int shift = pass->overview_level - pass->target.level;
+    const int radius = kWindowSize / 2;
+    // Its x is rounded to even, which aligns the slopes.
+    const Corner around = {(((window.x + radius) >> shift) - radius + 1) & ~1,
+                           ((window.y + radius) >> shift) - radius};
+    return texture_of(team, pass->overview, around) < kPlainTexture;
+}
+
 // These two keep to 16 bits, so that all rivals fit in one vector register.
 BW_KERNEL uint16_t at_most(uint16_t value, uint16_t limit) {
     return value < limit ? value : limit;
@@ -134,8 +152,10 @@ BW_KERNEL uint16_t gap(int16_t a, int16_t b) {
 
 // What each rival costs before its window is looked at.
 BW_KERNEL void weigh_rivals(const PropagatePass *pass, Team team,
-                            BW_LOCAL PropagateScratch *scratch, Vector own, Vector dominant) {
+                            BW_LOCAL PropagateScratch *scratch, Vector own, Vector dominant,
+                            bool doubts_rest) {
     const int pull = pass->dominant ? kDominantPull : 0;
+    const int rest_distance = doubts_rest ? kDominantDistance : kRestDistance;
     BW_KEEP_LOOP
     for (int i = team.lane; i < kRivals; i += team.size) {
         const int16_t x = scratch->rivals[i].x;
@@ -150,7 +170,7 @@ BW_KERNEL void weigh_rivals(const PropagatePass *pass, Team team,
             discord = (uint16_t)(discord + scratch->weights[n] * penalty);
         }
         const int stray = min_int(abs_int(x - dominant.x) + abs_int(y - dominant.y),
-                                  abs_int(x) + abs_int(y) + kRestDistance);
+                                  abs_int(x) + abs_int(y) + rest_distance);
         const int prior =
             (discord * pass->smoothness >> 10) + pull * min_int(stray, kDominantDistance);
         const bool differs = gap(x, own.x) + gap(y, own.y) > pass->tolerance;
@@ -159,25 +179,27 @@ BW_KERNEL void weigh_rivals(const PropagatePass *pass, Team team,
 }
 
 BW_KERNEL int window_cost(const PropagatePass *pass, Team team, Corner window, int texture,
-                          Vector vector, Vector dominant) {
+                          Vector vector, Vector dominant, bool doubts_rest) {
     if (leaves_picture(pass->pair.reference.luma, window, vector)) {
         const bool is_expected =
             pass->dominant && vector_distance(vector, dominant) < kDominantDistance;
         return texture * (is_expected ? kExitShare : kOutsideShare) / 16 + kMismatchFloor;
     }
-    return clamp_int(mismatch_of(team, &pass->pair, window, vector), texture * kPerfectShare / 16,
+    int mismatch = mismatch_of(team, &pass->pair, window, vector);
+    if (doubts_rest && is_at_rest(vector) && !is_at_rest(dominant))
+        mismatch = max_int(mismatch, kDoubtedMismatch);
+    return clamp_int(mismatch, texture * kPerfectShare / 16,
                      texture * kHiddenShare / 16 + kMismatchFloor);
 }
 
 // The last rival is the node's own vector, which wins ties; after it the earliest does.
 BW_KERNEL Vector best_rival(const PropagatePass *pass, Team team,
-                            BW_LOCAL const PropagateScratch *scratch, Corner window, Vector own,
-                            Vector dominant) {
-    const int texture = texture_of(team, pass->pair.current, window);
+                            BW_LOCAL const PropagateScratch *scratch, Corner window, int texture,
+                            Vector own, Vector dominant, bool doubts_rest) {
     Vector best = own;
     Vector tried = own;
-    int least =
-        scratch->priors[kRivals - 1] + window_cost(pass, team, window, texture, own, dominant);
+    int least = scratch->priors[kRivals - 1] +
+                window_cost(pass, team, window, texture, own, dominant, doubts_rest);
     for (int i = 0; i < kRivals - 1; ++i) {
         if (scratch->priors[i] + texture * kPerfectShare / 16 >= least)
             continue;
@@ -185,8 +207,8 @@ BW_KERNEL Vector best_rival(const PropagatePass *pass, Team team,
         if (vector_distance(rival, tried) <= kRepeatDistance)
             continue;
         tried = rival;
-        const int cost =
-            scratch->priors[i] + window_cost(pass, team, window, texture, rival, dominant);
+        const int cost = scratch->priors[i] +
+                         window_cost(pass, team, window, texture, rival, dominant, doubts_rest);
         if (cost < least) {
             least = cost;
             best = rival;
@@ -203,12 +225,14 @@ BW_KERNEL void propagate(const PropagatePass *pass, Team team, BW_LOCAL Propagat
                        : make_vector(0, 0);
     Vector vector = own_vector(pass, column, row);
     if (is_contested(pass, team, column, row, vector, dominant)) {
+        const Corner window = window_of_node(target, column, row);
+        const int texture = texture_of(team, pass->pair.current, window);
+        const bool doubts_rest = is_rest_in_doubt(pass, team, window, texture);
         gather(pass, team, scratch, column, row, vector, dominant);
         team_sync(team);
-        weigh_rivals(pass, team, scratch, vector, dominant);
+        weigh_rivals(pass, team, scratch, vector, dominant, doubts_rest);
         team_sync(team);
-        vector =
-            best_rival(pass, team, scratch, window_of_node(target, column, row), vector, dominant);
+        vector = best_rival(pass, team, scratch, window, texture, vector, dominant, doubts_rest);
     }
     if (team.lane == 0)
         target.vectors[row * target.columns + column] = vector;

@@ -121,6 +121,8 @@ private:
         for (int round = 0; round < propagation.rounds; ++round) {
             PropagatePass pass = next_round(level, log2_step, propagation, kJumps[round]);
             pass.dominant = dominant_;
+            pass.overview_level = std::min<int>(kOverviewLevel, search_.current.top);
+            pass.overview = search_.current.levels[pass.overview_level];
             pass.tries_defaults = round == 0 && level > 0;
             if (round == 1 && propagation.scan_radius > 0) {
                 pass.proposals = scan(level, log2_step + 1, propagation.scan_radius, pass.source);

@@ -155,6 +155,37 @@ TEST(TrueMotion, CarriesAPanAcrossFlatAndRepeatingAreas) {
               0.97);
 }
 
+// As when an encoder skips blocks of the sky: their faint artefacts stay where they were.
+TEST(TrueMotion, CarriesAPanAcrossStillArtefactsButNotAcrossALogo) {
+    const auto frame = [](int dx, int dy) {
+        return [=, ground = texture(3, 8, dx, dy), logo = texture(4, 8),
+                artefacts = texture(5, 8)](int x, int y, int) {
+            if (x >= 64 && x < 128 && y >= 384 && y < 448)
+                return logo(x, y, 0);
+            return y + dy < 160 ? 180 + artefacts(x / 2, y / 2, 0) / 100 : ground(x, y, 0);
+        };
+    };
+    const Shape shape{854, 480};
+    const blockwarp::Field field = estimate(kPyramid, {shape, frame(7, 3)}, {shape, frame(0, 0)});
+    EXPECT_GT(share_with_vector(field, 7, 3), 0.92);
+    const double still_logo = share_of_area(field, [](const bw_block &block) {
+        return block.x / 64 == 1 && block.y / 64 == 6 && block.mv.x == 0 && block.mv.y == 0;
+    });
+    EXPECT_GT(still_logo * 854 * 480, 0.9 * 64 * 64);
+}
+
+TEST(TrueMotion, KeepsAPlainBackgroundStillBehindALargeObject) {
+    const auto frame = [](int left) {
+        return [=, object = texture(3, 8, -left, 0), wall = texture(5, 8)](int x, int y, int) {
+            const bool is_object = x >= left && x < left + 560 && y >= 120;
+            return is_object ? object(x, y, 0) : 180 + wall(x / 4, y / 4, 0) / 40;
+        };
+    };
+    const Shape shape{854, 480};
+    const blockwarp::Field field = estimate(kPyramid, {shape, frame(140)}, {shape, frame(149)});
+    EXPECT_NEAR(share_that_moves(field), 560.0 * 360 / (854 * 480), 0.05);
+}
+
 TEST(TrueMotion, ReportsAPanAsWholeCtus) {
     for (const Point velocity : {Point{5, -3}, Point{-12.25, 6.5}, Point{0.7, 2.2}}) {
         const blockwarp::Field field = follow(media::pan({512, 320}, velocity));
