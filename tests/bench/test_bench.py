@@ -38,9 +38,9 @@ def test_a_row_names_its_input_and_its_ratio_favours_the_shorter_time(bench, cli
 
 def test_the_prediction_psnr_is_what_ffmpeg_measures(bench, ffmpeg, clip):
     [row] = json.loads(bench("--json", "--filter", "prediction", "--clip", clip).stdout)
-    second = "select=eq(n\\,1)"
+    pairs = "select=between(n\\,1\\,4)"
     search = "gpu_me=search=full:range=64:goal=coding:show=prediction"
-    graph = f"split[a][b];[a]{search},{second}[x];[b]{second}[y];[x][y]psnr"
+    graph = f"split[a][b];[a]{search},{pairs}[x];[b]{pairs}[y];[x][y]psnr"
     log = ffmpeg("-i", clip, "-lavfi", graph, "-f", "null", "-").stderr
     assert row["peer"] == pytest.approx(float(log.split("PSNR y:")[1].split()[0]), abs=1e-3)
 
