@@ -77,8 +77,9 @@ public:
 
 private:
     [[nodiscard]] LevelPair pair(int level) const {
-        return {search_.current.levels[level], search_.reference.levels[level],
-                search_.range * kFlowUnit >> level};
+        // NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): levels count from 0.
+        const int reach = search_.range * kFlowUnit >> level;
+        return {search_.current.levels[level], search_.reference.levels[level], reach};
     }
 
     [[nodiscard]] static Grid nodes(const Flow &flow) { return {flow.columns, flow.rows}; }
