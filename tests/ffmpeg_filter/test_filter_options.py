@@ -4,7 +4,6 @@ import ctypes
 import os
 import re
 from pathlib import Path
-from pathlib import Path
 
 import pytest
 
