@@ -52,10 +52,11 @@ void cpu_threads(const Context &context) {
     check_same_blocks(first_field(all, clip), first_field(one, clip), "one thread");
 
     constexpr int kTargetThreads = 16;
+    constexpr int kRuns = 9; // Several seconds a side, since all cores are seldom quiet at once.
     context.report(
         {.name = fmt::format("full search, {} threads", threads),
-         .ours = Player(all, clip.images()).frames_per_second(5, (threads + 1) / 2),
-         .peer = Player(one, clip.images()).frames_per_second(5, 1),
+         .ours = Player(all, clip.images()).frames_per_second(kRuns, 2 * threads),
+         .peer = Player(one, clip.images()).frames_per_second(kRuns, 2),
          .against = "one thread",
          .unit = "frames/s",
          .target = threads < kTargetThreads ? std::optional<Target>() : Target{Target::ratio, 10},
