@@ -65,13 +65,30 @@ def machine_section(machine: str, rows: list[Row]) -> list[str]:
     return paragraphs
 
 
+def without_repeats(results: dict[str, list[Row]]) -> dict[str, list[Row]]:
+    """Drops a machine that only skipped what another measured, or has just another's figures."""
+    kept: dict[str, list[Row]] = {}
+    seen: list[list[str]] = []
+    for machine, rows in results.items():
+        if all("skipped" in row for row in rows):
+            continue
+        lines = [table_line(row) for row in rows]
+        if lines not in seen:
+            seen.append(lines)
+            kept[machine] = rows
+    return kept or results
+
+
 def rewrite(page: str, results: dict[str, list[Row]]) -> str:
     def fill(match: re.Match[str]) -> str:
         prefixes = tuple(match[2].split())
         paragraphs = []
-        for machine, rows in results.items():
-            chosen = [row for row in rows if row["name"].startswith(prefixes)]
-            paragraphs += machine_section(machine, chosen)
+        chosen = {
+            machine: [row for row in rows if row["name"].startswith(prefixes)]
+            for machine, rows in results.items()
+        }
+        for machine, rows in without_repeats(chosen).items():
+            paragraphs += machine_section(machine, rows)
         body = "\n\n".join(paragraphs or ["Not measured yet."])
         return f"{match[1]}\n{body}\n\n{match[3]}"
 
