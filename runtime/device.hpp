@@ -1,6 +1,8 @@
 // What any device offers: memory, queues of work, and events that order one queue after another.
 #pragma once
 
+#include "base/immovable.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -30,15 +32,6 @@ struct Rows {
     std::ptrdiff_t from_stride;
     std::size_t row_bytes;
     int count;
-};
-
-// The base of the interfaces here, whose objects own driver handles.
-class Immovable {
-public:
-    Immovable() = default;
-    Immovable(const Immovable &) = delete;
-    Immovable &operator=(const Immovable &) = delete;
-    virtual ~Immovable() = default;
 };
 
 // A point in a queue. One that has not been recorded counts as reached.

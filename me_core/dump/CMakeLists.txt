@@ -1,5 +1,3 @@
-find_package(Threads REQUIRED)
-
 add_library(blockwarp_dump STATIC
     dump.cpp
     flo_names.cpp
@@ -9,4 +7,4 @@ add_library(blockwarp_dump STATIC
     npy_writer.cpp
     record_file.cpp
     row_writer.cpp)
-target_link_libraries(blockwarp_dump PUBLIC blockwarp_base PRIVATE Threads::Threads)
+target_link_libraries(blockwarp_dump PUBLIC blockwarp_base)

@@ -1,19 +1,15 @@
 // What each dump format implements.
 #pragma once
 
+#include "base/immovable.hpp"
 #include "me_core/dump/dump.hpp"
 
 namespace bw::me {
 
 // A writer is made on the user's thread, where it opens its file so that a bad path fails at once.
 // All writing happens on the dump's thread, and stops at the first exception.
-class Writer {
+class Writer : public Immovable {
 public:
-    Writer() = default;
-    Writer(const Writer &) = delete;
-    Writer &operator=(const Writer &) = delete;
-    virtual ~Writer() = default;
-
     // Makes the file a valid dump of no frames, unless it is being resumed.
     virtual void begin() {}
     virtual void write(const bw_field &field) = 0;
