@@ -7,6 +7,7 @@
 BW_NAMESPACE_BEGIN(bw::me)
 
 BW_CONSTANT(kMaxRange, 512);
+BW_CONSTANT(kMaxReferences, 8);
 BW_CONSTANT(kMaxRateWeight, 10000);
 BW_CONSTANT(kMaxVectorBits, 2 * 33); // Two differences of 16-bit numbers.
 

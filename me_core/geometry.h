@@ -78,11 +78,7 @@ BW_FUNCTION int grid_slot_at(Layout layout, int x, int y) {
     return (y >> log2_block) * (kCtuSize >> log2_block) + (x >> log2_block);
 }
 
-// For up to 8x8 places.
-BW_FUNCTION int z_order(int x, int y) {
-    return (x & 1) | (y & 1) << 1 | (x & 2) << 1 | (y & 2) << 2 | (x & 4) << 2 | (y & 4) << 3;
-}
-
+// The column and the row of place `z` in z-order, for up to 8x8 places.
 BW_FUNCTION int z_order_x(int z) {
     return (z & 1) | (z >> 1 & 2) | (z >> 2 & 4);
 }

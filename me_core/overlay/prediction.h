@@ -10,7 +10,6 @@
 
 BW_NAMESPACE_BEGIN(bw::me)
 
-BW_CONSTANT(kMaxPredictionSources, 8);
 BW_CONSTANT(kChromaTaps, 4);
 
 // Blocks are predicted in patches of this size at most, which bounds the scratch memory.
@@ -29,10 +28,10 @@ typedef struct PredictionPass {
     Grid grid; // A column a block, and one row.
     BW_GLOBAL const PredictedBlock *blocks;
     Component canvas;
-    Component references[kMaxPredictionSources]; // Of the canvas's size and depth.
-    int taps;                                    // kLumaTaps or kChromaTaps.
-    int residual;                                // If so, it is shown around the middle value...
-    int lowest, highest;                         // ...and within these.
+    Component references[kMaxReferences]; // Of the canvas's size and depth.
+    int taps;                             // kLumaTaps or kChromaTaps.
+    int residual;                         // If so, it is shown around the middle value...
+    int lowest, highest;                  // ...and within these.
 } PredictionPass;
 
 // Sets a component to the middle value: the residual where there is no reference.

@@ -8,8 +8,6 @@
 
 BW_NAMESPACE_BEGIN(bw::me)
 
-BW_CONSTANT(kMaxReferences, 8);
-
 // What the search found in each reference.
 typedef struct MatchTables {
     BW_GLOBAL Match *matches[kMaxReferences]; // One a slot.
