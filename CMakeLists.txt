@@ -23,6 +23,10 @@ find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 
+# AVX-512, AVX2, SSE4 and NEON, and portable code for the rest. All have vectors of a known size.
+target_compile_definitions(PkgConfig::hwy INTERFACE
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
 add_subdirectory(base)
 add_subdirectory(runtime)
 if(BLOCKWARP_HAVE_CUDA)

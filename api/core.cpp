@@ -16,6 +16,21 @@ bw_status record(bw_status status, const char *message) {
     return status;
 }
 
+// What the API asks of an engine's options.
+struct EngineOptions {
+    const bw::OptionTable &table;
+    void (*check)(std::string_view text);
+};
+
+EngineOptions options_of(bw_engine engine) {
+    switch (engine) {
+    case BW_ENGINE_ME:
+        return {bw::me::option_table(), [](std::string_view text) { bw::me::read_settings(text); }};
+    default:
+        bw::fail(BW_ERROR_ARGUMENT, "engine={}: no such engine", static_cast<int>(engine));
+    }
+}
+
 } // namespace
 
 bw_status bw::api::record_current_exception() noexcept {
@@ -43,17 +58,13 @@ const char *bw_error_message() {
 const bw_option *bw_option_at(bw_engine engine, size_t index) {
     const bw_option *option = nullptr;
     bw::api::guarded([&] {
-        const auto options = bw::me::option_table().options();
-        if (engine == BW_ENGINE_ME && index < options.size())
+        const auto options = options_of(engine).table.options();
+        if (index < options.size())
             option = &options[index];
     });
     return option;
 }
 
 bw_status bw_options_check(bw_engine engine, const char *options) {
-    return bw::api::guarded([&] {
-        if (engine != BW_ENGINE_ME)
-            bw::fail(BW_ERROR_ARGUMENT, "engine={}: no such engine", static_cast<int>(engine));
-        bw::me::read_settings(options ? options : "");
-    });
+    return bw::api::guarded([&] { options_of(engine).check(options ? options : ""); });
 }

@@ -20,6 +20,7 @@ struct Format {
     int log2_chroma_x, log2_chroma_y;
     int components;
     std::array<Place, 3> places;
+    Place alpha{Image::kAlpha, 0, 1};
 };
 
 constexpr Format planar(int log2_x, int log2_y) {
@@ -31,7 +32,8 @@ constexpr Format semi_planar(int log2_x, int log2_y, int u) {
 }
 
 constexpr Format packed_rgb(int r, int g, int b, int step) {
-    return {true, 0, 0, 3, {{{0, r, step}, {0, g, step}, {0, b, step}}}};
+    const int fourth = 0 + 1 + 2 + 3 - r - g - b;
+    return {true, 0, 0, 3, {{{0, r, step}, {0, g, step}, {0, b, step}}}, {0, fourth, step}};
 }
 
 // Indexed by bw_format.
@@ -78,22 +80,31 @@ Image::Image(const bw_image &view) : view_(view) {
     check_range("matrix", view_.matrix, BW_MATRIX_BT709, BW_MATRIX_BT2020);
     check_range("bit_depth", depth(), 8, 16);
     check_range("bit_shift", view_.bit_shift, 0, depth() == 8 ? 0 : 16 - depth());
-    check_planes();
+    for (int plane = 0; plane < plane_count(); ++plane)
+        check_plane(plane);
+    if (has_alpha_plane())
+        check_plane(kAlpha);
 }
 
-void Image::check_planes() const {
-    for (int plane = 0; plane < plane_count(); ++plane) {
-        const auto address = reinterpret_cast<std::uintptr_t>(view_.planes[plane]);
-        const std::ptrdiff_t stride = view_.strides[plane];
-        if (address == 0)
-            fail(BW_ERROR_ARGUMENT, "image planes[{}] is NULL, and its format has {} planes", plane,
-                 plane_count());
-        if (rows(plane) > 1 && static_cast<std::size_t>(std::abs(stride)) < row_bytes(plane))
-            fail(BW_ERROR_ARGUMENT, "image strides[{}]={}: a row takes {} bytes", plane, stride,
-                 row_bytes(plane));
-        if (depth() > 8 && (address % 2 != 0 || stride % 2 != 0))
-            fail(BW_ERROR_ARGUMENT, "image planes[{}]: 16-bit samples must be aligned", plane);
-    }
+void Image::check_plane(int plane) const {
+    const auto address = reinterpret_cast<std::uintptr_t>(view_.planes[plane]);
+    const std::ptrdiff_t stride = view_.strides[plane];
+    if (address == 0)
+        fail(BW_ERROR_ARGUMENT, "image planes[{}] is NULL, and its format has {} planes", plane,
+             plane_count());
+    if (rows(plane) > 1 && static_cast<std::size_t>(std::abs(stride)) < row_bytes(plane))
+        fail(BW_ERROR_ARGUMENT, "image strides[{}]={}: a row takes {} bytes", plane, stride,
+             row_bytes(plane));
+    if (depth() > 8 && (address % 2 != 0 || stride % 2 != 0))
+        fail(BW_ERROR_ARGUMENT, "image planes[{}]: 16-bit samples must be aligned", plane);
+}
+
+bool Image::has_packed_alpha() const {
+    return kFormats[view_.format].alpha.step == 4;
+}
+
+bool Image::has_alpha_plane() const {
+    return kFormats[view_.format].alpha.plane == kAlpha && view_.planes[kAlpha] != nullptr;
 }
 
 bool Image::is_rgb() const {
@@ -106,10 +117,11 @@ int Image::component_count() const {
 
 Component Image::component(int index) const {
     const Format &format = kFormats[view_.format];
-    const Place place = format.places[index];
+    const Place place = index == kAlpha ? format.alpha : format.places[index];
     const int sample_bytes = depth() > 8 ? 2 : 1;
-    const int log2_x = index > 0 ? format.log2_chroma_x : 0;
-    const int log2_y = index > 0 ? format.log2_chroma_y : 0;
+    const bool chroma = index == 1 || index == 2;
+    const int log2_x = chroma ? format.log2_chroma_x : 0;
+    const int log2_y = chroma ? format.log2_chroma_y : 0;
     const int offset_bytes = place.offset * sample_bytes;
     return {.data = static_cast<uint8_t *>(view_.planes[place.plane]) + offset_bytes,
             .stride_bytes = view_.strides[place.plane],

@@ -25,7 +25,12 @@ public:
     [[nodiscard]] int component_count() const;
     [[nodiscard]] Component component(int index) const;
 
-    // The planes that hold those components, and the first few of them that give brightness.
+    // Alpha, or the padding in its place, is component kAlpha. It may have plane kAlpha to itself.
+    static constexpr int kAlpha = 3;
+    [[nodiscard]] bool has_packed_alpha() const;
+    [[nodiscard]] bool has_alpha_plane() const;
+
+    // The planes that hold the colours, and the first few of them that give brightness.
     [[nodiscard]] int plane_count() const;
     [[nodiscard]] int luma_plane_count() const { return is_rgb() ? plane_count() : 1; }
     [[nodiscard]] std::size_t row_bytes(int plane) const;
@@ -35,7 +40,7 @@ public:
     void move_plane(int plane, void *data, std::ptrdiff_t stride_bytes, bw_memory memory);
 
 private:
-    void check_planes() const;
+    void check_plane(int plane) const;
 
     bw_image view_;
 };

@@ -22,7 +22,20 @@ void *copy_rows(Batch &batch, Rows rows, std::size_t capacity, bool stage) {
     return rows.to;
 }
 
+bool is_within_reach(const Batch &batch, const Image &image) {
+    return batch.device().is_host() || image.memory() == BW_MEMORY_CUDA;
+}
+
 } // namespace
+
+Rows plane_copy(const Image &to, const Image &from, int plane) {
+    return {.to = to.view().planes[plane],
+            .to_stride = to.view().strides[plane],
+            .from = from.view().planes[plane],
+            .from_stride = from.view().strides[plane],
+            .row_bytes = to.row_bytes(plane),
+            .count = to.rows(plane)};
+}
 
 Batch batch_for(const Image &image, std::shared_ptr<BufferPool> pool,
                 std::shared_ptr<Queue> own_queue) {
@@ -34,10 +47,7 @@ Batch batch_for(const Image &image, std::shared_ptr<BufferPool> pool,
 Image copy_to_device(Batch &batch, const Image &image, int planes) {
     Image copy = image;
     for (int plane = 0; plane < planes; ++plane) {
-        const Rows rows{.from = image.view().planes[plane],
-                        .from_stride = image.view().strides[plane],
-                        .row_bytes = image.row_bytes(plane),
-                        .count = image.rows(plane)};
+        const Rows rows = plane_copy(copy, image, plane);
         const bool stage = image.memory() == BW_MEMORY_HOST;
         copy.move_plane(plane, copy_rows(batch, rows, rows.row_bytes * rows.count, stage),
                         static_cast<std::ptrdiff_t>(rows.row_bytes),
@@ -47,8 +57,39 @@ Image copy_to_device(Batch &batch, const Image &image, int planes) {
 }
 
 Image make_readable(Batch &batch, const Image &image, int planes) {
-    const bool readable = batch.device().is_host() || image.memory() == BW_MEMORY_CUDA;
-    return readable ? image : copy_to_device(batch, image, planes);
+    return is_within_reach(batch, image) ? image : copy_to_device(batch, image, planes);
+}
+
+Delivery::Delivery(Batch &batch, const Image &target) : target_(target), canvas_(target) {
+    if (is_within_reach(batch, target))
+        return;
+    for (int plane = 0; plane < target.plane_count(); ++plane) {
+        const std::size_t row_bytes = target.row_bytes(plane);
+        canvas_.move_plane(plane, batch.allocate<std::byte>(row_bytes * target.rows(plane)),
+                           static_cast<std::ptrdiff_t>(row_bytes), BW_MEMORY_CUDA);
+    }
+}
+
+void Delivery::queue_download(Batch &batch) {
+    if (is_within_reach(batch, target_))
+        return;
+    for (int plane = 0; plane < target_.plane_count(); ++plane) {
+        Rows rows = plane_copy(target_, canvas_, plane);
+        if (target_.memory() == BW_MEMORY_HOST) {
+            staged_.push_back(batch.allocate_shared(rows.row_bytes * rows.count, Memory::pinned));
+            rows.to = staged_.back()->data();
+            rows.to_stride = rows.from_stride;
+        }
+        batch.queue().copy(rows);
+    }
+}
+
+void Delivery::finish() const {
+    for (int plane = 0; plane < std::ssize(staged_); ++plane) {
+        Rows rows = plane_copy(target_, canvas_, plane);
+        rows.from = staged_[plane]->data();
+        copy_on_host(rows);
+    }
 }
 
 void *upload_bytes(Batch &batch, std::span<const std::byte> bytes, std::size_t capacity) {

@@ -1,12 +1,16 @@
-// Brings a caller's data to where a batch's kernels can read it.
+// Brings a caller's data to where a batch's kernels can read it, and their pictures back.
 #pragma once
 
 #include "base/image.hpp"
 #include "runtime/batch.hpp"
 
 #include <span>
+#include <vector>
 
 namespace bw {
+
+// The copy of one plane between two pictures of one size and format.
+Rows plane_copy(const Image &to, const Image &from, int plane);
 
 // A batch for work on `image`: in the caller's stream for CUDA memory, otherwise on `own_queue`.
 Batch batch_for(const Image &image, std::shared_ptr<BufferPool> pool,
@@ -18,6 +22,23 @@ Image copy_to_device(Batch &batch, const Image &image, int planes);
 
 // The same, but `image` itself if the device can read it where it is.
 Image make_readable(Batch &batch, const Image &image, int planes);
+
+// The way from a batch's kernels to the colour planes of a caller's picture, wherever that lives.
+class Delivery {
+public:
+    Delivery(Batch &batch, const Image &target);
+
+    // What the kernels write: `target` itself if the device can reach it.
+    [[nodiscard]] const Image &canvas() const { return canvas_; }
+    // After the kernels have been queued.
+    void queue_download(Batch &batch);
+    // Once the batch is done. Only now is a target in ordinary memory written from a GPU.
+    void finish() const;
+
+private:
+    Image target_, canvas_;
+    std::vector<std::shared_ptr<Buffer>> staged_; // A pinned copy of each plane, or none.
+};
 
 void *upload_bytes(Batch &batch, std::span<const std::byte> bytes, std::size_t capacity);
 

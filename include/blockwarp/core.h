@@ -68,7 +68,7 @@ typedef struct bw_host {
  * An engine is made from a string such as "range=16:block=8". A backslash makes the next
  * character literal, so a value writes a colon as "\:" and a backslash as "\\". */
 
-typedef enum bw_engine { BW_ENGINE_ME = 0 } bw_engine;
+typedef enum bw_engine { BW_ENGINE_ME = 0, BW_ENGINE_OILPAINT = 1, BW_ENGINE_JPEG = 2 } bw_engine;
 
 typedef enum bw_option_type {
     BW_OPTION_INTEGER = 0, /* From `min` to `max`. */

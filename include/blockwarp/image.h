@@ -38,8 +38,8 @@ typedef enum bw_format {
 typedef enum bw_memory {
     /* Ordinary memory. A call is done with it when it returns. */
     BW_MEMORY_HOST = 0,
-    /* From bw_buffer_create(), or page-locked otherwise. It is read in the background: leave it
-     * unchanged until the first result that depends on it has arrived. */
+    /* From bw_buffer_create(), or page-locked otherwise. It is read and written in the background:
+     * leave it alone until the first result that depends on it has arrived. */
     BW_MEMORY_PINNED = 1,
     /* Device memory of the engine's CUDA context. It is read and written in order on
      * `cuda_stream`, so what you queue there after the call may overwrite or use it. */

@@ -43,6 +43,25 @@ TEST(Image, FindsTheComponentsOfEveryFormat) {
         EXPECT_EQ(components_at_4_2(format), values) << "format " << format;
 }
 
+TEST(Image, FindsAlphaInAPixelOrInItsOwnPlane) {
+    std::array<uint8_t, 4> bytes{10, 11, 12, 13};
+    const auto image_of = [&](bw_format format, void *alpha_plane) {
+        return Image({.width = 1,
+                      .height = 1,
+                      .format = format,
+                      .planes = {bytes.data(), &bytes[1], &bytes[2], alpha_plane}});
+    };
+    const auto alpha_of = [](const Image &image) {
+        const bool present = image.has_packed_alpha() || image.has_alpha_plane();
+        return present ? load_sample(image.component(Image::kAlpha), 0, 0) : -1;
+    };
+    EXPECT_EQ(alpha_of(image_of(BW_FORMAT_BGRA, nullptr)), 13);
+    EXPECT_EQ(alpha_of(image_of(BW_FORMAT_ARGB, nullptr)), 10);
+    EXPECT_EQ(alpha_of(image_of(BW_FORMAT_YUV420, &bytes[3])), 13);
+    EXPECT_EQ(alpha_of(image_of(BW_FORMAT_YUV420, nullptr)), -1);
+    EXPECT_EQ(alpha_of(image_of(BW_FORMAT_RGB, &bytes[3])), -1);
+}
+
 TEST(Image, StrayHighBitsSaturateASample) {
     uint16_t word = 0x8001;
     const Image image({.width = 1, .height = 1, .bit_depth = 10, .planes = {&word}});
