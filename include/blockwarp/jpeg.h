@@ -1,0 +1,142 @@
+/* JPEG decoding with libjpeg-turbo's exact pixels: one picture, a batch, or a stream. */
+#ifndef BLOCKWARP_JPEG_H
+#define BLOCKWARP_JPEG_H
+
+#include <blockwarp/core.h>
+#include <blockwarp/image.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The largest width and height of a JPEG picture, and so of an image that it is decoded into. */
+#define BW_JPEG_MAX_SIDE 65500
+#define BW_JPEG_MAX_SCANS 1000
+
+/* A file in host memory. Files come in arrays, so this struct has no `size` and never changes. */
+typedef struct bw_jpeg_file {
+    const void *data;
+    size_t bytes;
+} bw_jpeg_file;
+
+/* The engine ---------------------------------------------------------------------------------- */
+
+/* Any thread may use an engine, and several may decode on it at once. */
+typedef struct bw_jpeg bw_jpeg;
+
+/* `options` and `host` may be NULL. Blocks while the device starts, unless `backend` and
+ * `schedule` are both auto and no GPU is named: then the GPU starts once there is work enough. */
+BW_API bw_status bw_jpeg_create(const char *options, const bw_host *host, bw_jpeg **jpeg);
+
+/* Blocks until the pictures being decoded are done. Results not yet received are dropped. */
+BW_API void bw_jpeg_destroy(bw_jpeg *jpeg);
+
+/* Blocks while the device starts, if it has not yet. NULL, with a message, if that fails. */
+BW_API const bw_device *bw_jpeg_device(bw_jpeg *jpeg);
+
+/* Headers ------------------------------------------------------------------------------------- */
+
+typedef enum bw_jpeg_colour {
+    BW_JPEG_GRAY = 0,
+    BW_JPEG_YCBCR = 1,
+    BW_JPEG_RGB = 2,
+    BW_JPEG_CMYK = 3,
+    BW_JPEG_YCCK = 4
+} bw_jpeg_colour;
+
+typedef struct bw_jpeg_info {
+    size_t size;
+    /* The image to decode into. Its size is the upright one, unless orient=0. Its format follows
+     * the option `output`: `native` gives gray or planar YUV where one of them fits the file and
+     * the picture needs no turning, and otherwise RGB. */
+    int32_t width, height;
+    bw_format format;
+    /* The file itself. */
+    bw_jpeg_colour colour;
+    int32_t components;
+    uint8_t sampling_x[4], sampling_y[4];
+    int32_t orientation; /* EXIF's, 1 to 8; 1 if there is none. */
+    int32_t progressive, arithmetic;
+    size_t bytes; /* Up to the picture's end. A second picture or field may follow. */
+} bw_jpeg_info;
+
+/* Reads a file's markers and touches no device. A NULL `jpeg` stands for the default options.
+ * Refuses what decoding would: BW_ERROR_UNSUPPORTED names the kind of file, BW_ERROR_DATA what is
+ * wrong with its header, and BW_ERROR_LIMIT the limit. */
+BW_API bw_status bw_jpeg_probe(const bw_jpeg *jpeg, bw_jpeg_file file, bw_jpeg_info *info);
+
+/* Decoding ---------------------------------------------------------------------------------------
+ * A picture is decoded into an image of yours, of 8 bits and the size that bw_jpeg_probe() gives.
+ * Whatever the option `output`, its format may be
+ *  - any of RGB, packed or planar; the fourth byte of a packed pixel becomes 255;
+ *  - gray;
+ *  - planar or semi-planar YUV with the file's own subsampling, for a YCbCr file that needs no
+ *    turning. That is full-range BT.601.
+ * An image in CUDA memory is written after what its `cuda_stream` holds at the time of the call.
+ * Wherever it lives, it is whole by the time its result arrives, and any stream may then read it. */
+
+/* The values of the option `schedule`. */
+typedef enum bw_jpeg_schedule {
+    BW_JPEG_AUTO = 0,
+    BW_JPEG_CPU = 1,
+    BW_JPEG_GPU = 2,
+    BW_JPEG_SEQUENTIAL = 3,
+    BW_JPEG_OVERLAPPED = 4,
+    BW_JPEG_PIPELINED = 5,
+    BW_JPEG_COMBINED = 6
+} bw_jpeg_schedule;
+
+typedef struct bw_jpeg_result {
+    size_t size;
+    bw_status status; /* BW_OK if the image holds the picture. Otherwise it holds anything. */
+    /* 1 if the file is damaged and the picture is what libjpeg-turbo makes of it. The log has a
+     * warning too. With strict=1 the status is BW_ERROR_DATA instead. */
+    int32_t damaged;
+    bw_jpeg_schedule schedule; /* The one that made the pixels. */
+    char message[256];         /* The error or the damage; otherwise empty. */
+} bw_jpeg_result;
+
+/* Blocks until done, and returns the picture's status. `result` may be NULL. */
+BW_API bw_status bw_jpeg_decode(bw_jpeg *jpeg, bw_jpeg_file file, const bw_image *image,
+                                bw_jpeg_result *result);
+
+/* Decodes `count` files of any sizes and kinds into as many images, as many at a time as the option
+ * `max_memory` allows. Blocks until done. Each has a result of its own, and no file or image can
+ * fail the call or another picture. All images have one `size`, and so do all results. */
+BW_API bw_status bw_jpeg_decode_batch(bw_jpeg *jpeg, size_t count, const bw_jpeg_file *files,
+                                      const bw_image *images, bw_jpeg_result *results);
+
+/* Streams ----------------------------------------------------------------------------------------
+ * Each file sent gives one result, in order. After each bw_jpeg_send(), call bw_jpeg_receive()
+ * until it stops returning BW_OK. A picture that fails says so in its result, and the stream goes
+ * on. */
+
+/* Copies the file and decodes it in the background: leave the image's pixels alone until its result
+ * has been received. Returns BW_AGAIN, and takes nothing, while `async_depth` results wait to be
+ * received. A NULL `image` ends the stream. */
+BW_API bw_status bw_jpeg_send(bw_jpeg *jpeg, bw_jpeg_file file, const bw_image *image);
+
+/* Gives the next result. Blocks if no more files can be sent until then; otherwise returns BW_AGAIN
+ * rather than wait. Returns BW_END after the last result of an ended stream, and from then on a new
+ * stream may be sent. */
+BW_API bw_status bw_jpeg_receive(bw_jpeg *jpeg, bw_jpeg_result *result);
+
+/* The performance model ----------------------------------------------------------------------- */
+
+typedef struct bw_jpeg_tuning {
+    size_t size;
+    double seconds;      /* That the profiling took. */
+    double median_error; /* Of predicted times, on pictures not fitted to; 0.05 is 5%. */
+    char path[4096];     /* Where the profile was stored. */
+} bw_jpeg_tuning;
+
+/* Times this machine on pictures that it generates, fits the model behind the schedules, and stores
+ * it where the option `profile` says, for engines created later. Takes what bw_jpeg_create() takes,
+ * logs its progress at info level, and blocks for under a minute. `tuning` may be NULL. */
+BW_API bw_status bw_jpeg_tune(const char *options, const bw_host *host, bw_jpeg_tuning *tuning);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,72 @@
+// A JPEG file as its markers describe it.
+#pragma once
+
+#include "jpeg_gpu/frame.h"
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace bw::jpeg {
+
+using Bytes = std::span<const uint8_t>;
+
+// The natural index of each coefficient, in the order in which they are coded.
+constexpr std::array<uint8_t, kBlockSize> kZigzag = [] {
+    std::array<uint8_t, kBlockSize> order{};
+    int next = 0;
+    for (int diagonal = 0; diagonal < 2 * kBlockSide - 1; ++diagonal)
+        for (int along = 0; along <= diagonal; ++along) {
+            const int y = diagonal % 2 ? along : diagonal - along;
+            if (const int x = diagonal - y; x < kBlockSide && y < kBlockSide)
+                order[next++] = static_cast<uint8_t>(y * kBlockSide + x);
+        }
+    return order;
+}();
+
+// A prefix code in which no code is all ones. A DC table's symbols are at most 15.
+struct HuffmanTable {
+    std::array<uint8_t, 16> counts{};   // Of the codes of 1 to 16 bits.
+    std::array<uint8_t, 256> symbols{}; // In the order of their codes, then zeros.
+
+    bool operator==(const HuffmanTable &) const = default;
+};
+
+struct ScanComponent {
+    int index = 0; // In the frame.
+    HuffmanTable dc, ac;
+};
+
+// A sequential Huffman scan. With one component, its MCUs are that component's blocks, without
+// those that only pad the frame's MCUs.
+struct Scan {
+    std::vector<ScanComponent> components; // In the frame's order.
+    int restart_interval = 0;              // In MCUs; 0 for none.
+    // Up to the marker that ends it. Every 0xFF in it is followed by 0 or is a restart marker, but
+    // nothing more has been checked.
+    Bytes data;
+};
+
+// Who can decode a file, from the most to the least regular.
+enum class Route {
+    scans,        // Our Huffman decoders, from `scans`, which hold each component just once.
+    coefficients, // libjpeg-turbo the entropy coding, being progressive or arithmetic; we the rest.
+    libjpeg,      // libjpeg-turbo alone: the file is damaged, unfinished or irregular.
+};
+
+struct File {
+    Bytes bytes;         // As given; they must outlive this.
+    std::size_t end = 0; // Just past the EOI marker, or the size of `bytes` if there is none.
+    Frame frame{};
+    bool progressive = false, arithmetic = false;
+    int orientation = 1; // EXIF's, 1 to 8.
+    Route route = Route::libjpeg;
+    std::vector<Scan> scans; // Only for Route::scans.
+};
+
+// Reads the markers. Throws, naming the cause, for a kind of file that is not supported, a header
+// that makes no sense, or a limit that is passed.
+File parse(Bytes bytes, int64_t max_pixels);
+
+} // namespace bw::jpeg
