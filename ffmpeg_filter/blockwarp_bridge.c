@@ -1,93 +1,20 @@
 /*
- * Translation between libavfilter and libblockwarp, shared by blockwarp's filters.
+ * What blockwarp's filters share: their options, formats, device and flow of frames.
  *
  * SPDX-License-Identifier: MIT
  */
 
 #include "config.h"
 
-#include "libavutil/bprint.h"
 #include "libavutil/cpu.h"
 #include "libavutil/hwcontext.h"
-#if CONFIG_CUDA
-#include "libavutil/hwcontext_cuda_internal.h"
-#endif
+#include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
 #include "blockwarp_bridge.h"
 #include "formats.h"
 
 /* The most threads that a graph chooses by itself. */
 #define GRAPH_AUTO_THREADS 16
-
-/* A bw_format as AVPixFmtDescriptor would put it, but in samples, so that it serves any depth. */
-typedef struct Layout {
-    bw_format format;
-    uint8_t rgb;
-    uint8_t log2_chroma_w, log2_chroma_h;
-    uint8_t step[3], offset[3];
-} Layout;
-
-static const Layout layouts[] = {
-    { BW_FORMAT_GRAY,       0, 0, 0, { 1, 0, 0 }, { 0, 0, 0 } },
-    { BW_FORMAT_YUV420,     0, 1, 1, { 1, 1, 1 }, { 0, 0, 0 } },
-    { BW_FORMAT_YUV422,     0, 1, 0, { 1, 1, 1 }, { 0, 0, 0 } },
-    { BW_FORMAT_YUV444,     0, 0, 0, { 1, 1, 1 }, { 0, 0, 0 } },
-    { BW_FORMAT_YUV440,     0, 0, 1, { 1, 1, 1 }, { 0, 0, 0 } },
-    { BW_FORMAT_YUV411,     0, 2, 0, { 1, 1, 1 }, { 0, 0, 0 } },
-    { BW_FORMAT_YUV410,     0, 2, 2, { 1, 1, 1 }, { 0, 0, 0 } },
-    { BW_FORMAT_NV12,       0, 1, 1, { 1, 2, 2 }, { 0, 0, 1 } },
-    { BW_FORMAT_NV21,       0, 1, 1, { 1, 2, 2 }, { 0, 1, 0 } },
-    { BW_FORMAT_NV16,       0, 1, 0, { 1, 2, 2 }, { 0, 0, 1 } },
-    { BW_FORMAT_NV24,       0, 0, 0, { 1, 2, 2 }, { 0, 0, 1 } },
-    { BW_FORMAT_NV42,       0, 0, 0, { 1, 2, 2 }, { 0, 1, 0 } },
-    { BW_FORMAT_RGB,        1, 0, 0, { 3, 3, 3 }, { 0, 1, 2 } },
-    { BW_FORMAT_BGR,        1, 0, 0, { 3, 3, 3 }, { 2, 1, 0 } },
-    { BW_FORMAT_RGBA,       1, 0, 0, { 4, 4, 4 }, { 0, 1, 2 } },
-    { BW_FORMAT_BGRA,       1, 0, 0, { 4, 4, 4 }, { 2, 1, 0 } },
-    { BW_FORMAT_ARGB,       1, 0, 0, { 4, 4, 4 }, { 1, 2, 3 } },
-    { BW_FORMAT_ABGR,       1, 0, 0, { 4, 4, 4 }, { 3, 2, 1 } },
-    { BW_FORMAT_RGB_PLANAR, 1, 0, 0, { 1, 1, 1 }, { 0, 0, 0 } },
-};
-
-/* Whether all samples are integers of one depth, each in a byte or a native word of its own. */
-static int has_plain_samples(const AVPixFmtDescriptor *desc)
-{
-    const AVComponentDescriptor *first = &desc->comp[0];
-
-    if (desc->flags & ~(AV_PIX_FMT_FLAG_BE  | AV_PIX_FMT_FLAG_PLANAR |
-                        AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA))
-        return 0;
-    if (first->depth < 8 || first->depth > 16)
-        return 0;
-    if (first->depth > 8 && !!(desc->flags & AV_PIX_FMT_FLAG_BE) != HAVE_BIGENDIAN)
-        return 0;
-    for (int c = 1; c < desc->nb_components; c++)
-        if (desc->comp[c].depth != first->depth || desc->comp[c].shift != first->shift)
-            return 0;
-    return 1;
-}
-
-static const Layout *find_layout(const AVPixFmtDescriptor *desc)
-{
-    const int bytes = desc->comp[0].depth > 8 ? 2 : 1;
-
-    if (!has_plain_samples(desc))
-        return NULL;
-
-    for (int i = 0; i < FF_ARRAY_ELEMS(layouts); i++) {
-        const Layout *layout = &layouts[i];
-        int same = layout->rgb == !!(desc->flags & AV_PIX_FMT_FLAG_RGB) &&
-                   layout->log2_chroma_w == desc->log2_chroma_w &&
-                   layout->log2_chroma_h == desc->log2_chroma_h;
-
-        for (int c = 0; c < 3; c++)
-            same &= desc->comp[c].step   == layout->step[c]   * bytes &&
-                    desc->comp[c].offset == layout->offset[c] * bytes;
-        if (same)
-            return layout;
-    }
-    return NULL;
-}
 
 int ff_blockwarp_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in,
                                AVFilterFormatsConfig **cfg_out)
@@ -99,28 +26,11 @@ int ff_blockwarp_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig
     while ((desc = av_pix_fmt_desc_next(desc))) {
         const enum AVPixelFormat format = av_pix_fmt_desc_get_id(desc);
 
-        if (find_layout(desc) || (CONFIG_CUDA && format == AV_PIX_FMT_CUDA))
+        if (ff_blockwarp_supports(format) || (CONFIG_CUDA && format == AV_PIX_FMT_CUDA))
             if ((ret = ff_add_format(&formats, format)) < 0)
                 return ret;
     }
     return ff_set_common_formats2(ctx, cfg_in, cfg_out, formats);
-}
-
-int ff_blockwarp_check(AVFilterContext *ctx, bw_status status)
-{
-    if (status >= 0)
-        return 0;
-
-    av_log(ctx, AV_LOG_ERROR, "%s\n", bw_error_message());
-    switch (status) {
-    case BW_ERROR_ARGUMENT:
-    case BW_ERROR_OPTION:
-    case BW_ERROR_LIMIT:       return AVERROR(EINVAL);
-    case BW_ERROR_UNAVAILABLE: return AVERROR(ENODEV);
-    case BW_ERROR_MEMORY:      return AVERROR(ENOMEM);
-    case BW_ERROR_IO:          return AVERROR(EIO);
-    default:                   return AVERROR_EXTERNAL;
-    }
 }
 
 /* The filter's own threads option, else a limit that the user put on the graph, else 0: all. */
@@ -133,115 +43,79 @@ static int thread_count(const AVFilterContext *ctx)
     return 0;
 }
 
-int ff_blockwarp_options(AVFilterContext *ctx, bw_engine engine, char **options)
+av_cold int ff_blockwarp_init(AVFilterContext *ctx, bw_engine engine)
 {
-    const AVOption *option = NULL;
-    AVBPrint text;
-    int ret, complete;
+    BlockwarpContext *s = ctx->priv;
 
-    av_bprint_init(&text, 0, AV_BPRINT_SIZE_UNLIMITED);
-    av_bprintf(&text, "threads=%d", thread_count(ctx));
-    while ((option = av_opt_next(ctx->priv, option))) {
-        const char *value = NULL;
-
-        if (option->type == AV_OPT_TYPE_STRING)
-            value = *(char **)((uint8_t *)ctx->priv + option->offset);
-        if (value) {
-            av_bprintf(&text, ":%s=", option->name);
-            av_bprint_escape(&text, value, ":", AV_ESCAPE_MODE_BACKSLASH, 0);
-        }
-    }
-
-    complete = av_bprint_is_complete(&text);
-    if ((ret = av_bprint_finalize(&text, options)) < 0)
-        return ret;
-    if (!complete)
+    s->held = av_fifo_alloc2(8, sizeof(AVFrame *), AV_FIFO_FLAG_AUTO_GROW);
+    if (!s->held)
         return AVERROR(ENOMEM);
-    return ff_blockwarp_check(ctx, bw_options_check(engine, *options));
+    return ff_blockwarp_options(ctx, ctx->priv, engine, thread_count(ctx), &s->options);
 }
 
-static void forward_log(void *ctx, bw_log_level level, const char *message)
+av_cold void ff_blockwarp_uninit(AVFilterContext *ctx)
 {
-    av_log(ctx, level == BW_LOG_ERROR   ? AV_LOG_ERROR   :
-                level == BW_LOG_WARNING ? AV_LOG_WARNING :
-                level == BW_LOG_INFO    ? AV_LOG_INFO    : AV_LOG_DEBUG, "%s\n", message);
+    BlockwarpContext *s = ctx->priv;
+    AVFrame *frame;
+
+    while (s->held && av_fifo_read(s->held, &frame, 1) >= 0)
+        av_frame_free(&frame);
+    av_fifo_freep2(&s->held);
+    av_buffer_unref(&s->hw_device);
+    av_freep(&s->options);
 }
 
-int ff_blockwarp_host(AVFilterContext *ctx, bw_host *host, AVBufferRef **device)
+int ff_blockwarp_filter_host(AVFilterContext *ctx, bw_host *host)
 {
+    BlockwarpContext *s = ctx->priv;
     const AVBufferRef *frames_ref = ff_filter_link(ctx->inputs[0])->hw_frames_ctx;
+    int ret = 0;
 
-    *host = (bw_host){ .size = sizeof(*host), .log = forward_log, .log_opaque = ctx };
-
-    if (frames_ref && ctx->inputs[0]->format == AV_PIX_FMT_CUDA) {
-        const AVHWFramesContext *frames = (const AVHWFramesContext *)frames_ref->data;
-
-#if CONFIG_CUDA
-        host->cuda_context = ((const AVCUDADeviceContext *)frames->device_ctx->hwctx)->cuda_ctx;
-#endif
-        return av_buffer_replace(device, frames->device_ref);
-    }
-    return 0;
+    if (frames_ref && ctx->inputs[0]->format == AV_PIX_FMT_CUDA)
+        ret = av_buffer_replace(&s->hw_device,
+                                ((const AVHWFramesContext *)frames_ref->data)->device_ref);
+    *host = ff_blockwarp_host(ctx, s->hw_device);
+    return ret;
 }
 
-static bw_matrix frame_matrix(const AVFrame *frame)
+static int end_stream(AVFilterContext *ctx, BlockwarpDrain drain, AVFilterLink *outlink)
 {
-    switch (frame->colorspace) {
-    case AVCOL_SPC_BT709:
-    case AVCOL_SPC_SMPTE240M:
-        return BW_MATRIX_BT709;
-    case AVCOL_SPC_FCC:
-    case AVCOL_SPC_BT470BG:
-    case AVCOL_SPC_SMPTE170M:
-        return BW_MATRIX_BT601;
-    case AVCOL_SPC_BT2020_NCL:
-    case AVCOL_SPC_BT2020_CL:
-        return BW_MATRIX_BT2020;
-    default: /* As players guess. */
-        return frame->width >= 1280 || frame->height > 576 ? BW_MATRIX_BT709 : BW_MATRIX_BT601;
-    }
+    BlockwarpContext *s = ctx->priv;
+
+    if (s->ended)
+        return 0;
+    s->ended = 1;
+    return drain(ctx, outlink);
 }
 
-int ff_blockwarp_image(AVFilterContext *ctx, const AVFrame *frame, bw_image *image)
+int ff_blockwarp_activate(AVFilterContext *ctx, BlockwarpTake filter_frame, BlockwarpDrain drain)
 {
-    enum AVPixelFormat format = frame->format;
-    const AVPixFmtDescriptor *desc;
-    const Layout *layout;
+    BlockwarpContext *s = ctx->priv;
+    AVFilterLink *inlink = ctx->inputs[0], *outlink = ctx->outputs[0];
+    AVFrame *frame;
+    int64_t pts;
+    int ret = 0, status;
 
-    *image = (bw_image){ .size = sizeof(*image), .width = frame->width, .height = frame->height };
-
-#if CONFIG_CUDA
-    if (format == AV_PIX_FMT_CUDA && frame->hw_frames_ctx) {
-        const AVHWFramesContext *frames = (const AVHWFramesContext *)frame->hw_frames_ctx->data;
-
-        format             = frames->sw_format;
-        image->memory      = BW_MEMORY_CUDA;
-        image->cuda_stream = ((const AVCUDADeviceContext *)frames->device_ctx->hwctx)->stream;
-    }
-#endif
-
-    desc   = av_pix_fmt_desc_get(format);
-    layout = find_layout(desc);
-    if (!layout) {
-        av_log(ctx, AV_LOG_ERROR, "Pixel format %s is not supported.\n", desc->name);
-        return AVERROR(ENOSYS);
+    if ((status = ff_outlink_get_status(outlink))) {
+        ff_inlink_set_status(inlink, status);
+        return end_stream(ctx, drain, NULL);
     }
 
-    image->format     = layout->format;
-    image->bit_depth  = desc->comp[0].depth;
-    image->bit_shift  = desc->comp[0].shift;
-    image->matrix     = frame_matrix(frame);
-    /* FFmpeg takes untagged gray, unlike untagged YUV, to have full range. */
-    image->full_range = layout->format == BW_FORMAT_GRAY ? frame->color_range != AVCOL_RANGE_MPEG
-                                                         : frame->color_range == AVCOL_RANGE_JPEG;
-
-    for (int i = 0; i < av_pix_fmt_count_planes(format); i++) {
-        const int plane = layout->format == BW_FORMAT_RGB_PLANAR ? desc->comp[i].plane : i;
-
-        image->planes[i]  = frame->data[plane];
-        image->strides[i] = frame->linesize[plane];
+    while (ret >= 0 && (ret = ff_inlink_consume_frame(inlink, &frame)) > 0)
+        ret = filter_frame(ctx, frame);
+    if (ret < 0) {
+        s->ended = 1;
+        return ret;
     }
-    return 0;
+
+    if (ff_inlink_acknowledge_status(inlink, &status, &pts)) {
+        ret = end_stream(ctx, drain, outlink);
+        ff_outlink_set_status(outlink, status, pts);
+        return ret;
+    }
+
+    FF_FILTER_FORWARD_WANTED(outlink, inlink);
+    return FFERROR_NOT_READY;
 }
 
 int ff_blockwarp_make_writable(AVFilterLink *inlink, AVFrame **pframe)

@@ -1,5 +1,5 @@
 /*
- * Translation between libavfilter and libblockwarp, shared by blockwarp's filters.
+ * What blockwarp's filters share: their options, formats, device and flow of frames.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -7,10 +7,9 @@
 #ifndef AVFILTER_BLOCKWARP_BRIDGE_H
 #define AVFILTER_BLOCKWARP_BRIDGE_H
 
-#include <blockwarp/blockwarp.h>
-
-#include "libavutil/opt.h"
+#include "libavutil/fifo.h"
 #include "avfilter.h"
+#include "blockwarp_av.h"
 #include "filters.h"
 #include "version_major.h"
 
@@ -23,21 +22,42 @@ typedef AVFilter BlockwarpFilter;
 #define BLOCKWARP_PUBLIC(field) .field
 #endif
 
-/**
- * Log the library's message if status is an error.
- *
- * @return the matching AVERROR code, or 0 if status is not an error
- */
-int ff_blockwarp_check(AVFilterContext *ctx, bw_status status);
+/* The first member of a filter's private context. */
+typedef struct BlockwarpContext {
+    const AVClass *class;
+
+    char *backend, *device, *async_depth;
+
+    char *options;          ///< all of the filter's, in the library's form
+    int ended;              ///< by the end of either link, or by an error
+    AVBufferRef *hw_device; ///< keeps the engine's CUDA context alive
+    AVFifo *held;           ///< frames that wait for the engine, oldest first
+} BlockwarpContext;
+
+#define BLOCKWARP_FLAGS (AV_OPT_FLAG_VIDEO_PARAM | AV_OPT_FLAG_FILTERING_PARAM)
+
+/* The end of every filter's table of options. */
+#define BLOCKWARP_DEVICE_OPTIONS                                                                      \
+    BLOCKWARP_OPTION(BlockwarpContext, backend, "where the work is done (default auto)", BLOCKWARP_FLAGS), \
+    BLOCKWARP_VALUE(backend, "auto",      "a GPU if there is one, else the CPU",       BLOCKWARP_FLAGS), \
+    BLOCKWARP_VALUE(backend, "cuda",      "an NVIDIA GPU",                             BLOCKWARP_FLAGS), \
+    BLOCKWARP_VALUE(backend, "cpu",       "vector instructions on threads",            BLOCKWARP_FLAGS), \
+    BLOCKWARP_VALUE(backend, "reference", "plain, slow code that defines the results", BLOCKWARP_FLAGS), \
+    BLOCKWARP_OPTION(BlockwarpContext, device, "index within the back end; CUDA frames use their "   \
+                     "own GPU (from 0 to 255) (default 0)", BLOCKWARP_FLAGS),                         \
+    { "async_depth", "frames in flight; more than 1 delays frames (from 1 to 16)",                    \
+      offsetof(BlockwarpContext, async_depth), AV_OPT_TYPE_STRING, { .str = "1" },                    \
+      .flags = BLOCKWARP_FLAGS }
 
 /**
- * Join the filter's options, which must all be strings, and its thread count into the
- * library's form, and have the library check them. Options that are NULL are left out,
- * since the library's defaults depend on what was given.
- *
- * @param options set to a string that the caller must av_free(), also on failure
+ * Check the filter's options, and set up its BlockwarpContext.
  */
-int ff_blockwarp_options(AVFilterContext *ctx, bw_engine engine, char **options);
+int ff_blockwarp_init(AVFilterContext *ctx, bw_engine engine);
+
+/**
+ * Free the BlockwarpContext and the frames that it holds. Destroy the engine first.
+ */
+void ff_blockwarp_uninit(AVFilterContext *ctx);
 
 /**
  * A query_func2 that offers CUDA frames and every pixel format that a bw_image describes.
@@ -47,16 +67,19 @@ int ff_blockwarp_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig
 
 /**
  * Describe what the filter lends to an engine: its log, and the CUDA context of its input.
- *
- * @param device set to a reference that keeps this context alive, or left NULL for frames
- *               in system memory; unreference it after destroying the engine
+ * Not for init(): ffmpeg also makes filters only to look at them, and the device is not yet known.
  */
-int ff_blockwarp_host(AVFilterContext *ctx, bw_host *host, AVBufferRef **device);
+int ff_blockwarp_filter_host(AVFilterContext *ctx, bw_host *host);
+
+/* Takes over a frame, also on failure, and passes on those that are ready. */
+typedef int (*BlockwarpTake)(AVFilterContext *ctx, AVFrame *frame);
+/* Waits for all held frames, and passes them to outlink; NULL drops them. */
+typedef int (*BlockwarpDrain)(AVFilterContext *ctx, AVFilterLink *outlink);
 
 /**
- * Describe a frame in system or CUDA memory, without copying it.
+ * The activate() of a filter that holds frames. It drains once, when either link ends.
  */
-int ff_blockwarp_image(AVFilterContext *ctx, const AVFrame *frame, bw_image *image);
+int ff_blockwarp_activate(AVFilterContext *ctx, BlockwarpTake filter_frame, BlockwarpDrain drain);
 
 /**
  * Give a frame pixels of its own unless it has them. Unlike ff_inlink_make_frame_writable(),

@@ -44,7 +44,7 @@ for filter in "${filters[@]}"; do
     insert configure '^libvmaf_filter_deps=' "${filter}_filter_deps=\"libblockwarp\""
     insert libavfilter/allfilters.c ' ff_vf_mestimate;' "${declaration/mestimate/$filter}"
     insert libavfilter/Makefile 'CONFIG_MESTIMATE_FILTER' \
-        "OBJS-\$(CONFIG_${filter^^}_FILTER) += vf_$filter.o blockwarp_bridge.o"
+        "OBJS-\$(CONFIG_${filter^^}_FILTER) += vf_$filter.o blockwarp_av.o blockwarp_bridge.o"
 done
 insert libavfilter/Makefile '^SKIPHEADERS-' \
-    "SKIPHEADERS-\$(CONFIG_LIBBLOCKWARP) += blockwarp_bridge.h"
+    "SKIPHEADERS-\$(CONFIG_LIBBLOCKWARP) += blockwarp_av.h blockwarp_bridge.h"

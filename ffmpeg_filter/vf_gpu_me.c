@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 
 #include "libavutil/avstring.h"
-#include "libavutil/fifo.h"
 #include "libavutil/mem.h"
 #include "libavutil/motion_vector.h"
 #include "libavutil/thread.h"
@@ -32,20 +31,14 @@ static Progress *interrupted;
 static AVMutex interrupted_lock = AV_MUTEX_INITIALIZER;
 
 typedef struct GPUMEContext {
-    const AVClass *class;
+    BlockwarpContext bw;
 
     char *search, *range, *block, *subpel, *goal, *metric, *qp, *rate_weight, *dir, *refs;
     char *dump, *dump_pus, *draw, *show;
     char *method, *mb_size, *search_param;
-    char *backend, *device, *async_depth;
 
-    char *options;          ///< all of the above, in the library's form
     int paints;
-    int ended;              ///< by the end of either link, or by an error
-
-    AVBufferRef *hw_device;
     bw_me *me;
-    AVFifo *held;           ///< frames that wait for their fields, oldest first
     Progress *progress;
 } GPUMEContext;
 
@@ -115,7 +108,7 @@ static int resume(AVFilterContext *ctx)
 
     if (!(now = s->progress = av_mallocz(sizeof(*now))))
         return AVERROR(ENOMEM);
-    now->key = s->dump ? av_strdup(s->dump) : av_asprintf("%s %s", ctx->name, s->options);
+    now->key = s->dump ? av_strdup(s->dump) : av_asprintf("%s %s", ctx->name, s->bw.options);
     if (!now->key)
         return AVERROR(ENOMEM);
 
@@ -135,7 +128,6 @@ static int resume(AVFilterContext *ctx)
     return ret;
 }
 
-/* Not in init(): ffmpeg also makes filters only to look at them, and the device is not yet known. */
 static int start(AVFilterContext *ctx)
 {
     GPUMEContext *s = ctx->priv;
@@ -144,8 +136,8 @@ static int start(AVFilterContext *ctx)
 
     if (s->me)
         return 0;
-    if ((ret = ff_blockwarp_host(ctx, &host, &s->hw_device)) < 0 ||
-        (ret = ff_blockwarp_check(ctx, bw_me_create(s->options, &host, &s->me))) < 0)
+    if ((ret = ff_blockwarp_filter_host(ctx, &host)) < 0 ||
+        (ret = ff_blockwarp_check(ctx, bw_me_create(s->bw.options, &host, &s->me))) < 0)
         return ret;
     return resume(ctx);
 }
@@ -229,7 +221,7 @@ static int deliver(AVFilterContext *ctx, AVFilterLink *outlink)
 
     while ((status = bw_me_receive(s->me, &field)) == BW_OK) {
         AVFrame *frame = NULL;
-        int ret = av_fifo_read(s->held, &frame, 1);
+        int ret = av_fifo_read(s->bw.held, &frame, 1);
 
         if (ret >= 0 && outlink)
             ret = apply_field(ctx, &frame, field);
@@ -256,7 +248,7 @@ static int filter_frame(AVFilterContext *ctx, AVFrame *frame)
         (frame->hw_frames_ctx && (ret = ff_blockwarp_make_writable(ctx->inputs[0], &frame)) < 0) ||
         (ret = ff_blockwarp_image(ctx, frame, &image)) < 0 ||
         (ret = ff_blockwarp_check(ctx, bw_me_send(s->me, &image, frame_time(ctx, frame)))) < 0 ||
-        (ret = av_fifo_write(s->held, &frame, 1)) < 0) {
+        (ret = av_fifo_write(s->bw.held, &frame, 1)) < 0) {
         av_frame_free(&frame);
         return ret;
     }
@@ -269,9 +261,6 @@ static int drain(AVFilterContext *ctx, AVFilterLink *outlink)
     GPUMEContext *s = ctx->priv;
     int ret;
 
-    if (s->ended)
-        return 0;
-    s->ended = 1;
     if ((ret = start(ctx)) < 0 ||
         (ret = ff_blockwarp_check(ctx, bw_me_send(s->me, NULL, NAN))) < 0)
         return ret;
@@ -280,32 +269,7 @@ static int drain(AVFilterContext *ctx, AVFilterLink *outlink)
 
 static int activate(AVFilterContext *ctx)
 {
-    GPUMEContext *s = ctx->priv;
-    AVFilterLink *inlink = ctx->inputs[0], *outlink = ctx->outputs[0];
-    AVFrame *frame;
-    int64_t pts;
-    int ret = 0, status;
-
-    if ((status = ff_outlink_get_status(outlink))) {
-        ff_inlink_set_status(inlink, status);
-        return drain(ctx, NULL);
-    }
-
-    while (ret >= 0 && (ret = ff_inlink_consume_frame(inlink, &frame)) > 0)
-        ret = filter_frame(ctx, frame);
-    if (ret < 0) {
-        s->ended = 1;
-        return ret;
-    }
-
-    if (ff_inlink_acknowledge_status(inlink, &status, &pts)) {
-        ret = drain(ctx, outlink);
-        ff_outlink_set_status(outlink, status, pts);
-        return ret;
-    }
-
-    FF_FILTER_FORWARD_WANTED(outlink, inlink);
-    return FFERROR_NOT_READY;
+    return ff_blockwarp_activate(ctx, filter_frame, drain);
 }
 
 static av_cold int init(AVFilterContext *ctx)
@@ -314,20 +278,16 @@ static av_cold int init(AVFilterContext *ctx)
 
     s->paints = (s->draw && strcmp(s->draw, "none")   != 0) ||
                 (s->show && strcmp(s->show, "source") != 0);
-    s->held   = av_fifo_alloc2(8, sizeof(AVFrame *), AV_FIFO_FLAG_AUTO_GROW);
-    if (!s->held)
-        return AVERROR(ENOMEM);
-    return ff_blockwarp_options(ctx, BW_ENGINE_ME, &s->options);
+    return ff_blockwarp_init(ctx, BW_ENGINE_ME);
 }
 
 static av_cold void uninit(AVFilterContext *ctx)
 {
     GPUMEContext *s = ctx->priv;
-    AVFrame *frame;
 
-    if (s->me && !s->ended) {
+    if (s->me && !s->bw.ended) {
         /* The held frames have nowhere to go, but the dump can still have their fields. */
-        s->progress->lost = av_fifo_can_read(s->held);
+        s->progress->lost = av_fifo_can_read(s->bw.held);
         drain(ctx, NULL);
         if (s->dump || s->progress->lost) {
             s->progress->file = dump_status(s);
@@ -337,21 +297,12 @@ static av_cold void uninit(AVFilterContext *ctx)
     }
 
     bw_me_destroy(s->me);
-    while (s->held && av_fifo_read(s->held, &frame, 1) >= 0)
-        av_frame_free(&frame);
-    av_fifo_freep2(&s->held);
-    av_buffer_unref(&s->hw_device);
     free_progress(&s->progress);
-    av_freep(&s->options);
+    ff_blockwarp_uninit(ctx);
 }
 
-/* All options are strings, NULL unless given: the library parses them and supplies defaults.
- * Constants serve only the help. A test holds this table equal to bw_option_at(). */
-#define FLAGS (AV_OPT_FLAG_VIDEO_PARAM | AV_OPT_FLAG_FILTERING_PARAM)
-#define OPTION(name, help) \
-    { #name, help, offsetof(GPUMEContext, name), AV_OPT_TYPE_STRING, .flags = FLAGS, .unit = #name }
-#define VALUE(option, name, help) \
-    { name, help, 0, AV_OPT_TYPE_CONST, .flags = FLAGS, .unit = #option }
+#define OPTION(name, help)        BLOCKWARP_OPTION(GPUMEContext, name, help, BLOCKWARP_FLAGS)
+#define VALUE(option, name, help) BLOCKWARP_VALUE(option, name, help, BLOCKWARP_FLAGS)
 #define BLOCK_VALUES(option)                                                  \
     VALUE(option, "tree", "the best HEVC partition of each 64x64 CTU"),       \
     VALUE(option, "4",    "a fixed grid of 4x4 blocks"),                      \
@@ -413,14 +364,7 @@ static const AVOption gpu_me_options[] = {
     OPTION(mb_size,      "mestimate's name for block"),
     OPTION(search_param, "mestimate's name for range"),
 
-    OPTION(backend, "where the search runs (default auto)"),
-        VALUE(backend, "auto",      "a GPU if there is one, else the CPU"),
-        VALUE(backend, "cuda",      "an NVIDIA GPU"),
-        VALUE(backend, "cpu",       "vector instructions on threads"),
-        VALUE(backend, "reference", "plain, slow code that defines the results"),
-    OPTION(device, "index within the back end; CUDA frames use their own GPU (from 0 to 255) (default 0)"),
-    { "async_depth", "frames in flight; more than 1 delays frames (from 1 to 16)",
-      offsetof(GPUMEContext, async_depth), AV_OPT_TYPE_STRING, { .str = "1" }, .flags = FLAGS },
+    BLOCKWARP_DEVICE_OPTIONS,
     { NULL }
 };
 

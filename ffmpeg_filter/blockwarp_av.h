@@ -1,0 +1,57 @@
+/*
+ * Translation between libavutil's types and libblockwarp's, for filters and decoders alike.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#ifndef BLOCKWARP_AV_H
+#define BLOCKWARP_AV_H
+
+#include <blockwarp/blockwarp.h>
+
+#include "libavutil/frame.h"
+#include "libavutil/opt.h"
+
+/* Every library that needs these functions compiles them for itself. Each ctx is for av_log(). */
+
+/* An engine's options are strings, NULL unless given: the library parses them and supplies
+ * defaults. Constants serve only the help. Tests hold each table equal to bw_option_at(). */
+#define BLOCKWARP_OPTION(Context, name, help, option_flags) \
+    { #name, help, offsetof(Context, name), AV_OPT_TYPE_STRING, .flags = (option_flags), .unit = #name }
+#define BLOCKWARP_VALUE(option, name, help, option_flags) \
+    { name, help, 0, AV_OPT_TYPE_CONST, .flags = (option_flags), .unit = #option }
+
+/**
+ * Log the library's message if status is an error.
+ *
+ * @return the matching AVERROR code, or 0 if status is not an error
+ */
+int ff_blockwarp_check(void *ctx, bw_status status);
+
+/**
+ * Join the string options of priv and a thread count into the library's form, and have the
+ * library check them. Options that are NULL are left out, since the library's defaults depend
+ * on what was given.
+ *
+ * @param options set to a string that the caller must av_free(), also on failure
+ */
+int ff_blockwarp_options(void *ctx, const void *priv, bw_engine engine, int threads, char **options);
+
+/**
+ * Describe what ctx lends to an engine: its log, and the context of a CUDA device.
+ *
+ * @param device NULL, or a CUDA AVHWDeviceContext that outlives the engine
+ */
+bw_host ff_blockwarp_host(void *ctx, const AVBufferRef *device);
+
+/**
+ * Whether a bw_image can describe this software pixel format.
+ */
+int ff_blockwarp_supports(enum AVPixelFormat format);
+
+/**
+ * Describe a frame in system or CUDA memory, without copying it.
+ */
+int ff_blockwarp_image(void *ctx, const AVFrame *frame, bw_image *image);
+
+#endif /* BLOCKWARP_AV_H */
