@@ -67,14 +67,14 @@ void check_range(const char *field, int value, int low, int high) {
 
 } // namespace
 
-Image::Image(const bw_image &view) : view_(view) {
-    if (width() > BW_MAX_PICTURE_SIDE || height() > BW_MAX_PICTURE_SIDE)
+Image::Image(const bw_image &view, int max_side) : view_(view) {
+    if (width() > max_side || height() > max_side)
         fail(BW_ERROR_LIMIT, "a picture of {0}x{1} is past the limit of {2}x{2}", width(), height(),
-             BW_MAX_PICTURE_SIDE);
+             max_side);
     if (view_.bit_depth == 0)
         view_.bit_depth = 8;
-    check_range("width", width(), 1, BW_MAX_PICTURE_SIDE);
-    check_range("height", height(), 1, BW_MAX_PICTURE_SIDE);
+    check_range("width", width(), 1, max_side);
+    check_range("height", height(), 1, max_side);
     check_range("format", view_.format, 0, kFormats.size() - 1);
     check_range("memory", view_.memory, BW_MEMORY_HOST, BW_MEMORY_CUDA);
     check_range("matrix", view_.matrix, BW_MATRIX_BT709, BW_MATRIX_BT2020);

@@ -12,7 +12,7 @@ namespace bw {
 class Image {
 public:
     // Throws, naming the field, unless `view` is a picture within the limits.
-    explicit Image(const bw_image &view);
+    explicit Image(const bw_image &view, int max_side = BW_MAX_PICTURE_SIDE);
 
     [[nodiscard]] const bw_image &view() const { return view_; }
     [[nodiscard]] int width() const { return view_.width; }

@@ -46,6 +46,7 @@ Buffer BufferPool::acquire(Memory memory, std::size_t bytes) {
 
     // Freeing waits for the whole device, so it happens only here, outside the steady state.
     free_idle(kStaleAfter);
+    make_room(bytes);
     idle_.reserve(block_count_ + 1); // recycle() cannot fail.
     void *data = nullptr;
     try {
@@ -57,6 +58,7 @@ Buffer BufferPool::acquire(Memory memory, std::size_t bytes) {
         data = device_->allocate(memory, bytes);
     }
     ++block_count_;
+    bytes_ += bytes;
     return {shared_from_this(), {data, bytes, memory}};
 }
 
@@ -69,10 +71,17 @@ void BufferPool::recycle(Buffer::Block block) noexcept {
 void BufferPool::free_idle(uint64_t for_acquisitions) noexcept {
     block_count_ -= std::erase_if(idle_, [&](const Buffer::Block &block) {
         const bool stale = acquisitions_ - block.idle_since >= for_acquisitions;
-        if (stale)
+        if (stale) {
             device_->free(block.memory, block.data);
+            bytes_ -= block.bytes;
+        }
         return stale;
     });
+}
+
+void BufferPool::make_room(std::size_t bytes) noexcept {
+    while (!idle_.empty() && bytes_ + bytes > most_bytes_)
+        free_idle(acquisitions_ - idle_.front().idle_since);
 }
 
 } // namespace bw

@@ -40,7 +40,9 @@ private:
 // Safe to use from any thread. Buffers keep their pool alive.
 class BufferPool : public std::enable_shared_from_this<BufferPool> {
 public:
-    explicit BufferPool(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+    // Idle buffers are freed rather than let the pool grow past `most_bytes`.
+    explicit BufferPool(std::shared_ptr<Device> device, std::size_t most_bytes = SIZE_MAX)
+        : device_(std::move(device)), most_bytes_(most_bytes) {}
     BufferPool(const BufferPool &) = delete;
     BufferPool &operator=(const BufferPool &) = delete;
     ~BufferPool();
@@ -54,11 +56,14 @@ private:
     friend class Buffer;
     void recycle(Buffer::Block block) noexcept;
     void free_idle(uint64_t for_acquisitions) noexcept;
+    void make_room(std::size_t bytes) noexcept;
 
     std::shared_ptr<Device> device_;
+    std::size_t most_bytes_;
     std::mutex mutex_;
     std::vector<Buffer::Block> idle_; // Longest idle first.
-    std::size_t block_count_ = 0;     // Idle or not.
+    std::size_t block_count_ = 0;     // Idle or not...
+    std::size_t bytes_ = 0;           // ...and their size.
     uint64_t acquisitions_ = 0;
 };
 

@@ -40,7 +40,9 @@ typedef enum bw_status {
     BW_ERROR_DEVICE = -5,      /* The GPU or its driver failed. */
     BW_ERROR_IO = -6,          /* A file could not be written. */
     BW_ERROR_LIMIT = -7,       /* The input is past a documented limit. */
-    BW_ERROR_INTERNAL = -8     /* A bug in blockwarp. */
+    BW_ERROR_INTERNAL = -8,    /* A bug in blockwarp. */
+    BW_ERROR_DATA = -9,        /* A file is damaged. */
+    BW_ERROR_UNSUPPORTED = -10 /* A file is of a kind that blockwarp does not decode. */
 } bw_status;
 
 /* The cause of the calling thread's last error. Valid until that thread's next error. */
