@@ -58,9 +58,11 @@ enum class Route {
 struct File {
     Bytes bytes;         // As given; they must outlive this.
     std::size_t end = 0; // Just past the EOI marker, or the size of `bytes` if there is none.
+    std::size_t coded_bytes = 0; // Of all its scans.
     Frame frame{};
     bool progressive = false, arithmetic = false;
-    int orientation = 1; // EXIF's, 1 to 8.
+    bool several_scans = false; // As its first scan announces.
+    int orientation = 1;        // EXIF's, 1 to 8.
     Route route = Route::libjpeg;
     std::vector<Scan> scans; // Only for Route::scans.
 };

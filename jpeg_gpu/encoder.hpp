@@ -1,0 +1,32 @@
+// Makes JPEG files with libjpeg-turbo, for the profiler and the tests.
+#pragma once
+
+#include "jpeg_gpu/file.hpp"
+
+#include <vector>
+
+namespace bw::jpeg {
+
+struct Encoding {
+    Colour colour = kYcbcr;
+    // Sampling factors {x, y} of each component.
+    std::array<std::array<int, 2>, kMaxComponents> sampling{{{2, 2}, {1, 1}, {1, 1}, {1, 1}}};
+    int quality = 90;
+    int restart_interval = 0; // In MCUs.
+    bool optimised = false;   // Huffman tables of the picture's own.
+    bool progressive = false;
+    bool arithmetic = false;
+    bool scan_per_component = false;
+
+    // Of a pixel that encode() takes: gray, RGB or CMYK.
+    [[nodiscard]] int pixel_bytes() const { return colour == kGray ? 1 : colour < kCmyk ? 3 : 4; }
+};
+
+std::vector<uint8_t> encode(Bytes pixels, int width, int height, const Encoding &encoding);
+
+// Packed pixels that code much as a photograph does: shapes and gradients under a texture whose
+// strength varies from place to place, from none at `detail` 0 to that of gravel at 1.
+std::vector<uint8_t> generate_pixels(int width, int height, int pixel_bytes, double detail,
+                                     uint32_t seed);
+
+} // namespace bw::jpeg

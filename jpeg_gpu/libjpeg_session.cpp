@@ -1,0 +1,76 @@
+#include "jpeg_gpu/libjpeg_session.hpp"
+
+#include "base/fail.hpp"
+
+#include <blockwarp/jpeg.h>
+
+#include <jerror.h>
+
+#ifndef JCS_ALPHA_EXTENSIONS
+#error "This needs libjpeg-turbo; other forms of libjpeg give other pixels."
+#endif
+
+namespace bw::jpeg::libjpeg {
+namespace {
+
+Session &session_of(j_common_ptr info) {
+    return *static_cast<Session *>(info->client_data);
+}
+
+} // namespace
+
+Session::Session() {
+    jpeg_std_error(&errors_);
+    errors_.error_exit = on_error;
+    errors_.emit_message = on_message;
+}
+
+void Session::on_error(j_common_ptr info) {
+    Session &session = session_of(info);
+    info->err->format_message(info, session.error_.data());
+    on_message(info, -1);
+    std::longjmp(session.escape_, 1);
+}
+
+// Levels from 0 up only trace.
+void Session::on_message(j_common_ptr info, int level) {
+    if (Session &session = session_of(info); level < 0 && !*session.complaint())
+        info->err->format_message(info, session.complaint_.data());
+}
+
+// The parser has counted the scans, but libjpeg may find others in a damaged file.
+void Session::limit_scans(j_common_ptr info) {
+    if (reinterpret_cast<j_decompress_ptr>(info)->input_scan_number <= BW_JPEG_MAX_SCANS)
+        return;
+    session_of(info).too_many_scans_ = true;
+    std::longjmp(session_of(info).escape_, 1);
+}
+
+void Session::throw_error() const {
+    if (too_many_scans_)
+        fail(BW_ERROR_LIMIT, "the file is past the limit of {} scans", BW_JPEG_MAX_SCANS);
+    throw Error(errors_.msg_code == JERR_OUT_OF_MEMORY ? BW_ERROR_MEMORY : BW_ERROR_DATA,
+                error_.data());
+}
+
+Decompressor::Decompressor(const void *data, std::size_t bytes) {
+    attach(info_);
+    run([&] {
+        jpeg_create_decompress(&info_);
+        info_.progress = &progress_;
+        jpeg_mem_src(&info_, static_cast<const unsigned char *>(data), bytes);
+        jpeg_read_header(&info_, TRUE);
+    });
+}
+
+Compressor::Compressor(J_COLOR_SPACE colour, int components) {
+    attach(info_);
+    run([&] {
+        jpeg_create_compress(&info_);
+        info_.in_color_space = colour;
+        info_.input_components = components;
+        jpeg_set_defaults(&info_);
+    });
+}
+
+} // namespace bw::jpeg::libjpeg

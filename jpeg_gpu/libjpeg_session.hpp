@@ -1,0 +1,93 @@
+// A libjpeg object with an owner, whose errors are exceptions and whose warnings are kept.
+#pragma once
+
+#include "base/immovable.hpp"
+
+#include <array>
+#include <csetjmp>
+#include <cstdio>
+
+#include <jpeglib.h>
+
+namespace bw::jpeg::libjpeg {
+
+// Indexed by Colour.
+inline constexpr std::array kColourSpaces{JCS_GRAYSCALE, JCS_YCbCr, JCS_RGB, JCS_CMYK, JCS_YCCK};
+
+class Session : public Immovable {
+public:
+    // Empty unless there has been a warning or an error. The first one is kept.
+    [[nodiscard]] const char *complaint() const { return complaint_.data(); }
+
+    // Runs calls into libjpeg, and says whether they ended without an error. An error leaves
+    // `calls` by a long jump, so no local of theirs may have a destructor.
+    template <class Calls>
+    [[nodiscard]] bool attempt(const Calls &calls) {
+        if (setjmp(escape_))
+            return false;
+        calls();
+        return true;
+    }
+
+    // The same, but throws.
+    template <class Calls>
+    void run(const Calls &calls) {
+        if (!attempt(calls))
+            throw_error();
+    }
+
+protected:
+    Session();
+
+    // Before libjpeg creates the object, which keeps just these two fields.
+    template <class Info>
+    void attach(Info &info) {
+        info.err = &errors_;
+        info.client_data = this;
+    }
+
+    static void limit_scans(j_common_ptr info);
+
+private:
+    [[noreturn]] static void on_error(j_common_ptr info);
+    static void on_message(j_common_ptr info, int level);
+    [[noreturn]] void throw_error() const;
+
+    jpeg_error_mgr errors_{};
+    std::jmp_buf escape_{};
+    std::array<char, JMSG_LENGTH_MAX> complaint_{}, error_{};
+    bool too_many_scans_ = false;
+};
+
+class Decompressor : public Session {
+public:
+    // Reads the header. The bytes must outlive it.
+    Decompressor(const void *data, std::size_t bytes);
+
+    jpeg_decompress_struct &operator*() { return info_; }
+    jpeg_decompress_struct *operator->() { return &info_; }
+
+private:
+    struct Info : jpeg_decompress_struct {
+        ~Info() { jpeg_destroy_decompress(this); }
+    };
+    Info info_{};
+    jpeg_progress_mgr progress_{.progress_monitor = limit_scans};
+};
+
+class Compressor : public Session {
+public:
+    // With libjpeg's defaults for pixels of this kind.
+    Compressor(J_COLOR_SPACE colour, int components);
+
+    jpeg_compress_struct &operator*() { return info_; }
+    jpeg_compress_struct *operator->() { return &info_; }
+
+private:
+    struct Info : jpeg_compress_struct {
+        ~Info() { jpeg_destroy_compress(this); }
+    };
+    Info info_{};
+};
+
+} // namespace bw::jpeg::libjpeg

@@ -1,0 +1,72 @@
+#include "jpeg_gpu/markers.hpp"
+
+#include <algorithm>
+
+namespace bw::jpeg {
+namespace {
+
+bool has_payload(int marker) {
+    return marker != kSoi && marker != kEoi && marker != kTem && !is_restart(marker);
+}
+
+// The first 0xFF from `at` on that is followed by neither 0 nor a restart marker's code, or the
+// end. Every byte of a file passes here, so runs are first tested in a loop that vectorises.
+std::size_t find_scan_end(Bytes bytes, std::size_t at) {
+    const auto ends = [data = bytes.data()](std::size_t i) -> uint8_t {
+        return (data[i] == 0xFF) & (data[i + 1] != 0) & ((data[i + 1] & 0xF8) != kRst0);
+    };
+    constexpr std::size_t kRun = 256;
+    for (; at + kRun < bytes.size(); at += kRun) {
+        uint8_t found = 0;
+        for (std::size_t i = 0; i < kRun; ++i)
+            found |= ends(at + i);
+        if (found)
+            break;
+    }
+    for (; at + 1 < bytes.size(); ++at)
+        if (ends(at))
+            return at;
+    return bytes.size();
+}
+
+} // namespace
+
+std::optional<Segment> MarkerReader::next_segment() {
+    // Any number of 0xFF may stand before a marker's code.
+    int marker = 0;
+    for (bool after_ff = false; marker == 0;) {
+        if (position_ == bytes_.size())
+            return std::nullopt;
+        const uint8_t byte = bytes_[position_++];
+        if (after_ff && byte != 0 && byte != 0xFF)
+            marker = byte;
+        else if (byte != 0xFF)
+            irregular_ = true;
+        after_ff = byte == 0xFF;
+    }
+    if (!has_payload(marker))
+        return Segment{marker};
+
+    const Bytes rest = bytes_.subspan(position_);
+    const std::size_t declared = rest.size() >= 2 ? big_endian_16(rest, 0) : 0;
+    const std::size_t length = std::min(std::max<std::size_t>(declared, 2), rest.size());
+    irregular_ |= length != declared;
+    position_ += length;
+    return Segment{marker, length >= 2 ? rest.subspan(2, length - 2) : Bytes{}};
+}
+
+Bytes MarkerReader::scan_data() {
+    const std::size_t start = position_;
+    for (;;) {
+        position_ = find_scan_end(bytes_, position_);
+        std::size_t code = position_;
+        while (code < bytes_.size() && bytes_[code] == 0xFF)
+            ++code;
+        if (code == bytes_.size() || (bytes_[code] != 0 && !is_restart(bytes_[code])))
+            return bytes_.subspan(start, position_ - start);
+        irregular_ = true;
+        position_ = code;
+    }
+}
+
+} // namespace bw::jpeg

@@ -1,0 +1,69 @@
+// Walks a file from marker to marker, passing over what libjpeg-turbo passes over.
+#pragma once
+
+#include "jpeg_gpu/file.hpp"
+
+#include <optional>
+
+namespace bw::jpeg {
+
+// The byte after 0xFF.
+enum Marker : uint8_t {
+    kTem = 0x01,
+    kSof0 = 0xC0,
+    kDht = 0xC4,
+    kJpg = 0xC8,
+    kDac = 0xCC,
+    kSof15 = 0xCF,
+    kRst0 = 0xD0,
+    kRst7 = 0xD7,
+    kSoi = 0xD8,
+    kEoi = 0xD9,
+    kSos = 0xDA,
+    kDqt = 0xDB,
+    kDnl = 0xDC,
+    kDri = 0xDD,
+    kDhp = 0xDE,
+    kApp0 = 0xE0,
+    kApp1 = 0xE1,
+    kApp14 = 0xEE,
+    kApp15 = 0xEF,
+    kSofLs = 0xF7,
+    kCom = 0xFE,
+};
+
+constexpr int kRestartMarkers = kRst7 - kRst0 + 1;
+
+inline bool is_restart(int marker) {
+    return marker >= kRst0 && marker <= kRst7;
+}
+
+inline int big_endian_16(Bytes bytes, std::size_t at) {
+    return bytes[at] << 8 | bytes[at + 1];
+}
+
+struct Segment {
+    int marker;
+    Bytes payload; // Without the length; cut short if the file is.
+};
+
+class MarkerReader {
+public:
+    explicit MarkerReader(Bytes bytes) : bytes_(bytes) {}
+
+    // Nothing at the end of the file.
+    std::optional<Segment> next_segment();
+    // After an SOS segment: the entropy-coded data, with its restart markers.
+    Bytes scan_data();
+
+    [[nodiscard]] std::size_t position() const { return position_; }
+    // Whether there were stray bytes, a length that cannot be, or padding inside a scan.
+    [[nodiscard]] bool met_irregularity() const { return irregular_; }
+
+private:
+    Bytes bytes_;
+    std::size_t position_ = 0;
+    bool irregular_ = false;
+};
+
+} // namespace bw::jpeg
