@@ -13,7 +13,7 @@ struct Job {
     Target target;    // In device memory.
 };
 
-// Every file of Route::scans, short of a scan of hundreds of megabytes.
+// Every file of Route::scans, short of a scan of 250 MB or of more than six Huffman tables.
 bool can_decode(const File &file);
 
 // About what decoding it takes of device and pinned memory together, its target aside.
@@ -22,7 +22,8 @@ std::size_t working_bytes(const File &file);
 // Work in flight. Any number may be, on any threads, each with its own queue.
 class Decoding {
 public:
-    // Reads the files, on `threads`, and queues their decoding after what `queue` holds.
+    // Reads the files, on `threads`, and queues their decoding after what `queue` holds. The
+    // threads must outlive this.
     Decoding(std::shared_ptr<BufferPool> pool, std::shared_ptr<Queue> queue,
              std::span<const Job> jobs, const ThreadPool &threads);
     Decoding(Decoding &&) noexcept;
@@ -31,6 +32,7 @@ public:
 
     // Once. Waits, and says of each job whether its target now holds its picture. Otherwise its
     // file is damaged or irregular, and its target holds anything: libjpeg-turbo must decode it.
+    // It may queue more work first, so nothing queued before it returns can rely on a target.
     [[nodiscard]] std::vector<bool> finish();
 
 private:

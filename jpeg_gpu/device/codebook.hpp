@@ -1,0 +1,107 @@
+// A scan's Huffman tables, laid out so that all threads of a warp find a code with one load.
+#pragma once
+
+#include "jpeg_gpu/file.hpp"
+
+namespace bw::jpeg::device {
+
+// All that a code says, with the extra bits that follow it.
+class Token {
+public:
+    Token() = default;
+    BW_FUNCTION constexpr Token(int code_bits, int value_bits, int advance)
+        : fields_(
+              static_cast<uint16_t>(code_bits + value_bits + (value_bits << 5) + (advance << 9))) {}
+
+    [[nodiscard]] BW_FUNCTION static Token of(int symbol, int code_bits, bool dc) {
+        const int zeros = symbol >> 4;
+        const int value_bits = symbol & 15;
+        const bool ends_block = !dc && value_bits == 0 && zeros != 15;
+        return {code_bits, value_bits, ends_block ? kBlockSize : zeros + 1};
+    }
+    // For bits that are no code. It is harmless to follow, as a wrong guess must.
+    [[nodiscard]] BW_FUNCTION static Token invalid() { return {1, 0, kInvalidAdvance}; }
+
+    [[nodiscard]] BW_FUNCTION int bits() const { return fields_ & 31; } // The value's included.
+    [[nodiscard]] BW_FUNCTION int value_bits() const { return fields_ >> 5 & 15; }
+    // In zigzag order, to just past the coefficient.
+    [[nodiscard]] BW_FUNCTION int advance() const { return fields_ >> 9; }
+    [[nodiscard]] BW_FUNCTION bool is_invalid() const { return advance() == kInvalidAdvance; }
+    [[nodiscard]] BW_FUNCTION bool is_empty() const { return fields_ == 0; }
+
+    // `window` is the stream from the token's first bit on. There are value_bits().
+    [[nodiscard]] BW_FUNCTION int value(uint32_t window) const {
+        const int mask = (1 << value_bits()) - 1;
+        const int magnitude = static_cast<int>(window >> (32 - bits())) & mask;
+        return 2 * magnitude > mask ? magnitude : magnitude - mask;
+    }
+
+private:
+    static constexpr int kInvalidAdvance = 127;
+
+    uint16_t fields_;
+};
+
+// Codes grow longer as they grow greater. So one array is indexed coarsely for most of the range
+// of 16 bits, and by all 16 at its top, where the standard tables have all their long codes.
+struct alignas(16) CodeTable {
+    static constexpr int kMaxBits = 16;
+    static constexpr int kCoarseBits = 10;
+    static constexpr int kFineFrom = 0xFE00;
+    static constexpr int kCoarseCount = kFineFrom >> (kMaxBits - kCoarseBits);
+    static constexpr int kLongLengths = kMaxBits - kCoarseBits;
+
+    Token tokens[kCoarseCount + (1 << kMaxBits) - kFineFrom];
+    // Where a token is empty, a long code lies below kFineFrom. For each such length: the 16 bits
+    // that its codes are less than, and what turns a code into an index of `symbols`.
+    int limits[kLongLengths], offsets[kLongLengths];
+    uint8_t symbols[256];
+
+    [[nodiscard]] BW_FUNCTION static int index_of(int head) {
+        return max_int(head >> (kMaxBits - kCoarseBits), head - kFineFrom + kCoarseCount);
+    }
+
+    [[nodiscard]] BW_FUNCTION Token look_up(uint32_t window, bool dc) const {
+        const int head = static_cast<int>(window >> (32 - kMaxBits));
+        const Token token = tokens[index_of(head)];
+        if (!token.is_empty()) [[likely]]
+            return token;
+        for (int longer = 0; longer < kLongLengths; ++longer)
+            if (const int length = kCoarseBits + 1 + longer; head < limits[longer])
+                return Token::of(symbols[offsets[longer] + (head >> (kMaxBits - length))], length,
+                                 dc);
+        return Token::invalid();
+    }
+};
+
+// A number below 8 for each block of an MCU. A block's place in its MCU is called its slot.
+struct BySlot {
+    uint32_t fields;
+
+    [[nodiscard]] BW_FUNCTION int at(int slot) const {
+        return static_cast<int>(fields >> 3 * slot & 7);
+    }
+    void set(int slot, int value) { fields |= static_cast<uint32_t>(value) << 3 * slot; }
+};
+
+// Which table codes what.
+struct Coding {
+    BySlot dc_tables, ac_tables, components;
+    int slots;
+    // After this many slots the tables repeat. A guess need be right only modulo this, so streams
+    // whose components share their tables resynchronise too.
+    int period;
+    // A flat area is one period of empty blocks over and over, in which a wrong guess stays wrong.
+    // These are the first 32 bits of such an area, and the length of a period; 0 if it has none.
+    uint32_t flat_window;
+    int flat_bits;
+};
+
+// A scan's codebook is its distinct tables. A crew has room for two more than baseline allows.
+constexpr int kMaxTables = 6;
+
+int count_tables(const Scan &scan);
+void write_codebook(const Scan &scan, CodeTable *tables);
+Coding coding_of(const Frame &frame, const Scan &scan);
+
+} // namespace bw::jpeg::device

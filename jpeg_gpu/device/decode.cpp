@@ -1,0 +1,144 @@
+#include "jpeg_gpu/device/decode.hpp"
+
+#include "jpeg_gpu/device/upload.hpp"
+#include "jpeg_gpu/memory.hpp"
+
+#include <algorithm>
+
+namespace bw::jpeg::device {
+namespace {
+
+constexpr std::size_t kMaxScanBytes = 250'000'000; // Its bits are counted in an int.
+
+struct Inputs {
+    explicit Inputs(std::span<const Job> jobs) {
+        for (const Job &job : jobs) {
+            const Frame &frame = job.file->frame;
+            files.push_back(job.file);
+            for (const View &view :
+                 views.emplace_back(views_of(frame, job.target, 0, frame.mcus_y))) {
+                ++view_total;
+                tile_total += tile_count(view);
+            }
+        }
+    }
+
+    std::vector<const File *> files;
+    std::vector<std::vector<View>> views; // Of each file.
+    std::size_t view_total = 0, tile_total = 0;
+};
+
+} // namespace
+
+bool can_decode(const File &file) {
+    return file.route == Route::scans && std::ranges::all_of(file.scans, [](const Scan &scan) {
+               return scan.data.size() <= kMaxScanBytes && count_tables(scan) <= kMaxTables;
+           });
+}
+
+std::size_t working_bytes(const File &file) {
+    const std::size_t tiles_per_view =
+        static_cast<std::size_t>(divide_up(file.frame.width, kTileWidth)) *
+        divide_up(file.frame.height, kTileHeight);
+    const Layout layout(std::array{&file}, kMaxComponents, kMaxComponents * tiles_per_view);
+    return size_class(layout.mirrored_bytes) + size_class(layout.bytes);
+}
+
+class Decoding::Work {
+public:
+    Work(Batch batch, const Inputs &inputs, const ThreadPool &threads)
+        : batch_(std::move(batch)),
+          threads_(threads),
+          layout_(inputs.files, inputs.view_total, inputs.tile_total),
+          mirror_(batch_.allocate<std::byte>(size_class(layout_.mirrored_bytes), Memory::pinned)),
+          memory_(batch_.allocate<std::byte>(size_class(layout_.bytes))) {
+        write_scans(layout_, inputs.files, mirror_, threads_);
+        write_views(layout_, inputs.files, inputs.views, mirror_, memory_);
+        const std::span verdicts = layout_.verdicts.in(mirror_);
+        marker_verdicts_.assign(verdicts.begin(), verdicts.end());
+
+        upload(0, layout_.uploaded_bytes);
+        run(batch_, GuessPass{{layout_.scans_in(memory_)}});
+        run(batch_, JoinPass{{layout_.scans_in(memory_)}});
+        queue_pictures();
+    }
+
+    std::vector<bool> finish() {
+        batch_.wait();
+        const std::span verdicts = layout_.verdicts.in(mirror_);
+        if (std::ranges::any_of(verdicts, &Verdict::adrift)) {
+            mend();
+            queue_pictures();
+            batch_.wait();
+        }
+        std::vector<bool> decoded;
+        decoded.reserve(verdicts.size());
+        for (const Verdict &verdict : verdicts)
+            decoded.push_back(verdict.is_clean());
+        return decoded;
+    }
+
+private:
+    void upload(std::size_t begin, std::size_t end) {
+        batch_.queue().copy_bytes(memory_ + begin, mirror_ + begin, end - begin);
+    }
+
+    void download(std::size_t begin, std::size_t end) {
+        batch_.queue().copy_bytes(mirror_ + begin, memory_ + begin, end - begin);
+    }
+
+    // All that follows once the links are known.
+    void queue_pictures() {
+        run(batch_, MarkPass{{layout_.scans_in(memory_)}});
+        run(batch_, PredictPass{{layout_.scans_in(memory_)}});
+        run(batch_, DecodePass{{static_cast<int>(layout_.tiles.count)},
+                               layout_.tiles.in(memory_).data(),
+                               layout_.views.in(memory_).data()});
+        download(layout_.verdicts.at, layout_.plans.at);
+        batch_.seal();
+    }
+
+    // Joins the links of the files that are adrift, and takes back what the device said of all.
+    void mend() {
+        download(layout_.uploaded_bytes, layout_.mirrored_bytes);
+        batch_.seal();
+        batch_.wait();
+
+        const Scans scans = layout_.scans_in(mirror_);
+        threads_.for_ranges(static_cast<int>(layout_.plans.count), [&](int first, int last) {
+            for (const ScanPlan &plan : layout_.plans.in(mirror_).subspan(first, last - first))
+                if (scans.verdicts[plan.file].adrift)
+                    mend_scan(scans, plan);
+        });
+        std::ranges::copy(marker_verdicts_, scans.verdicts);
+        upload(layout_.verdicts.at, layout_.plans.at);
+        upload(layout_.uploaded_bytes, layout_.mirrored_bytes);
+    }
+
+    static void mend_scan(const Scans &scans, const ScanPlan &plan) {
+        const auto scratch = std::make_unique_for_overwrite<SynchroniseScratch>();
+        for (int group = 0; group < divide_up(plan.piece_count, kGroupPieces); ++group)
+            mend_group(Crew{}, scans, plan.first_group + group, *scratch);
+    }
+
+    Batch batch_;
+    const ThreadPool &threads_;
+    Layout layout_;
+    std::byte *mirror_, *memory_;
+    std::vector<Verdict> marker_verdicts_; // The host's, before any code was read.
+};
+
+Decoding::Decoding(std::shared_ptr<BufferPool> pool, std::shared_ptr<Queue> queue,
+                   std::span<const Job> jobs, const ThreadPool &threads)
+    : work_(std::make_unique<Work>(Batch(std::move(pool), std::move(queue)), Inputs(jobs),
+                                   threads)) {}
+
+Decoding::Decoding(Decoding &&) noexcept = default;
+Decoding &Decoding::operator=(Decoding &&) noexcept = default;
+Decoding::~Decoding() = default;
+
+std::vector<bool> Decoding::finish() {
+    return work_->finish();
+}
+
+} // namespace bw::jpeg::device

@@ -1,0 +1,120 @@
+// What the passes over a group of pieces share: finding and loading them, and sums along segments.
+#pragma once
+
+#include "jpeg_gpu/device/cursor.hpp"
+
+namespace bw::jpeg::device {
+
+// The item of a pass over Scans.
+struct GroupView {
+    BW_KERNEL GroupView(const Scans &scans, int item)
+        : plan(scans.plans[scans.scan_of_group[item]]),
+          summary(scans.groups[item]),
+          verdict(scans.verdicts[plan.file]),
+          memory(scans.memory),
+          first_piece((item - plan.first_group) * kGroupPieces),
+          piece_count(min_int(plan.piece_count - first_piece, kGroupPieces)),
+          links(scans.links + static_cast<std::ptrdiff_t>(item) * kGroupPieces),
+          predictors(scans.predictors + static_cast<std::ptrdiff_t>(item) * kGroupPieces) {}
+
+    // Groups are allotted before a scan's true length is known.
+    [[nodiscard]] BW_KERNEL bool is_empty() const { return piece_count <= 0; }
+    [[nodiscard]] BW_KERNEL const Segment *segments() const {
+        return reinterpret_cast<const Segment *>(memory + plan.segments_at);
+    }
+    [[nodiscard]] BW_KERNEL BlockMark *marks() const {
+        return reinterpret_cast<BlockMark *>(memory + plan.marks_at);
+    }
+
+    const ScanPlan &plan;
+    Group &summary;
+    Verdict &verdict;
+    std::byte *memory;
+    int first_piece, piece_count;
+    Link *links;
+    DcSums *predictors;
+};
+
+// A run of pieces in scratch memory.
+struct LoadedPieces {
+    int segments[kCrewSize];
+    int ranks[kCrewSize];           // How many pieces of its segment come before each.
+    int first_bytes[kCrewSize + 1]; // In the scan.
+    int origin;                     // The byte that `words` begin with.
+    alignas(16) uint32_t words[(15 + kCrewSize * kPieceBytes + kReadAheadBytes) / 4];
+    CodeTable codebook[kMaxTables]; // Last, so that the unused ones need no memory.
+
+    [[nodiscard]] BW_KERNEL Piece piece(int index) const {
+        return {words, (first_bytes[index] - origin) * 8, (first_bytes[index + 1] - origin) * 8};
+    }
+};
+
+BW_KERNEL int segment_of(const GroupView &group, int piece) {
+    int low = 0;
+    for (int high = group.plan.segment_count; high - low > 1;) {
+        const int middle = (low + high) / 2;
+        if (group.segments()[middle].first_piece <= piece)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// Loads a group's pieces after `run_up` of those before it.
+BW_KERNEL void load_pieces(Crew crew, const GroupView &group, int run_up, LoadedPieces &loaded) {
+    const int count = run_up + group.piece_count;
+    crew.for_each(count, [&](int index) {
+        const int piece = group.first_piece - run_up + index;
+        loaded.segments[index] = segment_of(group, piece);
+        const Segment *segment = group.segments() + loaded.segments[index];
+        loaded.ranks[index] = piece - segment->first_piece;
+        const int first_byte = segment->first_byte + loaded.ranks[index] * kPieceBytes;
+        loaded.first_bytes[index] = first_byte;
+        if (index == 0)
+            loaded.origin = first_byte / 16 * 16;
+        if (index == count - 1)
+            loaded.first_bytes[count] = min_int(first_byte + kPieceBytes, segment[1].first_byte);
+    });
+
+    const int bytes = loaded.first_bytes[count] + kReadAheadBytes - loaded.origin;
+    crew.copy(loaded.words, group.memory + group.plan.data_at + loaded.origin, bytes / 16 * 16);
+    crew.copy(loaded.codebook, group.memory + group.plan.codebook_at,
+              group.plan.table_count * static_cast<int>(sizeof(CodeTable)));
+}
+
+// Sums over the pieces of a group that start again with each segment.
+template <class T>
+struct SegmentSums {
+    static constexpr int kSteps = 8; // Even, so that the sums end where the terms began.
+    static_assert(1 << kSteps >= kGroupPieces);
+
+    T values[2][kGroupPieces];
+
+    // A piece's term; after add_up(), the sum up to and including it.
+    BW_KERNEL T &operator[](int index) { return values[0][index]; }
+
+    BW_KERNEL void add_up(Crew crew, const int *ranks, int count) {
+        for (int step = 0; step < kSteps; ++step)
+            crew.for_each(count, [&](int index) {
+                const T *from = values[step % 2];
+                const int reach = 1 << step;
+                values[1 - step % 2][index] = reach <= min_int(index, ranks[index])
+                                                  ? from[index] + from[index - reach]
+                                                  : from[index];
+            });
+    }
+
+    [[nodiscard]] BW_KERNEL T before(int index, const int *ranks) const {
+        return index > 0 && ranks[index] > 0 ? values[0][index - 1] : T{};
+    }
+};
+
+// A step that visits the groups before `item` that its first segment lies in.
+template <class Visit>
+BW_KERNEL void for_earlier_groups(Crew crew, const Scans &scans, int item, const Visit &visit) {
+    const int origin = scans.groups[item].origin;
+    crew.for_each(item - origin, [&](int index) { visit(scans.groups[origin + index]); });
+}
+
+} // namespace bw::jpeg::device

@@ -1,0 +1,125 @@
+// Walks pieces whose entries are known, checks their codes, and marks each block: where its AC
+// codes begin, and what its DC coefficient is. From then on any thread can decode any block, so
+// coefficients never have to be stored.
+#pragma once
+
+#include "jpeg_gpu/device/group.hpp"
+
+namespace bw::jpeg::device {
+
+struct MarkScratch {
+    uint32_t carried_blocks;
+    SegmentSums<uint32_t> blocks;
+    SegmentSums<DcSums> dc;
+    LoadedPieces loaded;
+};
+
+// Marks the blocks that begin in piece `index`, before which `blocks_before` of its segment have
+// ended. Returns whether all is as it should be.
+BW_KERNEL bool mark_piece(const GroupView &group, int index, uint32_t blocks_before,
+                          MarkScratch &scratch) {
+    const ScanPlan &plan = group.plan;
+    const Coding coding = plan.coding;
+    const LoadedPieces &loaded = scratch.loaded;
+    const int segment = loaded.segments[index];
+    const int first_block = segment * plan.blocks_per_segment;
+    const int end_block = min_int(first_block + plan.blocks_per_segment, plan.blocks);
+    if (blocks_before > static_cast<uint32_t>(end_block - first_block))
+        return false;
+    int block = first_block + static_cast<int>(blocks_before);
+
+    const Piece piece = loaded.piece(index);
+    const State entry = group.links[index].entry;
+    Cursor cursor(loaded.codebook, coding, coding.slots, piece,
+                  State::of(entry.overshoot(), block % coding.slots, entry.zigzag()));
+    if (index == 0)
+        group.summary.first_block = block + !cursor.at_dc();
+
+    BlockMark *const marks = group.marks();
+    const int origin = loaded.origin * 8;
+    bool invalid = false;
+    while (cursor.in_piece() && block < end_block) {
+        const Token token = cursor.token();
+        invalid |= token.is_invalid();
+        if (cursor.at_dc()) {
+            const int component = coding.components.at(cursor.slot());
+            uint16_t &dc = scratch.dc[index].of[component];
+            dc += token.value(cursor.bits().window());
+            marks[block] = {origin + cursor.bits().position() + token.bits(), dc,
+                            static_cast<uint8_t>(index), static_cast<uint8_t>(component)};
+        }
+        block += cursor.pass(token);
+    }
+    if (index == group.piece_count - 1)
+        group.summary.end_block = block + !cursor.at_dc();
+
+    // A segment's last block ends in its last byte.
+    const int segment_end = group.segments()[segment + 1].first_byte;
+    const int bits_left = segment_end * 8 - origin - cursor.bits().position();
+    const bool in_step = block == end_block ? bits_left >= 0 && bits_left < 8
+                                            : segment_end > loaded.first_bytes[index + 1];
+    return in_step && !invalid;
+}
+
+BW_KERNEL void mark_group(Crew crew, const Scans &scans, int item, MarkScratch &scratch) {
+    const GroupView group(scans, item);
+    if (group.is_empty())
+        return;
+    load_pieces(crew, group, 0, scratch.loaded);
+    const int *ranks = scratch.loaded.ranks;
+
+    crew.for_each(group.piece_count, [&](int index) {
+        if (ranks[index] > 0 && group.links[index].entry != group.links[index - 1].exit)
+            group.verdict.adrift = true;
+        if (index == 0)
+            scratch.carried_blocks = 0;
+        scratch.blocks[index] = group.links[index].blocks;
+        scratch.dc[index] = {};
+    });
+    scratch.blocks.add_up(crew, ranks, group.piece_count);
+    for_earlier_groups(crew, scans, item, [&](const Group &earlier) {
+        Crew::add(scratch.carried_blocks, earlier.blocks);
+    });
+
+    crew.for_each(group.piece_count, [&](int index) {
+        const uint32_t carried = ranks[index] >= index ? scratch.carried_blocks : 0;
+        if (!mark_piece(group, index, carried + scratch.blocks.before(index, ranks), scratch))
+            group.verdict.damaged = true;
+    });
+
+    scratch.dc.add_up(crew, ranks, group.piece_count);
+    crew.for_each(group.piece_count, [&](int index) {
+        group.predictors[index] = scratch.dc.before(index, ranks);
+        if (index == group.piece_count - 1)
+            group.summary.dc = scratch.dc[index];
+    });
+}
+
+struct PredictScratch {
+    uint32_t carried[kMaxComponents];
+};
+
+// Adds to the DC of a group's blocks what the pieces before their own have added up to.
+BW_KERNEL void predict_group(Crew crew, const Scans &scans, int item, PredictScratch &scratch) {
+    const GroupView group(scans, item);
+    if (group.is_empty() || !group.verdict.is_clean())
+        return;
+    crew.for_each(kMaxComponents, [&](int component) { scratch.carried[component] = 0; });
+    for_earlier_groups(crew, scans, item, [&](const Group &earlier) {
+        BW_UNROLL
+        for (int component = 0; component < kMaxComponents; ++component)
+            Crew::add(scratch.carried[component], earlier.dc.of[component]);
+    });
+
+    const Group summary = group.summary;
+    BlockMark *const marks = group.marks() + summary.first_block;
+    crew.for_each(summary.end_block - summary.first_block, [&](int block) {
+        BlockMark mark = marks[block];
+        mark.dc += group.predictors[mark.piece].of[mark.component];
+        if (mark.piece < summary.continued_pieces)
+            mark.dc += scratch.carried[mark.component];
+        marks[block] = mark;
+    });
+}
+
+} // namespace bw::jpeg::device
