@@ -1,5 +1,6 @@
 // The version, the last error, and the engines' options.
 #include "api/boundary.hpp"
+#include "jpeg_gpu/settings.hpp"
 #include "me_core/settings.hpp"
 
 #include <array>
@@ -26,6 +27,9 @@ EngineOptions options_of(bw_engine engine) {
     switch (engine) {
     case BW_ENGINE_ME:
         return {bw::me::option_table(), [](std::string_view text) { bw::me::read_settings(text); }};
+    case BW_ENGINE_JPEG:
+        return {bw::jpeg::option_table(),
+                [](std::string_view text) { bw::jpeg::read_settings(text); }};
     default:
         bw::fail(BW_ERROR_ARGUMENT, "engine={}: no such engine", static_cast<int>(engine));
     }

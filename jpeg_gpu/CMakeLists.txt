@@ -28,3 +28,22 @@ if(BLOCKWARP_HAVE_CUDA)
     target_sources(blockwarp_jpeg PRIVATE cuda/kernels.cu)
     target_link_libraries(blockwarp_jpeg PUBLIC blockwarp_cuda)
 endif()
+
+find_package(nlohmann_json REQUIRED)
+add_library(blockwarp_jpeg_engine STATIC
+    accelerator.cpp
+    engine.cpp
+    settings.cpp
+    stream.cpp
+    model/model.cpp
+    model/planner.cpp
+    model/profile.cpp
+    schedule/conveyor.cpp
+    schedule/gpu.cpp
+    schedule/host.cpp)
+target_link_libraries(blockwarp_jpeg_engine PUBLIC blockwarp_jpeg
+                                            PRIVATE nlohmann_json::nlohmann_json)
+
+find_package(Eigen3 REQUIRED NO_MODULE)
+add_library(blockwarp_jpeg_tuner STATIC tuner/fit.cpp tuner/specimen.cpp tuner/tuner.cpp)
+target_link_libraries(blockwarp_jpeg_tuner PUBLIC blockwarp_jpeg_engine PRIVATE Eigen3::Eigen)

@@ -52,6 +52,13 @@ T *create(Function function, Arguments... arguments) {
     return handle;
 }
 
+template <class Struct>
+Struct sized() {
+    Struct empty{};
+    empty.size = sizeof empty;
+    return empty;
+}
+
 } // namespace detail
 
 // A value as it is written in an option string, such as a path with a colon in it.
@@ -173,6 +180,66 @@ public:
 private:
     detail::Owner<bw_me, bw_me_destroy> handle_;
 };
+
+class JpegDecoder {
+public:
+    explicit JpegDecoder(const std::string &options = "", const bw_host *host = nullptr)
+        : handle_(detail::create<bw_jpeg>(bw_jpeg_create, options.c_str(), host)) {}
+
+    [[nodiscard]] bw_jpeg *get() const { return handle_.get(); }
+    [[nodiscard]] const bw_device *device() const {
+        const bw_device *device = bw_jpeg_device(get());
+        return device ? device : throw Error(BW_ERROR_UNAVAILABLE);
+    }
+    [[nodiscard]] bw_device_info device_info() const {
+        auto info = detail::sized<bw_device_info>();
+        check(bw_device_describe(device(), &info));
+        return info;
+    }
+
+    [[nodiscard]] bw_jpeg_info probe(bw_jpeg_file file) const {
+        auto info = detail::sized<bw_jpeg_info>();
+        check(bw_jpeg_probe(get(), file, &info));
+        return info;
+    }
+    bw_jpeg_result decode(bw_jpeg_file file, const bw_image &image) const {
+        auto result = detail::sized<bw_jpeg_result>();
+        check(bw_jpeg_decode(get(), file, &image, &result));
+        return result;
+    }
+    // A picture that fails says so in its result, here and in a stream.
+    [[nodiscard]] std::vector<bw_jpeg_result> decode(const std::vector<bw_jpeg_file> &files,
+                                                     const std::vector<bw_image> &images) const {
+        if (files.size() != images.size())
+            throw std::logic_error("blockwarp: a batch needs as many images as files");
+        std::vector<bw_jpeg_result> results(files.size(), detail::sized<bw_jpeg_result>());
+        check(
+            bw_jpeg_decode_batch(get(), files.size(), files.data(), images.data(), results.data()));
+        return results;
+    }
+
+    // Receive until there is nothing before you send again; otherwise this may throw.
+    void send(bw_jpeg_file file, const bw_image &image) const {
+        if (check(bw_jpeg_send(get(), file, &image)) == BW_AGAIN)
+            throw std::logic_error("blockwarp: receive the waiting results before sending more");
+    }
+    void end_stream() const { check(bw_jpeg_send(get(), {}, nullptr)); }
+    // Nothing if the stream wants another file, or has ended and is empty.
+    [[nodiscard]] std::optional<bw_jpeg_result> receive() const {
+        auto result = detail::sized<bw_jpeg_result>();
+        return check(bw_jpeg_receive(get(), &result)) == BW_OK ? std::optional(result)
+                                                               : std::nullopt;
+    }
+
+private:
+    detail::Owner<bw_jpeg, bw_jpeg_destroy> handle_;
+};
+
+inline bw_jpeg_tuning tune_jpeg(const std::string &options = "", const bw_host *host = nullptr) {
+    auto tuning = detail::sized<bw_jpeg_tuning>();
+    check(bw_jpeg_tune(options.c_str(), host, &tuning));
+    return tuning;
+}
 
 // Call close() to learn whether all was written; the destructor cannot say.
 class Dump {

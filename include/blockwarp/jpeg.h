@@ -24,8 +24,8 @@ typedef struct bw_jpeg_file {
 /* Any thread may use an engine, and several may decode on it at once. */
 typedef struct bw_jpeg bw_jpeg;
 
-/* `options` and `host` may be NULL. Blocks while the device starts, unless `backend` and
- * `schedule` are both auto and no GPU is named: then the GPU starts once there is work enough. */
+/* `options` and `host` may be NULL. Blocks while the device starts, unless no back end or GPU
+ * is named and `schedule` is auto or cpu: then the GPU starts once there is work enough for it. */
 BW_API bw_status bw_jpeg_create(const char *options, const bw_host *host, bw_jpeg **jpeg);
 
 /* Blocks until the pictures being decoded are done. Results not yet received are dropped. */
@@ -73,7 +73,8 @@ BW_API bw_status bw_jpeg_probe(const bw_jpeg *jpeg, bw_jpeg_file file, bw_jpeg_i
  *  - planar or semi-planar YUV with the file's own subsampling, for a YCbCr file that needs no
  *    turning. That is full-range BT.601.
  * An image in CUDA memory is written after what its `cuda_stream` holds at the time of the call.
- * Wherever it lives, it is whole by the time its result arrives, and any stream may then read it. */
+ * Wherever it lives, it is whole by the time its result arrives, and any stream may then read it.
+ */
 
 /* The values of the option `schedule`. */
 typedef enum bw_jpeg_schedule {
@@ -89,14 +90,15 @@ typedef enum bw_jpeg_schedule {
 typedef struct bw_jpeg_result {
     size_t size;
     bw_status status; /* BW_OK if the image holds the picture. Otherwise it holds anything. */
-    /* 1 if the file is damaged and the picture is what libjpeg-turbo makes of it. The log has a
-     * warning too. With strict=1 the status is BW_ERROR_DATA instead. */
+    /* 1 if the file is damaged and the picture is what libjpeg-turbo makes of it. With strict=1
+     * the status is BW_ERROR_DATA instead. */
     int32_t damaged;
     bw_jpeg_schedule schedule; /* The one that made the pixels. */
     char message[256];         /* The error or the damage; otherwise empty. */
 } bw_jpeg_result;
 
-/* Blocks until done, and returns the picture's status. `result` may be NULL. */
+/* Blocks until done, and returns the picture's status. If `result` is NULL, damage is a warning in
+ * the log. */
 BW_API bw_status bw_jpeg_decode(bw_jpeg *jpeg, bw_jpeg_file file, const bw_image *image,
                                 bw_jpeg_result *result);
 
@@ -131,8 +133,8 @@ typedef struct bw_jpeg_tuning {
 } bw_jpeg_tuning;
 
 /* Times this machine on pictures that it generates, fits the model behind the schedules, and stores
- * it where the option `profile` says, for engines created later. Takes what bw_jpeg_create() takes,
- * logs its progress at info level, and blocks for under a minute. `tuning` may be NULL. */
+ * it where the option `profile_file` says, for engines created later. Takes what bw_jpeg_create()
+ * takes, logs its progress at info level, and blocks for under a minute. `tuning` may be NULL. */
 BW_API bw_status bw_jpeg_tune(const char *options, const bw_host *host, bw_jpeg_tuning *tuning);
 
 #ifdef __cplusplus

@@ -1,0 +1,66 @@
+#include "jpeg_gpu/model/model.hpp"
+
+#include <cmath>
+
+namespace bw::jpeg {
+namespace {
+
+// In bytes per coefficient: about what a flat picture takes. It keeps the logarithm finite.
+constexpr double kLeastDensity = 0.01;
+
+double size_of(const Cost &cost, const Load &load) {
+    return cost.per_coefficient * load.coefficients + cost.per_pixel_byte * load.pixel_bytes;
+}
+
+double linear_seconds(const Cost &cost, const Load &load) {
+    return cost.fixed + cost.per_size * size_of(cost, load) +
+           cost.per_coded_byte * load.coded_bytes;
+}
+
+Point point_of(const Cost &cost, const Load &load) {
+    const double size = size_of(cost, load) + 1;
+    return {std::log(size),
+            cost.per_coded_byte > 0 ? std::log(load.coded_bytes / size + kLeastDensity) : 0};
+}
+
+} // namespace
+
+Load Load::of(const Picture &picture) {
+    const File &file = picture.file;
+    return {.coefficients =
+                static_cast<double>(coefficients_per_mcu_row(&file.frame) * file.frame.mcus_y),
+            .coded_bytes = static_cast<double>(file.coded_bytes),
+            .pixel_bytes = static_cast<double>(picture.canvas.packed_bytes())};
+}
+
+double Cost::seconds(const Load &load) const {
+    const double exponent =
+        correction.degree ? correction(point_of(*this, load)) : correction.coefficients[0];
+    return linear_seconds(*this, load) * std::exp(exponent);
+}
+
+Observation Cost::observe(const Load &load, double seconds) const {
+    return {point_of(*this, load), std::log(seconds / linear_seconds(*this, load))};
+}
+
+const Model &built_in_model() {
+    constexpr double kUs = 1e-6;
+    constexpr double kNs = 1e-9;
+    static const Model model{.costs = {{
+                                 {1, 0.33, 6 * kUs, 0.55 * kNs, 11 * kNs},      // libjpeg
+                                 {1, 0, 3 * kUs, 0.25 * kNs, 8 * kNs},          // huffman
+                                 {1, 0, 15 * kUs, 1.8 * kNs, 40 * kNs},         // progressive
+                                 {1, 0.5, 1 * kUs, 0.3 * kNs, 0},               // simd
+                                 {1, 0, 12 * kUs, 0, 0},                        // dispatch
+                                 {1, 0, 15 * kUs, 0.045 * kNs, 0},              // device
+                                 {0, 1, 8 * kUs, 0.02 * kNs, 0},                // transfer
+                                 {0, 1, 0.2 * kUs, 0.1 * kNs, 0},               // unstage
+                                 {1, 0.33, 200 * kUs, 0.005 * kNs, 0.15 * kNs}, // gpu
+                                 {0, 1, 15 * kUs, 0.04 * kNs, 0},               // download
+                             }},
+                             .chunk_bytes = 1 << 20,
+                             .start_seconds = 0.4};
+    return model;
+}
+
+} // namespace bw::jpeg

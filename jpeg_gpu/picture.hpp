@@ -1,0 +1,21 @@
+// A file together with the place for its pixels.
+#pragma once
+
+#include "jpeg_gpu/canvas.hpp"
+#include "jpeg_gpu/file.hpp"
+
+namespace bw::jpeg {
+
+struct Picture {
+    File file;
+    Canvas canvas;
+    const Event *writable = nullptr; // A canvas in CUDA memory must not be written before it.
+
+    [[nodiscard]] bw_memory memory() const { return canvas.image().memory(); }
+    // The part of the canvas that holds MCU rows `first` to `last`.
+    [[nodiscard]] Canvas mcu_rows(int first, int last) const {
+        return canvas.rows(first * mcu_height(&file.frame), last * mcu_height(&file.frame));
+    }
+};
+
+} // namespace bw::jpeg

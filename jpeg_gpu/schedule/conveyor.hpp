@@ -1,0 +1,45 @@
+// Carries a picture's coefficients to the device a chunk at a time, and its pixels to the canvas.
+// A few small buffers go round, so that the CPU works in its caches.
+#pragma once
+
+#include "jpeg_gpu/accelerator.hpp"
+#include "jpeg_gpu/picture.hpp"
+
+namespace bw::jpeg {
+
+class Conveyor {
+public:
+    // A chunk has at most one MCU row more than `chunk_rows`.
+    Conveyor(const Picture &picture, int chunk_rows, Accelerator &accelerator);
+
+    static std::size_t working_bytes(const Picture &picture, int chunk_rows);
+
+    // Room for the coefficients of the next rows. It stays as it is until the next call.
+    [[nodiscard]] int16_t *next_chunk();
+    // Queues that chunk's `rows`, and the pixels of all MCU rows above `last_row` not yet queued.
+    void send(int rows, int last_row);
+    // Waits until those pixels are on the canvas.
+    void finish();
+
+private:
+    static constexpr int kTrays = 3; // One each for the CPU, the upload and the download.
+
+    struct Tray {
+        int16_t *coefficients = nullptr; // Pinned.
+        std::byte *pixels = nullptr;     // Pinned, for a canvas in ordinary memory.
+        std::unique_ptr<Event> done;
+        int first_row = 0, last_row = 0; // Of its pixels.
+    };
+
+    void unload(Tray &tray);
+
+    const Picture &picture_;
+    std::size_t chunk_bytes_, band_bytes_;
+    Batch batch_;
+    int16_t *coefficients_;     // The whole frame's, on the device.
+    std::byte *band_ = nullptr; // A chunk's pixels on the device, unless the canvas is there.
+    std::array<Tray, kTrays> trays_;
+    int chunks_ = 0, sent_rows_ = 0, painted_rows_ = 0;
+};
+
+} // namespace bw::jpeg

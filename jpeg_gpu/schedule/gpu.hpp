@@ -1,0 +1,34 @@
+// schedule=gpu: pictures that the device decodes together, and the way to canvases that it cannot
+// reach.
+#pragma once
+
+#include "jpeg_gpu/accelerator.hpp"
+#include "jpeg_gpu/device/decode.hpp"
+#include "jpeg_gpu/picture.hpp"
+
+namespace bw::jpeg {
+
+class GpuGroup {
+public:
+    // Queues the decoding. The pictures must outlive this, and device::can_decode() their files.
+    GpuGroup(std::span<const Picture *const> pictures, Accelerator &accelerator,
+             const ThreadPool &threads);
+
+    static std::size_t working_bytes(const Picture &picture);
+
+    // Once. Waits, and says of each picture whether it is whole; otherwise it is libjpeg-turbo's.
+    [[nodiscard]] std::vector<bool> finish();
+
+private:
+    std::span<const Picture *const> pictures_;
+    const ThreadPool &threads_;
+    Batch batch_;
+    std::vector<Canvas> painted_; // Each picture's canvas, or its stand-in on the device.
+    std::optional<device::Decoding> decoding_;
+};
+
+// Copies packed rows from device memory to ordinary memory, and waits. They come in pieces by way
+// of pinned memory, which the threads empty while later pieces are still arriving.
+void download(Batch &batch, std::span<const Rows> copies, const ThreadPool &threads);
+
+} // namespace bw::jpeg

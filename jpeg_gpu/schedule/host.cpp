@@ -1,0 +1,112 @@
+#include "jpeg_gpu/schedule/host.hpp"
+
+#include "jpeg_gpu/libjpeg.hpp"
+#include "jpeg_gpu/memory.hpp"
+#include "jpeg_gpu/reconstructor.hpp"
+#include "jpeg_gpu/schedule/conveyor.hpp"
+
+#include <utility>
+
+namespace bw::jpeg {
+namespace {
+
+// Calls paint() with `canvas`, or with a stand-in that is then uploaded if the CPU cannot reach it.
+template <class Paint>
+auto paint_on_host(const Canvas &canvas, const Event *writable, Accelerator *accelerator,
+                   const Paint &paint) {
+    if (canvas.image().memory() != BW_MEMORY_CUDA)
+        return paint(canvas);
+    Batch batch = accelerator->open_batch(writable);
+    auto *memory = batch.allocate<std::byte>(size_class(canvas.packed_bytes()), Memory::pinned);
+    const Canvas stand_in = canvas.packed_at(memory, BW_MEMORY_PINNED);
+    auto result = paint(stand_in);
+    canvas.copy_from(stand_in, batch.queue());
+    batch.queue().finish();
+    return result;
+}
+
+// The rows from `first_row` on. Unless that is 0, it and the one above have been decoded to `seam`.
+bool reconstruct_on_cpu(const Picture &picture, int first_row, const int16_t *seam,
+                        EntropyDecoder &entropy, Accelerator &accelerator) {
+    const Frame &frame = picture.file.frame;
+    const int64_t row_size = coefficients_per_mcu_row(&frame);
+    const auto paint = [&](const Canvas &canvas) {
+        Reconstructor reconstructor(frame, canvas);
+        if (first_row > 0) {
+            reconstructor.feed(seam);
+            reconstructor.feed(seam + row_size);
+        }
+        const auto row = std::make_unique_for_overwrite<int16_t[]>(row_size);
+        while (reconstructor.wanted_row() < frame.mcus_y) {
+            if (!entropy.decode(row.get(), 1))
+                return false;
+            reconstructor.feed(row.get());
+        }
+        return true;
+    };
+    return paint_on_host(picture.mcu_rows(first_row, frame.mcus_y), picture.writable, &accelerator,
+                         paint);
+}
+
+} // namespace
+
+std::size_t working_bytes(const Picture &picture, const Plan &plan) {
+    constexpr int kRowsOfScratch = 4;
+    const File &file = picture.file;
+    const bool stores_coefficients =
+        plan.schedule == Schedule::cpu ? file.several_scans : !has_one_huffman_scan(file);
+    std::size_t bytes = coefficient_bytes(
+        file.frame, kRowsOfScratch + (stores_coefficients ? file.frame.mcus_y : 0));
+    if (plan.device_rows > 0)
+        bytes += Conveyor::working_bytes(picture, plan.chunk_rows);
+    if (picture.memory() == BW_MEMORY_CUDA &&
+        (plan.device_rows < file.frame.mcus_y || plan.schedule == Schedule::combined))
+        bytes += size_class(picture.canvas.packed_bytes());
+    return bytes;
+}
+
+std::string decode_on_cpu(const Picture &picture, Accelerator *accelerator) {
+    return paint_on_host(picture.canvas, picture.writable, accelerator, [&](const Canvas &canvas) {
+        return libjpeg::decode(picture.file, canvas);
+    });
+}
+
+// Smooth upsampling reads across the edges of an MCU row. So the device stays one row behind what
+// has been decoded, and the last chunk ends with the two rows on either side of the split.
+bool decode_split(const Picture &picture, const Plan &plan, const Model &model,
+                  Accelerator &accelerator) {
+    const File &file = picture.file;
+    const int rows = file.frame.mcus_y;
+    const std::unique_ptr<EntropyDecoder> entropy =
+        has_one_huffman_scan(file) ? decode_huffman(file) : libjpeg::decode_entropy(file);
+    if (plan.device_rows == 0)
+        return reconstruct_on_cpu(picture, 0, nullptr, *entropy, accelerator);
+
+    Conveyor conveyor(picture, plan.chunk_rows, accelerator);
+    int device_rows = plan.device_rows;
+    bool may_repartition = plan.schedule == Schedule::combined;
+    const int16_t *chunk_end = nullptr;
+    for (int decoded = 0; decoded <= device_rows && decoded < rows;) {
+        const auto is_last = [&] { return decoded + plan.chunk_rows >= device_rows; };
+        if (decoded > 0 && is_last() && std::exchange(may_repartition, false))
+            device_rows =
+                std::max(Planner(model, picture).repartition(plan, decoded, entropy->bytes_left()),
+                         decoded + 1);
+        const int count = is_last() ? std::min(device_rows + 1, rows) - decoded : plan.chunk_rows;
+        int16_t *chunk = conveyor.next_chunk();
+        if (!entropy->decode(chunk, count))
+            return false;
+        conveyor.send(count, is_last() ? device_rows : decoded + count - 1);
+        decoded += count;
+        chunk_end = chunk + count * coefficients_per_mcu_row(&file.frame);
+    }
+    if (device_rows < rows &&
+        !reconstruct_on_cpu(picture, device_rows,
+                            chunk_end - 2 * coefficients_per_mcu_row(&file.frame), *entropy,
+                            accelerator))
+        return false;
+    conveyor.finish();
+    return true;
+}
+
+} // namespace bw::jpeg

@@ -1,0 +1,22 @@
+// The schedules in which the CPU decodes the entropy coding. Each blocks until its picture is
+// whole.
+#pragma once
+
+#include "jpeg_gpu/accelerator.hpp"
+#include "jpeg_gpu/model/planner.hpp"
+
+namespace bw::jpeg {
+
+// About the most memory that either function takes.
+std::size_t working_bytes(const Picture &picture, const Plan &plan);
+
+// schedule=cpu. Gives libjpeg-turbo's complaint about the file, if it has one. Only a canvas in
+// CUDA memory needs the accelerator.
+std::string decode_on_cpu(const Picture &picture, Accelerator *accelerator);
+
+// sequential, overlapped, pipelined and combined, which differ only in their plans. False if the
+// file turns out to be damaged or irregular, and so is one for decode_on_cpu().
+[[nodiscard]] bool decode_split(const Picture &picture, const Plan &plan, const Model &model,
+                                Accelerator &accelerator);
+
+} // namespace bw::jpeg

@@ -1,0 +1,52 @@
+#include "jpeg_gpu/tuner/specimen.hpp"
+
+#include <blockwarp/jpeg.h>
+
+#include <cmath>
+
+namespace bw::jpeg {
+
+Recipe recipe_at(int index, double most_pixels) {
+    constexpr double kLeastPixels = 64 * 64;
+    // Multiples of irrational numbers fill a range evenly. Both ends of the sizes come early.
+    const auto spread = [&](double step) { return std::fmod(index * step, 1.0); };
+    const double size = index == 3 ? 1 : spread(0.7548776662);
+    const double density = spread(0.5698402910);
+    const double pixels = kLeastPixels * std::pow(most_pixels / kLeastPixels, size);
+    const double aspect = 1 + 0.8 * spread(0.4142135624);
+
+    Recipe recipe{
+        .width = static_cast<int>(std::sqrt(pixels * aspect)),
+        .height = static_cast<int>(std::sqrt(pixels / aspect)),
+        .detail = 0.01 * std::pow(80, density),
+        .encoding = {.quality = static_cast<int>(70 + 15 * density + 13 * spread(0.7320508076))}};
+    if (index % 5 == 4)
+        recipe.encoding.sampling[0] = {index % 2 + 1, 1};
+    return recipe;
+}
+
+Specimen::Specimen(const Recipe &recipe, const std::array<void *, BW_MEMORY_CUDA + 1> &canvases)
+    : canvases_(canvases) {
+    const int count = static_cast<int>(std::clamp(1e6 / recipe.pixels(), 1.0, 16.0));
+    for (int seed = 0; seed < count; ++seed)
+        files_.push_back(
+            encode(generate_pixels(recipe.width, recipe.height, 3, recipe.detail, 29 * seed),
+                   recipe.width, recipe.height, recipe.encoding));
+    for (int file = 0; file < count; ++file)
+        load_ = load_ + Load::of(next(BW_MEMORY_HOST)) * (1.0 / count);
+}
+
+Picture Specimen::next(bw_memory memory) {
+    File file = parse(files_[turn_++ % files_.size()], INT64_MAX);
+    const Image image({.width = file.frame.width,
+                       .height = file.frame.height,
+                       .format = BW_FORMAT_RGB,
+                       .memory = memory,
+                       .planes = {canvases_[memory]},
+                       .strides = {3 * file.frame.width}},
+                      BW_JPEG_MAX_SIDE);
+    const Canvas canvas(image, file.frame, 1);
+    return {std::move(file), canvas};
+}
+
+} // namespace bw::jpeg

@@ -1,0 +1,24 @@
+// Times each stage on this machine, and fits the model to that.
+#pragma once
+
+#include "jpeg_gpu/engine.hpp"
+
+namespace bw::jpeg {
+
+struct Effort {
+    double most_pixels = 25e6;
+    int pictures = 140;
+    double seconds = 40; // A slow machine is timed on fewer pictures.
+};
+
+struct Tuning {
+    Profile profile;
+    double seconds = 0;
+    double median_error = 0; // Of whole schedules, on further pictures.
+};
+
+// With backend=cpu, the device's stages keep their built-in costs.
+Tuning tune(int threads, const Log &log, const Engine::OpenDevice &open_device,
+            const Effort &effort = {});
+
+} // namespace bw::jpeg
