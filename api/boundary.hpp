@@ -47,7 +47,7 @@ constexpr std::size_t kFirstSize = sizeof(Struct);
 
 template <class Struct>
 void check_size(const Struct &given, const char *name) {
-    if (given.size < kFirstSize<Struct> || given.size > 4096)
+    if (given.size < kFirstSize<Struct> || given.size > sizeof(Struct) + 4096)
         fail(BW_ERROR_ARGUMENT, "{}->size={}: set it to the size of the struct", name, given.size);
 }
 
