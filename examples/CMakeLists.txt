@@ -1,4 +1,4 @@
-foreach(source stream.c pair.cpp)
+foreach(source stream.c pair.cpp photos.c)
     get_filename_component(name ${source} NAME_WE)
     add_executable(example-${name} ${source})
     target_link_libraries(example-${name} PRIVATE blockwarp::blockwarp)
@@ -11,3 +11,9 @@ set_tests_properties(Examples.Stream PROPERTIES PASS_REGULAR_EXPRESSION
 add_test(NAME Examples.Pair COMMAND example-pair)
 set_tests_properties(Examples.Pair PROPERTIES PASS_REGULAR_EXPRESSION
                      "64x64 at \\(64, 64\\): \\(5, -2\\), distortion 0")
+
+# The colour is the mean of what djpeg gives.
+add_test(NAME Examples.Photos COMMAND example-photos LICENSE docs/images/hero.jpg
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(Examples.Photos PROPERTIES PASS_REGULAR_EXPRESSION
+                     "LICENSE: not a JPEG.*hero.jpg: 1280x720, mean colour 144.0 148.9 137.6")

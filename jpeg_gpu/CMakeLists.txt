@@ -17,6 +17,7 @@ add_library(blockwarp_jpeg STATIC
     libjpeg_session.cpp
     markers.cpp
     memory.cpp
+    metadata.cpp
     parse.cpp
     reconstructor.cpp
     row_writer.cpp

@@ -65,6 +65,22 @@ typedef struct bw_jpeg_info {
  * wrong with its header, and BW_ERROR_LIMIT the limit. */
 BW_API bw_status bw_jpeg_probe(const bw_jpeg *jpeg, bw_jpeg_file file, bw_jpeg_info *info);
 
+/* An application segment or a comment, which is where EXIF, XMP and the like are kept. */
+typedef struct bw_jpeg_segment {
+    size_t size;
+    int32_t marker;      /* 0xE0 + n for APPn, or 0xFE for a comment. */
+    const uint8_t *data; /* Within the file, after the segment's length. */
+    size_t bytes;
+} bw_jpeg_segment;
+
+/* Replaces `segment` with the file's next one, or with its first if `data` is NULL. Returns BW_END
+ * at the first scan. */
+BW_API bw_status bw_jpeg_next_segment(bw_jpeg_file file, bw_jpeg_segment *segment);
+
+/* The size of the file's ICC profile, which decoding does not apply; 0 unless it has a whole one.
+ * Copies it to `profile` if `capacity` is at least that. */
+BW_API size_t bw_jpeg_icc_profile(bw_jpeg_file file, void *profile, size_t capacity);
+
 /* Decoding ---------------------------------------------------------------------------------------
  * A picture is decoded into an image of yours, of 8 bits and the size that bw_jpeg_probe() gives.
  * Whatever the option `output`, its format may be

@@ -1,0 +1,51 @@
+// The C API for what a JPEG file says beside its picture.
+#include "api/boundary.hpp"
+#include "jpeg_gpu/metadata.hpp"
+
+#include <blockwarp/jpeg.h>
+
+using namespace bw::api;
+using bw::jpeg::Bytes;
+
+namespace {
+
+Bytes bytes_of(bw_jpeg_file file) {
+    return {static_cast<const uint8_t *>(file.data), file.data ? file.bytes : 0};
+}
+
+Bytes after(const bw_jpeg_segment &segment, Bytes file) {
+    if (!segment.data)
+        return file;
+    const std::size_t offset =
+        reinterpret_cast<uintptr_t>(segment.data) - reinterpret_cast<uintptr_t>(file.data());
+    if (offset > file.size() || segment.bytes > file.size() - offset)
+        bw::fail(BW_ERROR_ARGUMENT, "the segment is not one of this file's; zero it to begin");
+    return file.subspan(offset + segment.bytes);
+}
+
+} // namespace
+
+bw_status bw_jpeg_next_segment(bw_jpeg_file file, bw_jpeg_segment *segment) {
+    return guarded([&] {
+        const auto next =
+            bw::jpeg::first_metadata(after(read_struct(segment, "segment"), bytes_of(file)));
+        if (!next)
+            return BW_END;
+        const Bytes payload = next->payload;
+        write_struct(segment,
+                     {.marker = next->marker, .data = payload.data(), .bytes = payload.size()},
+                     "segment");
+        return BW_OK;
+    });
+}
+
+size_t bw_jpeg_icc_profile(bw_jpeg_file file, void *profile, size_t capacity) {
+    size_t bytes = 0;
+    guarded([&] {
+        const std::vector<uint8_t> found = bw::jpeg::icc_profile(bytes_of(file));
+        bytes = found.size();
+        if (profile && capacity >= bytes)
+            std::ranges::copy(found, static_cast<uint8_t *>(profile));
+    });
+    return bytes;
+}
