@@ -89,12 +89,8 @@ int ff_blockwarp_supports(enum AVPixelFormat format)
     return find_layout(av_pix_fmt_desc_get(format)) != NULL;
 }
 
-int ff_blockwarp_check(void *ctx, bw_status status)
+int ff_blockwarp_error(bw_status status)
 {
-    if (status >= 0)
-        return 0;
-
-    av_log(ctx, AV_LOG_ERROR, "%s\n", bw_error_message());
     switch (status) {
     case BW_ERROR_ARGUMENT:
     case BW_ERROR_OPTION:
@@ -102,8 +98,18 @@ int ff_blockwarp_check(void *ctx, bw_status status)
     case BW_ERROR_UNAVAILABLE: return AVERROR(ENODEV);
     case BW_ERROR_MEMORY:      return AVERROR(ENOMEM);
     case BW_ERROR_IO:          return AVERROR(EIO);
+    case BW_ERROR_DATA:        return AVERROR_INVALIDDATA;
+    case BW_ERROR_UNSUPPORTED: return AVERROR(ENOTSUP);
     default:                   return AVERROR_EXTERNAL;
     }
+}
+
+int ff_blockwarp_check(void *ctx, bw_status status)
+{
+    if (status >= 0)
+        return 0;
+    av_log(ctx, AV_LOG_ERROR, "%s\n", bw_error_message());
+    return ff_blockwarp_error(status);
 }
 
 int ff_blockwarp_options(void *ctx, const void *priv, bw_engine engine, int threads, char **options)

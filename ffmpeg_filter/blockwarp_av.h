@@ -21,6 +21,21 @@
 #define BLOCKWARP_VALUE(option, name, help, option_flags) \
     { name, help, 0, AV_OPT_TYPE_CONST, .flags = (option_flags), .unit = #option }
 
+/* For a Context that has the strings backend and device. */
+#define BLOCKWARP_BACKEND_OPTIONS(Context, option_flags)                                              \
+    BLOCKWARP_OPTION(Context, backend, "where the work is done (default auto)",        option_flags), \
+    BLOCKWARP_VALUE(backend, "auto",      "a GPU if there is one, else the CPU",       option_flags), \
+    BLOCKWARP_VALUE(backend, "cuda",      "an NVIDIA GPU",                             option_flags), \
+    BLOCKWARP_VALUE(backend, "cpu",       "vector instructions on threads",            option_flags), \
+    BLOCKWARP_VALUE(backend, "reference", "plain, slow code that defines the results", option_flags), \
+    BLOCKWARP_OPTION(Context, device, "index within the back end; CUDA frames use their own GPU "     \
+                     "(from 0 to 255) (default 0)", option_flags)
+
+/**
+ * The AVERROR code of a status that is an error.
+ */
+int ff_blockwarp_error(bw_status status);
+
 /**
  * Log the library's message if status is an error.
  *

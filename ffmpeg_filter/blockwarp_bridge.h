@@ -38,13 +38,7 @@ typedef struct BlockwarpContext {
 
 /* The end of every filter's table of options. */
 #define BLOCKWARP_DEVICE_OPTIONS                                                                      \
-    BLOCKWARP_OPTION(BlockwarpContext, backend, "where the work is done (default auto)", BLOCKWARP_FLAGS), \
-    BLOCKWARP_VALUE(backend, "auto",      "a GPU if there is one, else the CPU",       BLOCKWARP_FLAGS), \
-    BLOCKWARP_VALUE(backend, "cuda",      "an NVIDIA GPU",                             BLOCKWARP_FLAGS), \
-    BLOCKWARP_VALUE(backend, "cpu",       "vector instructions on threads",            BLOCKWARP_FLAGS), \
-    BLOCKWARP_VALUE(backend, "reference", "plain, slow code that defines the results", BLOCKWARP_FLAGS), \
-    BLOCKWARP_OPTION(BlockwarpContext, device, "index within the back end; CUDA frames use their "   \
-                     "own GPU (from 0 to 255) (default 0)", BLOCKWARP_FLAGS),                         \
+    BLOCKWARP_BACKEND_OPTIONS(BlockwarpContext, BLOCKWARP_FLAGS),                                     \
     { "async_depth", "frames in flight; more than 1 delays frames (from 1 to 16)",                    \
       offsetof(BlockwarpContext, async_depth), AV_OPT_TYPE_STRING, { .str = "1" },                    \
       .flags = BLOCKWARP_FLAGS }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Adds blockwarp's filters to an FFmpeg source tree (7.1 to 9.0), which then takes
+# Adds blockwarp's filters and decoder to an FFmpeg source tree (7.1 to 9.0), which then takes
 # `./configure --enable-libblockwarp`. Running it again touches only what has changed.
 set -euo pipefail
 
@@ -27,10 +27,17 @@ insert() {
     sed -i "${number%%:*}r /dev/stdin" "$file" <<<"$line"
 }
 
-for source in "$here"/*.[ch]; do
-    target=$tree/libavfilter/${source##*/}
-    cmp -s "$source" "$target" || cp "$source" "$target"
-done
+# copy LIBRARY SOURCE...
+copy() {
+    local source target
+    for source in "${@:2}"; do
+        target=$tree/$1/${source##*/}
+        cmp -s "$source" "$target" || cp "$source" "$target"
+    done
+}
+
+copy libavfilter "$here"/{blockwarp_,vf_}*.[ch]
+copy libavcodec "$here"/{blockwarp_av,gpu_jpeg*}.[ch]
 
 insert configure '^  --enable-libvmaf ' \
     '  --enable-libblockwarp    enable GPU video filters via libblockwarp [no]'
@@ -48,3 +55,11 @@ for filter in "${filters[@]}"; do
 done
 insert libavfilter/Makefile '^SKIPHEADERS-' \
     "SKIPHEADERS-\$(CONFIG_LIBBLOCKWARP) += blockwarp_av.h blockwarp_bridge.h"
+
+# Last of all, so that mjpeg stays the default decoder.
+insert configure '^libdav1d_decoder_deps=' 'gpu_jpeg_decoder_deps="libblockwarp"'
+insert libavcodec/allcodecs.c ' ff_anull_encoder;' 'extern const FFCodec ff_gpu_jpeg_decoder;'
+insert libavcodec/Makefile 'CONFIG_MJPEG_DECODER' \
+    "OBJS-\$(CONFIG_GPU_JPEG_DECODER) += gpu_jpegdec.o gpu_jpeg_packet.o blockwarp_av.o"
+insert libavcodec/Makefile '^SKIPHEADERS-' \
+    "SKIPHEADERS-\$(CONFIG_LIBBLOCKWARP) += blockwarp_av.h gpu_jpeg_packet.h"

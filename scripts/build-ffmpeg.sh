@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds FFmpeg with our filters in the cache, and installs it under PREFIX, beside libblockwarp.
+# Builds FFmpeg with our filters and decoder in the cache, and installs it under PREFIX, beside libblockwarp.
 # usage: build-ffmpeg.sh PREFIX [SERIES CONFIGURE_FLAG...]
 #
 # FFmpeg is linked against a stub made from the public headers and finds the real library at run
@@ -88,7 +88,7 @@ configure() {
         echo "${flags[*]}"
         cc --version
         pkg-config --modversion x264 x265 dav1d 2>&1 || true
-        cat configure libavfilter/allfilters.c
+        cat configure libavfilter/allfilters.c libavcodec/allcodecs.c
     } | digest)
     [[ $settings != "$(cat "$work/configured" 2>/dev/null)" ]] || return 0
     step "Configuring $name"

@@ -14,10 +14,12 @@ step "Gathering the bundle"
 rm -rf "$stage"
 mkdir -p "$stage/lib"
 cp -r "$build/bin" "$stage"
+# The JPEG tests judge by these.
+cp "$(command -v cjpeg)" "$(command -v djpeg)" "$stage/bin"
 # Modules are loaded at run time, so ldd does not lead to them.
 mapfile -t modules < <(find "$build/lib" -maxdepth 1 -name 'blockwarp-*.so')
 [[ ${#modules[@]} -eq 0 ]] || cp "${modules[@]}" "$stage/lib"
-needed=$(ldd "$build"/bin/* "${modules[@]}" | awk '$2 == "=>" { print $1, $3 }' | sort -u)
+needed=$(ldd "$stage"/bin/{c,d}jpeg "$build"/bin/* "${modules[@]}" | awk '$2 == "=>" { print $1, $3 }' | sort -u)
 while read -r name path; do
     [[ -f $path ]] || die "the library $name was not found"
     [[ $name =~ $host_libraries ]] || cp -L "$path" "$stage/lib/$name"

@@ -78,12 +78,13 @@ def cmake_units(build: Path) -> Iterator[Unit]:
 
 
 def filter_units(build: Path) -> Iterator[Unit]:
-    """The filters, which FFmpeg's own build compiles."""
+    """The filters and the decoder, which FFmpeg's own build compiles."""
     tree = (build / "ffmpeg-tree").resolve()
     flags = ["-std=gnu17", "-DHAVE_AV_CONFIG_H", f"-I{ROOT}/include"]
-    flags += [f"-isystem{tree}/{folder}" for folder in ("src", "src/libavfilter", "deps/include")]
+    flags += [f"-isystem{tree}/{folder}" for folder in ("src", "deps/include")]
     for source in (ROOT / "ffmpeg_filter").glob("*.c"):
-        yield Unit(source, flags)
+        library = "libavcodec" if source.name.startswith("gpu_jpeg") else "libavfilter"
+        yield Unit(source, [*flags, f"-isystem{tree}/src/{library}"])
 
 
 def check(unit: Unit, tool: str, mark: Path) -> bool:

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs whatever is missing from the named groups: build, python, lint, bench, bundle.
+# Installs whatever is missing from the named groups: build, python, lint, jpeg, bench, bundle.
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
@@ -83,6 +83,7 @@ install_lint() {
     done
 }
 
+install_jpeg() { apt_install libjpeg-turbo-progs; }
 install_bench() { apt_install libopencv-video-dev; }
 install_bundle() { apt_install git patchelf; }
 

@@ -1,0 +1,176 @@
+/*
+ * What a packet of JPEG or motion JPEG holds: one picture or two fields, and how to show them.
+ *
+ * Motion JPEG has no standard. Where files leave room for doubt, they are read as the mjpeg decoder
+ * reads them, so that either decoder can stand in for the other.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "libavutil/display.h"
+#include "libavutil/intreadwrite.h"
+#include "decode.h"
+#include "gpu_jpeg_packet.h"
+#include "mjpeg.h"
+
+/* Avid's header, in extradata or a comment, names the television system, and so the field order. */
+static void read_avid_header(GPUJPEGStream *stream, const uint8_t *header, size_t size)
+{
+    enum { SYSTEM = 12, NTSC = 1, PAL = 2 };
+
+    if (size > SYSTEM && (header[SYSTEM] == NTSC || header[SYSTEM] == PAL))
+        stream->bottom_first = header[SYSTEM] == NTSC;
+}
+
+av_cold void ff_gpu_jpeg_stream_init(GPUJPEGStream *stream, const AVCodecContext *avctx)
+{
+    *stream = (GPUJPEGStream){ .width = avctx->coded_width, .height = avctx->coded_height };
+
+    if (avctx->field_order == AV_FIELD_UNKNOWN)
+        stream->bottom_first = avctx->codec_tag == MKTAG('M', 'J', 'P', 'G');
+    else
+        stream->bottom_first = avctx->field_order == AV_FIELD_BB;
+    if (avctx->extradata_size >= 8 && AV_RL32(avctx->extradata) == 44 && AV_RL32(avctx->extradata + 4) == 24)
+        read_avid_header(stream, avctx->extradata, avctx->extradata_size);
+}
+
+/* From the first start of a picture on, past any padding. Empty if there is none. */
+static bw_jpeg_file find_picture(const uint8_t *data, const uint8_t *end)
+{
+    for (; end - data >= 3; data++)
+        if (data[0] == 0xFF && data[1] == SOI && data[2] == 0xFF)
+            return (bw_jpeg_file){ data, end - data };
+    return (bw_jpeg_file){ 0 };
+}
+
+static int is_segment(const bw_jpeg_segment *segment, int marker, const char *start, size_t least)
+{
+    const size_t length = strlen(start);
+
+    return segment->marker == marker && segment->bytes >= FFMAX(least, length) &&
+           !memcmp(segment->data, start, length);
+}
+
+/* Returns whether the first picture calls itself a field. */
+static int read_segments(const AVCodecContext *avctx, GPUJPEGStream *stream, GPUJPEGPacket *packet)
+{
+    bw_jpeg_segment segment = { .size = sizeof(segment) };
+    int is_field = 0;
+
+    while (bw_jpeg_next_segment(packet->pictures[0].file, &segment) == BW_OK) {
+        const uint8_t *data = segment.data;
+
+        if (is_segment(&segment, APP0, "JFIF", 12) && AV_RB16(data + 8) && AV_RB16(data + 10))
+            packet->sample_aspect_ratio = av_make_q(AV_RB16(data + 8), AV_RB16(data + 10));
+        else if (is_segment(&segment, APP0, "AVI1", 5))
+            is_field = data[4] == 1 || data[4] == 2;
+        else if (is_segment(&segment, COM, "AVID", 0))
+            read_avid_header(stream, data, segment.bytes);
+        else if (is_segment(&segment, COM, "CS=ITU601", 0))
+            packet->limited_range = 1;
+        else if (is_segment(&segment, COM, "Metasoft MJPEG Codec", 0) ||
+                 (is_segment(&segment, COM, "Intel(R) JPEG Library, version 1", 0) && avctx->codec_tag))
+            packet->upside_down = 1;
+    }
+    return is_field;
+}
+
+static bw_status probe(const bw_jpeg *jpeg, bw_jpeg_file file, GPUJPEGPicture *picture)
+{
+    *picture = (GPUJPEGPicture){ .file = file, .info.size = sizeof(picture->info) };
+    return bw_jpeg_probe(jpeg, file, &picture->info);
+}
+
+/* The fields of a frame of odd height differ by a row. */
+static int are_twins(const bw_jpeg_info *a, const bw_jpeg_info *b)
+{
+    return a->width == b->width && FFABS(a->height - b->height) <= 1 && a->format == b->format &&
+           a->colour == b->colour;
+}
+
+/* Makes two fields of the packet, if its first picture is one. A lone field serves as both. */
+static void pair_fields(AVCodecContext *avctx, GPUJPEGStream *stream, const bw_jpeg *jpeg,
+                        GPUJPEGPacket *packet, int is_field)
+{
+    GPUJPEGPicture *first = &packet->pictures[0], *second = &packet->pictures[1];
+    const uint8_t *data = first->file.data;
+    int top;
+
+    if (first->info.width != stream->width || first->info.height >= stream->height * 3 / 4)
+        return;
+    if (probe(jpeg, find_picture(data + first->info.bytes, data + first->file.bytes), second) == BW_OK &&
+        are_twins(&first->info, &second->info)) {
+        first->file.bytes = first->info.bytes;
+    } else if (is_field || first->info.height == stream->field_height) {
+        av_log_once(avctx, AV_LOG_WARNING, AV_LOG_VERBOSE, &stream->warned,
+                    "A packet holds one field of a frame, whose rows are shown twice.\n");
+        *second = *first;
+    } else {
+        return;
+    }
+
+    stream->field_height = first->info.height;
+    top = stream->bottom_first ^ packet->upside_down;
+    packet->pictures[!top].first_row = 1;
+    packet->nb_pictures  = 2;
+    packet->height       = FFMIN(2 * packet->pictures[top].info.height, 2 * packet->pictures[!top].info.height + 1);
+    packet->coded_height = 2 * FFALIGN(FFMAX(first->info.height, second->info.height), 4);
+}
+
+int ff_gpu_jpeg_read_packet(AVCodecContext *avctx, GPUJPEGStream *stream, const bw_jpeg *jpeg,
+                            const AVPacket *pkt, GPUJPEGPacket *packet)
+{
+    bw_jpeg_file file = find_picture(pkt->data, pkt->data + pkt->size);
+    int ret;
+
+    /* Capture cards put headers of their own first. A still that does is of some other kind. */
+    if (!file.data || !avctx->codec_tag)
+        file = (bw_jpeg_file){ pkt->data, pkt->size };
+
+    *packet = (GPUJPEGPacket){ .nb_pictures = 1 };
+    if ((ret = ff_blockwarp_check(avctx, probe(jpeg, file, &packet->pictures[0]))) < 0)
+        return ret;
+    packet->height = packet->coded_height = packet->pictures[0].info.height;
+    pair_fields(avctx, stream, jpeg, packet, read_segments(avctx, stream, packet));
+    return 0;
+}
+
+static int add_icc_profile(AVCodecContext *avctx, bw_jpeg_file file, AVFrame *frame)
+{
+    const size_t size = bw_jpeg_icc_profile(file, NULL, 0);
+    AVFrameSideData *side_data = NULL;
+    const int ret = size ? ff_frame_new_side_data(avctx, frame, AV_FRAME_DATA_ICC_PROFILE, size, &side_data) : 0;
+
+    if (side_data)
+        bw_jpeg_icc_profile(file, side_data->data, size);
+    return ret;
+}
+
+static int add_display_matrix(AVCodecContext *avctx, int orientation, AVFrame *frame)
+{
+    /* Each of EXIF's orientations is a clockwise turn, and then perhaps a mirror. */
+    static const struct { int degrees, mirrored; } turns[] = {
+        [2] = { 0, 1 }, { 180, 0 }, { 180, 1 }, { 90, 1 }, { 90, 0 }, { 270, 1 }, { 270, 0 },
+    };
+    AVFrameSideData *side_data = NULL;
+    const int ret = ff_frame_new_side_data(avctx, frame, AV_FRAME_DATA_DISPLAYMATRIX,
+                                           9 * sizeof(int32_t), &side_data);
+
+    if (side_data) {
+        av_display_rotation_set((int32_t *)side_data->data, turns[orientation].degrees);
+        av_display_matrix_flip((int32_t *)side_data->data, turns[orientation].mirrored, 0);
+    }
+    return ret;
+}
+
+int ff_gpu_jpeg_describe(AVCodecContext *avctx, const GPUJPEGPacket *packet, int orient, AVFrame *frame)
+{
+    const GPUJPEGPicture *first = &packet->pictures[0];
+    int ret = 0;
+
+    if (packet->nb_pictures == 2)
+        frame->flags |= AV_FRAME_FLAG_INTERLACED | (first->first_row ? 0 : AV_FRAME_FLAG_TOP_FIELD_FIRST);
+    if (orient && first->info.orientation != 1)
+        ret = add_display_matrix(avctx, first->info.orientation, frame);
+    return ret < 0 ? ret : add_icc_profile(avctx, first->file, frame);
+}
