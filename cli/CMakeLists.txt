@@ -15,6 +15,8 @@ if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND)
         devices_command.cpp
         engine_options.cpp
         interrupt.cpp
+        jpeg_command.cpp
+        jpeg_plan.cpp
         main.cpp
         me_command.cpp
         progress.cpp
@@ -23,11 +25,12 @@ if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND)
         output/overwrite_guard.cpp
         output/partial_file.cpp
         output/picture_format.cpp
+        output/still.cpp
         output/video_track.cpp
         output/video_writer.cpp)
     set_target_properties(blockwarp_command PROPERTIES OUTPUT_NAME blockwarp)
     target_link_libraries(blockwarp_command PRIVATE
-        blockwarp blockwarp_video CLI11::CLI11 nlohmann_json::nlohmann_json)
+        blockwarp blockwarp_video CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
     set(have_command ON)
 endif()
 

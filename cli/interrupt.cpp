@@ -36,6 +36,11 @@ void catch_signals() {
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
+void die_on_interrupt() {
+    requests = kRequestsBeforeDying - 1;
+    pass_on_interrupt();
+}
+
 bool interrupted() {
     return last_signal != 0;
 }

@@ -7,6 +7,9 @@ namespace bw::cli {
 // failed write.
 void catch_signals();
 
+// Lets the first request end the process after all.
+void die_on_interrupt();
+
 bool interrupted();
 
 // If there was a request, dies of its signal: only that tells a shell to stop its loop too.

@@ -2,6 +2,7 @@
 #include "cli/console.hpp"
 #include "cli/devices_command.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/jpeg_command.hpp"
 #include "cli/me_command.hpp"
 #include "cli/usage_error.hpp"
 
@@ -14,8 +15,12 @@ namespace {
 
 enum ExitStatus { kDone = 0, kFailed = 1, kBadUsage = 2 };
 
-void add_engine_options(CLI::App &command, bw_engine engine, EngineOptions &given) {
+// All of them, unless `only` names some.
+void add_engine_options(CLI::App &command, bw_engine engine, EngineOptions &given,
+                        std::initializer_list<std::string_view> only = {}) {
     for (std::size_t i = 0; const bw_option *option = bw_option_at(engine, i); ++i) {
+        if (only.size() > 0 && std::ranges::count(only, option->name) == 0)
+            continue;
         std::string names = std::string("--") + option->name;
         if (std::string hyphenated = names; names.find('_') != std::string::npos) {
             std::ranges::replace(hyphenated, '_', '-');
@@ -31,6 +36,10 @@ void add_engine_options(CLI::App &command, bw_engine engine, EngineOptions &give
     }
 }
 
+void add_overwrite(CLI::App &command, bool &overwrite) {
+    command.add_flag("-y,--overwrite", overwrite, "replace files that exist");
+}
+
 void add_input_and_output(CLI::App &command, std::string &input, OutputSettings &output) {
     command
         .add_option("IN", input, "anything FFmpeg reads, a pattern with %d, or - for a y4m pipe")
@@ -41,7 +50,7 @@ void add_input_and_output(CLI::App &command, std::string &input, OutputSettings 
             .add_option("-o,--output", output.path,
                         "a video, pictures such as out_%05d.png, or - for a y4m pipe")
             ->type_name("FILE");
-    command.add_flag("-y,--overwrite", output.overwrite, "replace files that exist");
+    add_overwrite(command, output.overwrite);
     command.add_option("--codec", output.codec, "FFmpeg's encoder for -o, such as libx265 or ffv1")
         ->type_name("NAME")
         ->needs(path);
@@ -60,6 +69,20 @@ void add_verbosity(CLI::App &command) {
         "show the library's and FFmpeg's logs");
 }
 
+void add_jpeg_paths(CLI::App &command, JpegSettings &jpeg) {
+    command
+        .add_option("IN", jpeg.paths.inputs, "files, folders, patterns with %d, or - for a pipe")
+        ->type_name("")
+        ->required();
+    command.add_option("-o", jpeg.paths.output, "a .ppm or .png file, a folder, or - for a pipe")
+        ->type_name("PATH")
+        ->required();
+    command.add_option("--format", jpeg.paths.format, "in a folder or a pipe (default: ppm)")
+        ->type_name("ppm|png")
+        ->check(CLI::IsMember({"ppm", "png"}).description(""));
+    add_overwrite(command, jpeg.overwrite);
+}
+
 int run(int argc, char **argv) {
     CLI::App app("HEVC-style motion estimation on the GPU.", "blockwarp");
     app.set_version_flag("--version", std::string("blockwarp ") + bw_version());
@@ -72,6 +95,22 @@ int run(int argc, char **argv) {
     add_engine_options(me_command, BW_ENGINE_ME, me.options);
     me_command.footer("Example: blockwarp me clip.mp4 --dump motion.csv -o arrows.mp4");
     me_command.callback([&] { run_me(me); });
+
+    JpegSettings jpeg;
+    ExitStatus status = kDone;
+    CLI::App &jpeg_command = *app.add_subcommand("jpeg", "Decode JPEG files to PPM or PNG");
+    add_jpeg_paths(jpeg_command, jpeg);
+    add_verbosity(jpeg_command);
+    add_engine_options(jpeg_command, BW_ENGINE_JPEG, jpeg.options);
+    jpeg_command.footer("A gray file stays gray, as with djpeg, unless --output is given.\n"
+                        "Example: blockwarp jpeg photos/ -o decoded/ --format png");
+    jpeg_command.callback([&] { status = run_jpeg(jpeg) ? kDone : kFailed; });
+
+    CLI::App &tune_command = *app.add_subcommand("tune", "Fit the JPEG model to this machine");
+    add_verbosity(tune_command);
+    add_engine_options(tune_command, BW_ENGINE_JPEG, jpeg.options,
+                       {"profile_file", "backend", "device", "threads"});
+    tune_command.callback([&] { run_tune(jpeg.options); });
 
     bool as_json = false;
     CLI::App &devices_command = *app.add_subcommand("devices", "List the GPUs and the CPU");
@@ -86,7 +125,7 @@ int run(int argc, char **argv) {
         throw UsageError(std::string(error.what()) + " (see --help)");
     }
     if (!app.get_subcommands().empty())
-        return kDone;
+        return status;
     std::cerr << app.help();
     return kBadUsage;
 }

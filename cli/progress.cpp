@@ -33,7 +33,7 @@ void Progress::advance(double time) {
     next_update_seconds_ = elapsed + kUpdateSeconds;
 
     std::string status =
-        fmt::format("{}, {:.1f} frames/s", counted(frames_, "frame"), frames_ / elapsed);
+        fmt::format("{}, {:.1f} {}s/s", counted(frames_, noun_), frames_ / elapsed, noun_);
     if (duration_ && time > 0 && time <= *duration_) {
         const double done = time / *duration_;
         status +=
@@ -44,8 +44,8 @@ void Progress::advance(double time) {
 
 std::string Progress::summary() const {
     const double elapsed = elapsed_seconds();
-    return fmt::format("{} in {:.1f} s ({:.1f} frames/s)", counted(frames_, "frame"), elapsed,
-                       frames_ / elapsed);
+    return fmt::format("{} in {:.1f} s ({:.1f} {}s/s)", counted(frames_, noun_), elapsed,
+                       frames_ / elapsed, noun_);
 }
 
 double Progress::elapsed_seconds() const {

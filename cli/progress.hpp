@@ -10,8 +10,9 @@ namespace bw::cli {
 
 class Progress {
 public:
-    // `duration` is the clip's, in seconds.
-    explicit Progress(std::optional<double> duration) : duration_(duration) {}
+    // `duration` is the clip's, in seconds. For a batch, it and the times count files.
+    explicit Progress(std::optional<double> duration, const char *noun = "frame")
+        : duration_(duration), noun_(noun) {}
 
     // One more frame is done, the one shown at `time` seconds.
     void advance(double time);
@@ -26,6 +27,7 @@ private:
     [[nodiscard]] double elapsed_seconds() const;
 
     std::optional<double> duration_;
+    const char *noun_;
     Clock::time_point start_ = Clock::now();
     double next_update_seconds_ = 0;
     std::int64_t frames_ = 0;

@@ -1,0 +1,20 @@
+// `blockwarp jpeg`, which decodes files and folders, and `blockwarp tune`, which fits its model.
+#pragma once
+
+#include "cli/engine_options.hpp"
+#include "cli/jpeg_plan.hpp"
+
+namespace bw::cli {
+
+struct JpegSettings {
+    JpegPaths paths;
+    bool overwrite = false;
+    EngineOptions options;
+};
+
+// Whether every file was written. One that fails is reported, and does not stop the others.
+[[nodiscard]] bool run_jpeg(const JpegSettings &settings);
+
+void run_tune(const EngineOptions &options);
+
+} // namespace bw::cli
