@@ -14,7 +14,7 @@ namespace {
 
 // A batch goes to the GPU in groups, so that the CPU prepares one while the GPU decodes another.
 // The first limit fills a GPU, and the second bounds the pixels on their way to the host.
-constexpr std::size_t kGroupCodedBytes = 8'000'000;
+constexpr std::size_t kGroupCodedBytes = 16'000'000;
 constexpr std::size_t kGroupBytes = 256'000'000;
 constexpr std::size_t kGroupsInFlight = 4;
 
@@ -170,7 +170,7 @@ bool Engine::may_use_device() const {
 
 void Engine::open(Task &task) const {
     const Request &request = *task.request;
-    File file = parse(request.bytes, settings_.max_pixels);
+    File file = parse(request.bytes, settings_.max_pixels, &helpers_);
     const Canvas canvas(Image(request.image, BW_JPEG_MAX_SIDE), file.frame,
                         settings_.orient ? file.orientation : 1);
     task.picture = {std::move(file), canvas, request.writable.get()};

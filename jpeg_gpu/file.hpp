@@ -8,6 +8,10 @@
 #include <span>
 #include <vector>
 
+namespace bw {
+class ThreadPool;
+}
+
 namespace bw::jpeg {
 
 using Bytes = std::span<const uint8_t>;
@@ -68,7 +72,7 @@ struct File {
 };
 
 // Reads the markers. Throws, naming the cause, for a kind of file that is not supported, a header
-// that makes no sense, or a limit that is passed.
-File parse(Bytes bytes, int64_t max_pixels);
+// that makes no sense, or a limit that is passed. `threads` share the search through long scans.
+File parse(Bytes bytes, int64_t max_pixels, const ThreadPool *threads = nullptr);
 
 } // namespace bw::jpeg

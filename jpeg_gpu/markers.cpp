@@ -1,5 +1,7 @@
 #include "jpeg_gpu/markers.hpp"
 
+#include "base/parallel.hpp"
+
 #include <algorithm>
 
 namespace bw::jpeg {
@@ -27,6 +29,29 @@ std::size_t find_scan_end(Bytes bytes, std::size_t at) {
         if (ends(at))
             return at;
     return bytes.size();
+}
+
+// The same. A GPU decodes a large picture in less time than one thread takes to read its file.
+std::size_t find_scan_end(Bytes bytes, std::size_t at, const ThreadPool &threads) {
+    constexpr std::size_t kShare = 128 << 10;
+    constexpr std::size_t kLeastShares = 8;
+    const auto search_share = [&](std::size_t first) {
+        const Bytes known = bytes.first(std::min(first + kShare + 1, bytes.size()));
+        const std::size_t end = find_scan_end(known, first);
+        return end < known.size() ? end : bytes.size();
+    };
+    // Each round is much longer than the last, so that a short scan wastes little.
+    for (std::size_t most = 1; bytes.size() - at >= kLeastShares * kShare; most *= 64) {
+        std::vector<std::size_t> ends(std::min(most, (bytes.size() - at) / kShare));
+        threads.for_ranges(static_cast<int>(ends.size()), [&](int first, int last) {
+            for (int share = first; share < last; ++share)
+                ends[share] = search_share(at + share * kShare);
+        });
+        if (const std::size_t end = std::ranges::min(ends); end < bytes.size())
+            return end;
+        at += ends.size() * kShare;
+    }
+    return find_scan_end(bytes, at);
 }
 
 } // namespace
@@ -58,7 +83,8 @@ std::optional<Segment> MarkerReader::next_segment() {
 Bytes MarkerReader::scan_data() {
     const std::size_t start = position_;
     for (;;) {
-        position_ = find_scan_end(bytes_, position_);
+        position_ = threads_ ? find_scan_end(bytes_, position_, *threads_)
+                             : find_scan_end(bytes_, position_);
         std::size_t code = position_;
         while (code < bytes_.size() && bytes_[code] == 0xFF)
             ++code;

@@ -49,7 +49,8 @@ struct Segment {
 
 class MarkerReader {
 public:
-    explicit MarkerReader(Bytes bytes) : bytes_(bytes) {}
+    explicit MarkerReader(Bytes bytes, const ThreadPool *threads = nullptr)
+        : bytes_(bytes), threads_(threads) {}
 
     // Nothing at the end of the file.
     std::optional<Segment> next_segment();
@@ -62,6 +63,7 @@ public:
 
 private:
     Bytes bytes_;
+    const ThreadPool *threads_;
     std::size_t position_ = 0;
     bool irregular_ = false;
 };

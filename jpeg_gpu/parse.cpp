@@ -111,8 +111,10 @@ bool is_valid(const HuffmanTable &table, bool dc) {
 
 class Parser {
 public:
-    Parser(Bytes bytes, int64_t max_pixels)
-        : reader_(bytes), max_pixels_(max_pixels), file_{.bytes = bytes, .end = bytes.size()} {}
+    Parser(Bytes bytes, int64_t max_pixels, const ThreadPool *threads)
+        : reader_(bytes, threads),
+          max_pixels_(max_pixels),
+          file_{.bytes = bytes, .end = bytes.size()} {}
 
     File run() && {
         reader_.next_segment(); // SOI
@@ -354,9 +356,9 @@ private:
 
 } // namespace
 
-File parse(Bytes bytes, int64_t max_pixels) {
+File parse(Bytes bytes, int64_t max_pixels, const ThreadPool *threads) {
     check_signature(bytes);
-    return Parser(bytes, max_pixels).run();
+    return Parser(bytes, max_pixels, threads).run();
 }
 
 } // namespace bw::jpeg

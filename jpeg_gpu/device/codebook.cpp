@@ -62,13 +62,13 @@ void fill_table(const HuffmanTable &source, bool dc, CodeTable &table) {
     std::ranges::copy(source.symbols, table.symbols);
     std::ranges::fill(table.limits, 0);
     std::ranges::fill(table.offsets, 0);
-    std::ranges::fill(table.tokens, Token::invalid());
+    std::ranges::fill(table.tokens, Token::invalid().packed());
     for_each_code(source, [&](const Code &code) {
         const int longer = code.length - CodeTable::kCoarseBits - 1;
         const bool listed = longer < 0 || code.head >= CodeTable::kFineFrom;
         std::fill(table.tokens + CodeTable::index_of(code.head),
                   table.tokens + CodeTable::index_of(code.end() - 1) + 1,
-                  listed ? Token::of(source.symbols[code.index], code.length, dc) : Token{});
+                  listed ? Token::of(source.symbols[code.index], code.length, dc).packed() : 0);
         if (longer >= 0) {
             table.limits[longer] = code.end();
             table.offsets[longer] = code.index - (code.head >> (CodeTable::kMaxBits - code.length));

@@ -8,10 +8,12 @@ namespace bw::jpeg::device {
 // All that a code says, with the extra bits that follow it.
 class Token {
 public:
-    Token() = default;
-    BW_FUNCTION constexpr Token(int code_bits, int value_bits, int advance)
-        : fields_(
-              static_cast<uint16_t>(code_bits + value_bits + (value_bits << 5) + (advance << 9))) {}
+    // As a table holds it. No token is 0.
+    using Packed = uint16_t;
+
+    BW_FUNCTION explicit Token(uint32_t packed) : fields_(packed) {}
+    BW_FUNCTION Token(int code_bits, int value_bits, int advance)
+        : fields_(code_bits + value_bits + (value_bits << 5) + (advance << 9)) {}
 
     [[nodiscard]] BW_FUNCTION static Token of(int symbol, int code_bits, bool dc) {
         const int zeros = symbol >> 4;
@@ -27,7 +29,7 @@ public:
     // In zigzag order, to just past the coefficient.
     [[nodiscard]] BW_FUNCTION int advance() const { return fields_ >> 9; }
     [[nodiscard]] BW_FUNCTION bool is_invalid() const { return advance() == kInvalidAdvance; }
-    [[nodiscard]] BW_FUNCTION bool is_empty() const { return fields_ == 0; }
+    [[nodiscard]] Packed packed() const { return static_cast<Packed>(fields_); }
 
     // `window` is the stream from the token's first bit on. There are value_bits().
     [[nodiscard]] BW_FUNCTION int value(uint32_t window) const {
@@ -39,7 +41,7 @@ public:
 private:
     static constexpr int kInvalidAdvance = 127;
 
-    uint16_t fields_;
+    uint32_t fields_;
 };
 
 // Codes grow longer as they grow greater. So one array is indexed coarsely for most of the range
@@ -51,8 +53,8 @@ struct alignas(16) CodeTable {
     static constexpr int kCoarseCount = kFineFrom >> (kMaxBits - kCoarseBits);
     static constexpr int kLongLengths = kMaxBits - kCoarseBits;
 
-    Token tokens[kCoarseCount + (1 << kMaxBits) - kFineFrom];
-    // Where a token is empty, a long code lies below kFineFrom. For each such length: the 16 bits
+    Token::Packed tokens[kCoarseCount + (1 << kMaxBits) - kFineFrom];
+    // Where there is no token, a long code lies below kFineFrom. For each such length: the 16 bits
     // that its codes are less than, and what turns a code into an index of `symbols`.
     int limits[kLongLengths], offsets[kLongLengths];
     uint8_t symbols[256];
@@ -63,9 +65,8 @@ struct alignas(16) CodeTable {
 
     [[nodiscard]] BW_FUNCTION Token look_up(uint32_t window, bool dc) const {
         const int head = static_cast<int>(window >> (32 - kMaxBits));
-        const Token token = tokens[index_of(head)];
-        if (!token.is_empty()) [[likely]]
-            return token;
+        if (const uint32_t packed = tokens[index_of(head)]; packed != 0) [[likely]]
+            return Token(packed);
         for (int longer = 0; longer < kLongLengths; ++longer)
             if (const int length = kCoarseBits + 1 + longer; head < limits[longer])
                 return Token::of(symbols[offsets[longer] + (head >> (kMaxBits - length))], length,

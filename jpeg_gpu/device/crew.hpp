@@ -25,23 +25,27 @@ struct Crew {
 #endif
     }
 
-    // A step that copies, with several loads in flight. Both ends are aligned to 16 bytes, and
-    // `bytes` is a multiple of that.
-    BW_KERNEL void copy(void *to, const void *from, int bytes) const {
+    // A step that sets to[i] to convert(from[i]), with several loads in flight.
+    template <class T, class Convert>
+    BW_KERNEL void transform(void *to, const void *from, int count, const Convert &convert) const {
         constexpr int kAtOnce = 4;
-        const int count = bytes / 16;
         const int stride = divide_up(count, kAtOnce);
         for_each(stride, [&](int first) {
-            Words<4> values[kAtOnce];
-            BW_UNROLL
-            for (int k = 0; k < kAtOnce; ++k)
-                values[k] = load_as<Words<4>>(static_cast<const Words<4> *>(from) +
-                                              min_int(first + k * stride, count - 1));
+            T values[kAtOnce] = {};
             BW_UNROLL
             for (int k = 0; k < kAtOnce; ++k)
                 if (const int i = first + k * stride; i < count)
-                    store_as(static_cast<Words<4> *>(to) + i, values[k]);
+                    values[k] = load_as<T>(static_cast<const T *>(from) + i);
+            BW_UNROLL
+            for (int k = 0; k < kAtOnce; ++k)
+                if (const int i = first + k * stride; i < count)
+                    store_as(static_cast<T *>(to) + i, convert(values[k]));
         });
+    }
+
+    // Both ends are aligned to 16 bytes, and `bytes` is a multiple of that.
+    BW_KERNEL void copy(void *to, const void *from, int bytes) const {
+        transform<Words<4>>(to, from, bytes / 16, [](Words<4> words) { return words; });
     }
 
     // Adds to a sum that other threads add to in the same step, and returns what it was before.

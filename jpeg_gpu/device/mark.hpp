@@ -97,6 +97,7 @@ BW_KERNEL void mark_group(Crew crew, const Scans &scans, int item, MarkScratch &
 
 struct PredictScratch {
     uint32_t carried[kMaxComponents];
+    DcSums predictors[kGroupPieces];
 };
 
 // Adds to the DC of a group's blocks what the pieces before their own have added up to.
@@ -112,14 +113,20 @@ BW_KERNEL void predict_group(Crew crew, const Scans &scans, int item, PredictScr
     });
 
     const Group summary = group.summary;
-    BlockMark *const marks = group.marks() + summary.first_block;
-    crew.for_each(summary.end_block - summary.first_block, [&](int block) {
-        BlockMark mark = marks[block];
-        mark.dc += group.predictors[mark.piece].of[mark.component];
-        if (mark.piece < summary.continued_pieces)
-            mark.dc += scratch.carried[mark.component];
-        marks[block] = mark;
+    crew.for_each(group.piece_count, [&](int index) {
+        DcSums predictors = group.predictors[index];
+        BW_UNROLL
+        for (int component = 0; component < kMaxComponents; ++component)
+            if (index < summary.continued_pieces)
+                predictors.of[component] += scratch.carried[component];
+        scratch.predictors[index] = predictors;
     });
+    BlockMark *const marks = group.marks() + summary.first_block;
+    crew.transform<BlockMark>(marks, marks, summary.end_block - summary.first_block,
+                              [&](BlockMark mark) {
+                                  mark.dc += scratch.predictors[mark.piece].of[mark.component];
+                                  return mark;
+                              });
 }
 
 } // namespace bw::jpeg::device

@@ -222,6 +222,19 @@ TEST_P(JpegKernels, DecodeScansOfManyGroupsAndStretches) {
     expect_decoded(open_pool(), cases);
 }
 
+TEST(JpegScans, EndAtTheSameMarkerWhenThreadsSearchForIt) {
+    const ThreadPool threads(2);
+    std::vector<uint8_t> bytes(3 << 20);
+    for (std::size_t near = 1 << 17; near < bytes.size(); near *= 3)
+        for (const std::size_t end : {near - 2, near - 1, near, near + 1}) {
+            std::ranges::fill(bytes, kEoi);
+            bytes[end] = bytes[end + 200'000] = 0xFF;
+            EXPECT_EQ(MarkerReader(bytes, &threads).scan_data().size(), end);
+        }
+    std::ranges::fill(bytes, 0);
+    EXPECT_EQ(MarkerReader(bytes, &threads).scan_data().size(), bytes.size());
+}
+
 TEST_P(JpegKernels, DecodeFlatPictures) {
     std::vector<Case> cases;
     for (const uint8_t value : {0, 128})
