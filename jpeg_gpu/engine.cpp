@@ -68,8 +68,8 @@ void unless_out_of_memory(const Log &log, const Step &step) {
 struct Engine::Task {
     Request *request = nullptr;
     std::optional<Picture> picture;
-    Plan plan; // Unless the GPU takes all of it.
-    double cpu_seconds = 0;
+    Plan plan;     // Unless the GPU takes all of it...
+    Plan cpu_plan; // ...or there is to be no device.
 };
 
 Engine::Engine(Settings settings, Log log, OpenDevice open_device)
@@ -168,52 +168,65 @@ bool Engine::may_use_device() const {
            !(accelerator && accelerator->device().backend() == Backend::cpu);
 }
 
+bool Engine::has_device() const {
+    return started_ && may_use_device();
+}
+
 void Engine::open(Task &task) const {
     const Request &request = *task.request;
     File file = parse(request.bytes, settings_.max_pixels, &helpers_);
     const Canvas canvas(Image(request.image, BW_JPEG_MAX_SIDE), file.frame,
                         settings_.orient ? file.orientation : 1);
     task.picture = {std::move(file), canvas, request.writable.get()};
-    if (!may_use_device())
+    if (settings_.schedule == Schedule::cpu)
         return;
     const Planner planner(*model_, *task.picture);
-    task.plan = planner.plan(settings_.schedule);
-    if (!started_)
-        task.cpu_seconds = planner.plan(Schedule::cpu).seconds;
+    if (settings_.schedule == Schedule::automatic && !has_device())
+        task.cpu_plan = planner.plan_without_device();
+    if (may_use_device())
+        task.plan = planner.plan(settings_.schedule);
+}
+
+// Gives the tasks for schedule=gpu, and the time that is predicted for all.
+Engine::Choice Engine::choose_for_gpu(Tasks tasks) const {
+    const bool automatic = settings_.schedule == Schedule::automatic;
+    Makespan all(threads());
+    for (const Task *task : tasks)
+        all.add(task->plan.seconds);
+    if (automatic ? all.seconds() <= model().seconds(Stage::gpu, {})
+                  : settings_.schedule != Schedule::gpu)
+        return {{}, all.seconds()};
+
+    Choice choice;
+    std::vector<const Picture *> pictures;
+    Makespan others(threads());
+    for (Task *task : tasks)
+        if (device::can_decode(task->picture->file) &&
+            GpuGroup::working_bytes(*task->picture) <= budget_.total()) {
+            choice.tasks.push_back(task);
+            pictures.push_back(&*task->picture);
+        } else {
+            others.add(task->plan.seconds);
+        }
+    choice.seconds = gpu_seconds(model(), pictures) + others.seconds();
+    return automatic && all.seconds() <= choice.seconds ? Choice{{}, all.seconds()} : choice;
 }
 
 // Gives the tasks for schedule=gpu. If the device stays out of it, all plans become the CPU's.
 std::vector<Engine::Task *> Engine::settle_schedules(Tasks tasks) {
-    const bool automatic = settings_.schedule == Schedule::automatic;
-    std::vector<Task *> for_gpu;
-    std::vector<const Picture *> pictures;
-    Makespan on_cpu(threads()), without_gpu(threads()), others(threads());
-    for (Task *task : tasks) {
-        const bool fits = (automatic || settings_.schedule == Schedule::gpu) && may_use_device() &&
-                          device::can_decode(task->picture->file) &&
-                          GpuGroup::working_bytes(*task->picture) <= budget_.total();
-        if (fits) {
-            for_gpu.push_back(task);
-            pictures.push_back(&*task->picture);
-        }
-        (fits ? without_gpu : others).add(task->plan.seconds);
-        on_cpu.add(task->cpu_seconds);
+    if (may_use_device()) {
+        Choice choice = choose_for_gpu(tasks);
+        Makespan on_cpu(threads());
+        for (const Task *task : tasks)
+            on_cpu.add(task->cpu_plan.seconds);
+        if (!started_ && (settings_.schedule != Schedule::automatic ||
+                          starts_to_save(on_cpu.seconds() - choice.seconds)))
+            start();
+        if (has_device())
+            return std::move(choice.tasks);
     }
-    double seconds = without_gpu.seconds();
-    if (automatic && !for_gpu.empty()) {
-        if (const double together = gpu_seconds(*model_, pictures); together < seconds)
-            seconds = together;
-        else
-            for_gpu.clear();
-    }
-
-    if (may_use_device() && !started_ &&
-        (!automatic || starts_to_save(on_cpu.seconds() - seconds - others.seconds())))
-        start();
-    if (started_ && may_use_device())
-        return for_gpu;
     for (Task *task : tasks)
-        task->plan = {};
+        task->plan = task->cpu_plan;
     return {};
 }
 
@@ -295,14 +308,16 @@ void Engine::decode_on_gpu(Tasks tasks) {
 void Engine::decode_on_host(Task &task) {
     const Picture &picture = *task.picture;
     Request &request = *task.request;
+    const bool automatic = settings_.schedule == Schedule::automatic;
     if (task.plan.schedule != Schedule::cpu) {
         if (const std::size_t bytes = working_bytes(picture, task.plan); bytes <= budget_.total())
             unless_out_of_memory(log_, [&] {
                 const MemoryBudget::Reservation memory = budget_.reserve(bytes);
-                if (decode_split(picture, task.plan, *model_, *started_))
-                    request.schedule = task.plan.schedule;
+                if (decode_split(picture, task.plan, *model_, started_))
+                    request.schedule = automatic && task.plan.device_rows == 0 ? Schedule::cpu
+                                                                               : task.plan.schedule;
             });
-        else if (!told_of_cap_.test_and_set())
+        else if (!automatic && !told_of_cap_.test_and_set())
             log_.warning(fmt::format("pictures that do not fit into max_memory={} on the GPU are "
                                      "decoded on the CPU",
                                      budget_.total() / 1'000'000));

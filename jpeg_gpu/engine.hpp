@@ -46,11 +46,17 @@ public:
 private:
     struct Task;
     using Tasks = std::span<Task *const>;
+    struct Choice {
+        std::vector<Task *> tasks;
+        double seconds = 0;
+    };
 
     void load_profile();
     void set_profile_aside(std::string_view cause);
     [[nodiscard]] bool may_use_device() const;
+    [[nodiscard]] bool has_device() const;
     void open(Task &task) const;
+    [[nodiscard]] Choice choose_for_gpu(Tasks tasks) const;
     [[nodiscard]] std::vector<Task *> settle_schedules(Tasks tasks);
     [[nodiscard]] bool starts_to_save(double seconds);
     void decode_on_gpu(Tasks tasks);

@@ -46,20 +46,20 @@ Observation Cost::observe(const Load &load, double seconds) const {
 const Model &built_in_model() {
     constexpr double kUs = 1e-6;
     constexpr double kNs = 1e-9;
-    static const Model model{.costs = {{
-                                 {1, 0.33, 6 * kUs, 0.55 * kNs, 11 * kNs},      // libjpeg
-                                 {1, 0, 3 * kUs, 0.25 * kNs, 8 * kNs},          // huffman
-                                 {1, 0, 15 * kUs, 1.8 * kNs, 40 * kNs},         // progressive
-                                 {1, 0.5, 1 * kUs, 0.3 * kNs, 0},               // simd
-                                 {1, 0, 12 * kUs, 0, 0},                        // dispatch
-                                 {1, 0, 15 * kUs, 0.045 * kNs, 0},              // device
-                                 {0, 1, 8 * kUs, 0.02 * kNs, 0},                // transfer
-                                 {0, 1, 0.2 * kUs, 0.1 * kNs, 0},               // unstage
-                                 {1, 0.33, 200 * kUs, 0.005 * kNs, 0.15 * kNs}, // gpu
-                                 {0, 1, 15 * kUs, 0.04 * kNs, 0},               // download
-                             }},
-                             .chunk_bytes = 1 << 20,
-                             .start_seconds = 0.4};
+    static const std::array<Cost, kStageCount> costs{{
+        {1, 0.33, 6 * kUs, 0.45 * kNs, 10 * kNs},     // libjpeg
+        {1, 0, 4 * kUs, 0.12 * kNs, 6 * kNs},         // huffman
+        {1, 0, 15 * kUs, 1.8 * kNs, 40 * kNs},        // progressive
+        {1, 0.5, 1 * kUs, 0.3 * kNs, 0},              // simd
+        {1, 0, 12 * kUs, 0, 0},                       // dispatch
+        {1, 0, 15 * kUs, 0.045 * kNs, 0},             // device
+        {0, 1, 8 * kUs, 0.02 * kNs, 0},               // transfer
+        {0, 1, 0.2 * kUs, 0.1 * kNs, 0},              // unstage
+        {1, 0.33, 300 * kUs, 0.004 * kNs, 0.1 * kNs}, // gpu
+        {1, 0, 5 * kUs, 0, 0},                        // gpu_file
+        {0, 1, 15 * kUs, 0.04 * kNs, 0},              // download
+    }};
+    static const Model model{.costs = costs, .chunk_bytes = 1 << 20, .start_seconds = 0.4};
     return model;
 }
 

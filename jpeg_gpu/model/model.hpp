@@ -37,6 +37,7 @@ enum class Stage {
     transfer,    // Pixels between device and pinned memory.
     unstage,     // Pixels from pinned to ordinary memory, on one thread.
     gpu,         // All of a file, into device memory.
+    gpu_file,    // What each further file of a batch adds, however small.
     download,    // Pixels from device to ordinary memory, on all threads.
 };
 constexpr int kStageCount = static_cast<int>(Stage::download) + 1;

@@ -27,6 +27,10 @@ double find_root(const Function &function, double low, double high, double toler
     return at;
 }
 
+Plan faster(const Plan &first, const Plan &second) {
+    return second.seconds < first.seconds ? second : first;
+}
+
 } // namespace
 
 Planner::Planner(const Model &model, const Picture &picture)
@@ -97,9 +101,13 @@ Plan Planner::split(Schedule schedule, int chunk_rows, int device_rows) const {
     return {schedule, chunk_rows, device_rows, total};
 }
 
+Plan Planner::plan_without_device() const {
+    const Plan libjpeg = plan(Schedule::cpu);
+    return irregular_ ? libjpeg : faster(libjpeg, split(Schedule::combined, rows_, 0));
+}
+
 Plan Planner::fastest() const {
-    const auto faster = [](const Plan &a, const Plan &b) { return b.seconds < a.seconds ? b : a; };
-    Plan best = faster(plan(Schedule::cpu), split(Schedule::combined, rows_, 0));
+    Plan best = plan_without_device();
     // On a small picture, more planning would cost more than it could gain.
     if (best.seconds < 2 * (seconds(Stage::dispatch, 1) + seconds(Stage::device, 1)))
         return best;
@@ -147,6 +155,7 @@ double gpu_seconds(const Model &model, std::span<const Picture *const> pictures)
         by_memory[picture->memory()] = by_memory[picture->memory()] + Load::of(*picture);
     const auto &[ordinary, pinned, device] = by_memory;
     return model.seconds(Stage::gpu, ordinary + pinned + device) +
+           model.seconds(Stage::gpu_file, {}) * std::max(std::ssize(pictures) - 1.0, 0.0) +
            (ordinary.pixel_bytes > 0 ? model.seconds(Stage::download, ordinary) : 0) +
            (pinned.pixel_bytes > 0 ? model.seconds(Stage::transfer, pinned) : 0);
 }

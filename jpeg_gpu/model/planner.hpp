@@ -20,6 +20,8 @@ public:
 
     // `automatic` gives the fastest. `gpu` gives what is left of it without its entropy decoding.
     [[nodiscard]] Plan plan(Schedule schedule) const;
+    // libjpeg-turbo, or our own decoder with no rows for the device, whichever is faster.
+    [[nodiscard]] Plan plan_without_device() const;
     // The device's rows again, now that the entropy left after `decoded_rows` is known.
     [[nodiscard]] int repartition(const Plan &plan, int decoded_rows, std::size_t bytes_left) const;
 

@@ -4,13 +4,14 @@
 #include "runtime/host.hpp"
 #include "runtime/transfer.hpp"
 
-#include <utility>
+#include <atomic>
 
 namespace bw::jpeg {
 namespace {
 
-// Of a download: long enough for a transfer to reach its full rate.
+// A download is transferred in pieces, long enough to reach the full rate, and copied in parts.
 constexpr std::size_t kPieceBytes = 1 << 20;
+constexpr std::size_t kPartBytes = 1 << 18;
 constexpr std::size_t kAlignment = 256;
 
 std::size_t stand_in_bytes(const Picture &picture) {
@@ -52,8 +53,8 @@ GpuGroup::GpuGroup(std::span<const Picture *const> pictures, Accelerator &accele
 }
 
 std::size_t GpuGroup::working_bytes(const Picture &picture) {
-    const std::size_t copies = picture.memory() == BW_MEMORY_HOST ? 2 : 1;
-    return device::working_bytes(picture.file) + copies * stand_in_bytes(picture) * 5 / 4;
+    // On the device and pinned, each rounded up by a quarter at most.
+    return device::working_bytes(picture.file) + 2 * stand_in_bytes(picture) * 5 / 4;
 }
 
 std::vector<bool> GpuGroup::finish() {
@@ -77,32 +78,35 @@ std::vector<bool> GpuGroup::finish() {
 }
 
 void download(Batch &batch, std::span<const Rows> copies, const ThreadPool &threads) {
-    std::size_t bytes = 0;
-    for (const Rows &rows : copies)
-        bytes += rows.row_bytes * rows.count;
-    if (bytes == 0)
+    if (copies.empty())
         return;
-    auto *staged = batch.allocate<std::byte>(size_class(bytes), Memory::pinned);
-
-    struct Piece {
-        Rows onward;
-        std::unique_ptr<Event> arrived;
+    const auto *source = static_cast<const std::byte *>(copies.front().from);
+    const auto offset_of = [&](const Rows &rows, int row) {
+        return static_cast<const std::byte *>(rows.from) - source + row * rows.row_bytes;
     };
-    std::vector<Piece> pieces;
-    for (const Rows &rows : copies) {
-        const auto count = static_cast<int>(kPieceBytes / rows.row_bytes + 1);
-        for (int first = 0; first < rows.count; first += count) {
-            Rows part = part_of(rows, first, count);
-            batch.queue().copy_bytes(staged, part.from, part.row_bytes * part.count);
-            part.from = std::exchange(staged, staged + part.row_bytes * part.count);
-            pieces.push_back({part, batch.device().make_event()});
-            batch.queue().record(*pieces.back().arrived);
-        }
+    const std::size_t bytes = offset_of(copies.back(), copies.back().count);
+    auto *mirror = batch.allocate<std::byte>(size_class(bytes), Memory::pinned);
+    std::vector<std::unique_ptr<Event>> arrivals;
+    for (std::size_t at = 0; at < bytes; at += kPieceBytes) {
+        batch.queue().copy_bytes(mirror + at, source + at, std::min(kPieceBytes, bytes - at));
+        batch.queue().record(*arrivals.emplace_back(batch.device().make_event()));
     }
-    threads.for_ranges(static_cast<int>(pieces.size()), [&](int first, int last) {
-        for (const Piece &piece : std::span(pieces).subspan(first, last - first)) {
-            piece.arrived->wait();
-            copy_on_host(piece.onward);
+
+    std::vector<Rows> parts;
+    for (const Rows &rows : copies) {
+        const auto count = static_cast<int>(kPartBytes / rows.row_bytes + 1);
+        for (int first = 0; first < rows.count; first += count)
+            parts.push_back(part_of(rows, first, count));
+    }
+    // Taken in the order in which they arrive, whichever range a thread has been dealt.
+    std::atomic<std::size_t> next = 0;
+    const int helpers = std::min(threads.threads(), static_cast<int>(bytes / kPartBytes + 1));
+    threads.for_ranges(helpers, [&](int, int) {
+        for (std::size_t index = next++; index < parts.size(); index = next++) {
+            Rows part = parts[index];
+            arrivals[(offset_of(part, part.count) - 1) / kPieceBytes]->wait();
+            part.from = mirror + offset_of(part, 0);
+            copy_on_host(part);
         }
     });
 }

@@ -27,7 +27,7 @@ auto paint_on_host(const Canvas &canvas, const Event *writable, Accelerator *acc
 
 // The rows from `first_row` on. Unless that is 0, it and the one above have been decoded to `seam`.
 bool reconstruct_on_cpu(const Picture &picture, int first_row, const int16_t *seam,
-                        EntropyDecoder &entropy, Accelerator &accelerator) {
+                        EntropyDecoder &entropy, Accelerator *accelerator) {
     const Frame &frame = picture.file.frame;
     const int64_t row_size = coefficients_per_mcu_row(&frame);
     const auto paint = [&](const Canvas &canvas) {
@@ -44,7 +44,7 @@ bool reconstruct_on_cpu(const Picture &picture, int first_row, const int16_t *se
         }
         return true;
     };
-    return paint_on_host(picture.mcu_rows(first_row, frame.mcus_y), picture.writable, &accelerator,
+    return paint_on_host(picture.mcu_rows(first_row, frame.mcus_y), picture.writable, accelerator,
                          paint);
 }
 
@@ -74,7 +74,7 @@ std::string decode_on_cpu(const Picture &picture, Accelerator *accelerator) {
 // Smooth upsampling reads across the edges of an MCU row. So the device stays one row behind what
 // has been decoded, and the last chunk ends with the two rows on either side of the split.
 bool decode_split(const Picture &picture, const Plan &plan, const Model &model,
-                  Accelerator &accelerator) {
+                  Accelerator *accelerator) {
     const File &file = picture.file;
     const int rows = file.frame.mcus_y;
     const std::unique_ptr<EntropyDecoder> entropy =
@@ -82,7 +82,7 @@ bool decode_split(const Picture &picture, const Plan &plan, const Model &model,
     if (plan.device_rows == 0)
         return reconstruct_on_cpu(picture, 0, nullptr, *entropy, accelerator);
 
-    Conveyor conveyor(picture, plan.chunk_rows, accelerator);
+    Conveyor conveyor(picture, plan.chunk_rows, *accelerator);
     int device_rows = plan.device_rows;
     bool may_repartition = plan.schedule == Schedule::combined;
     const int16_t *chunk_end = nullptr;

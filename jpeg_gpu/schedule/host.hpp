@@ -15,8 +15,9 @@ std::size_t working_bytes(const Picture &picture, const Plan &plan);
 std::string decode_on_cpu(const Picture &picture, Accelerator *accelerator);
 
 // sequential, overlapped, pipelined and combined, which differ only in their plans. False if the
-// file turns out to be damaged or irregular, and so is one for decode_on_cpu().
+// file turns out to be damaged or irregular, and so is one for decode_on_cpu(). A plan with no
+// rows for the device needs the accelerator only as that does.
 [[nodiscard]] bool decode_split(const Picture &picture, const Plan &plan, const Model &model,
-                                Accelerator &accelerator);
+                                Accelerator *accelerator);
 
 } // namespace bw::jpeg

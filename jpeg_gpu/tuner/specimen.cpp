@@ -11,15 +11,15 @@ Recipe recipe_at(int index, double most_pixels) {
     // Multiples of irrational numbers fill a range evenly. Both ends of the sizes come early.
     const auto spread = [&](double step) { return std::fmod(index * step, 1.0); };
     const double size = index == 3 ? 1 : spread(0.7548776662);
-    const double density = spread(0.5698402910);
+    const double density = std::sqrt(spread(0.5698402910));
     const double pixels = kLeastPixels * std::pow(most_pixels / kLeastPixels, size);
     const double aspect = 1 + 0.8 * spread(0.4142135624);
 
-    Recipe recipe{
-        .width = static_cast<int>(std::sqrt(pixels * aspect)),
-        .height = static_cast<int>(std::sqrt(pixels / aspect)),
-        .detail = 0.01 * std::pow(80, density),
-        .encoding = {.quality = static_cast<int>(70 + 15 * density + 13 * spread(0.7320508076))}};
+    Recipe recipe{.width = static_cast<int>(std::sqrt(pixels * aspect)),
+                  .height = static_cast<int>(std::sqrt(pixels / aspect)),
+                  .detail = 0.02 * std::pow(40, density),
+                  .encoding = {.quality = static_cast<int>(
+                                   100 - 30 * (1 - density) * (0.6 + spread(0.7320508076)))}};
     if (index % 5 == 4)
         recipe.encoding.sampling[0] = {index % 2 + 1, 1};
     return recipe;

@@ -16,6 +16,8 @@
 namespace bw::jpeg {
 namespace {
 
+constexpr double kLeastSeconds = 1e-8; // The model takes logarithms.
+
 class Stopwatch {
 public:
     [[nodiscard]] double seconds() const {
@@ -46,7 +48,7 @@ double typical_seconds(const Work &work) {
         work(one);
         times.push_back(one.seconds());
     }
-    return std::max(median(times), 1e-8);
+    return std::max(median(times), kLeastSeconds);
 }
 
 void expect(bool decoded) {
@@ -82,6 +84,8 @@ public:
             if (recipe.pixels() < kMostProgressivePixels)
                 time_progressive(recipe);
         });
+        if (has_device())
+            time_batch();
         for (int stage = 0; stage < kStageCount; ++stage)
             if (!observations_[stage].empty())
                 model_.costs[stage].correction = fit_polynomial(observations_[stage]);
@@ -223,8 +227,20 @@ private:
                 [&](Stopwatch &) { decode_on_gpu(specimen.next(BW_MEMORY_CUDA)); });
     }
 
-    void decode_on_gpu(const Picture &picture) {
-        const std::array pictures{&picture};
+    void time_batch() {
+        constexpr int kFiles = 128;
+        Specimen specimen(recipe_at(0, effort_.most_pixels), canvases_);
+        const Picture picture = specimen.next(BW_MEMORY_CUDA);
+        const auto time = [&](int copies) {
+            return typical_seconds([&](Stopwatch &) { decode_on_gpu(picture, copies); });
+        };
+        const double each = std::max((time(kFiles + 1) - time(1)) / kFiles, kLeastSeconds);
+        observations_[static_cast<int>(Stage::gpu_file)] = {
+            model_.cost(Stage::gpu_file).observe({}, each)};
+    }
+
+    void decode_on_gpu(const Picture &picture, int copies = 1) {
+        const std::vector pictures(copies, &picture);
         expect(GpuGroup(pictures, accelerator_, threads_).finish().front());
     }
 
@@ -237,7 +253,7 @@ private:
                 decode_on_gpu(picture);
             else
                 expect(decode_split(picture, Planner(model_, picture).plan(schedule), model_,
-                                    accelerator_));
+                                    &accelerator_));
         });
     }
 

@@ -171,6 +171,7 @@ TEST_F(JpegProfile, IsNotTunedWithoutAPlaceForIt) {
 // Each picture would take 1 s on the CPU, and next to nothing on a device that starts in 3.5 s.
 TEST_F(JpegProfile, StartsTheDeviceOnceThatWouldHavePaid) {
     profile_.model.cost(Stage::libjpeg) = {.fixed = 1};
+    profile_.model.cost(Stage::simd) = {.fixed = 1};
     profile_.model.start_seconds = 3.5;
     store_profile(profile_, path_);
     const JpegFile file(64, 64);

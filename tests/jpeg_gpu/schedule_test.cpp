@@ -61,7 +61,7 @@ TEST_P(JpegSplit, GivesTheSamePixelsWhereverRowsAreCut) {
                         .device_rows = GetParam().backend == Backend::cpu
                                            ? 0
                                            : dice.pick({rows, rows - 1, dice.roll(0, rows)})};
-        ASSERT_TRUE(decode_split({std::move(file), canvas}, plan, built_in_model(), accelerator));
+        ASSERT_TRUE(decode_split({std::move(file), canvas}, plan, built_in_model(), &accelerator));
         ASSERT_TRUE(one.sheet.is_right()) << "trial " << trial;
     }
 }
@@ -79,7 +79,7 @@ TEST_P(JpegSplit, OverflowsAsLibjpegTurboDoes) {
         const Sheet sheet(bytes);
         const File file = parse(bytes.bytes, INT64_MAX);
         ASSERT_TRUE(decode_split({file, Canvas(Image(sheet.view()), file.frame, 1)},
-                                 {.schedule = Schedule::combined}, built_in_model(), accelerator));
+                                 {.schedule = Schedule::combined}, built_in_model(), &accelerator));
         ASSERT_TRUE(sheet.is_right());
     }
 }
