@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 #include <type_traits>
 
 namespace bw::api {
@@ -33,6 +34,15 @@ T &required(T *pointer, const char *name) {
     if (!pointer)
         fail(BW_ERROR_ARGUMENT, "{} is NULL", name);
     return *pointer;
+}
+
+// Calls on one engine take turns.
+template <class Engine, class Body>
+bw_status in_turn(Engine *engine, const char *name, const Body &body) noexcept {
+    return guarded([&] {
+        const std::scoped_lock lock(required(engine, name).turn);
+        return body();
+    });
 }
 
 // A parameter that receives a new handle: null until the call succeeds.

@@ -2,6 +2,7 @@
 #include "api/boundary.hpp"
 #include "jpeg_gpu/settings.hpp"
 #include "me_core/settings.hpp"
+#include "painterly/settings.hpp"
 
 #include <array>
 #include <cstdio>
@@ -30,6 +31,9 @@ EngineOptions options_of(bw_engine engine) {
     case BW_ENGINE_JPEG:
         return {bw::jpeg::option_table(),
                 [](std::string_view text) { bw::jpeg::read_settings(text); }};
+    case BW_ENGINE_OILPAINT:
+        return {bw::paint::option_table(),
+                [](std::string_view text) { bw::paint::read_settings(text); }};
     default:
         bw::fail(BW_ERROR_ARGUMENT, "engine={}: no such engine", static_cast<int>(engine));
     }

@@ -7,5 +7,6 @@
 #include <blockwarp/image.h>
 #include <blockwarp/jpeg.h>
 #include <blockwarp/motion.h>
+#include <blockwarp/oilpaint.h>
 
 #endif

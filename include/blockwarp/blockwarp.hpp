@@ -88,6 +88,13 @@ inline std::vector<bw_device_info> devices() {
     return all;
 }
 
+inline bw_device_info describe(const bw_device *device) {
+    bw_device_info info{};
+    info.size = sizeof info;
+    check(bw_device_describe(device, &info));
+    return info;
+}
+
 // A view of 8-bit gray pixels, for reading.
 inline bw_image gray_image(const uint8_t *pixels, int width, int height, ptrdiff_t stride) {
     bw_image image{};
@@ -143,12 +150,7 @@ public:
 
     [[nodiscard]] bw_me *get() const { return handle_.get(); }
     [[nodiscard]] const bw_device *device() const { return bw_me_device(get()); }
-    [[nodiscard]] bw_device_info device_info() const {
-        bw_device_info info{};
-        info.size = sizeof info;
-        check(bw_device_describe(device(), &info));
-        return info;
-    }
+    [[nodiscard]] bw_device_info device_info() const { return describe(device()); }
 
     [[nodiscard]] Field estimate(const bw_image &current, const bw_image &reference) const {
         return Field(detail::create<const bw_field>(bw_me_estimate, get(), &current, &reference));
@@ -254,6 +256,36 @@ public:
 
 private:
     detail::Owner<bw_dump, bw_dump_close> handle_;
+};
+
+class OilPainter {
+public:
+    explicit OilPainter(const std::string &options = "", const bw_host *host = nullptr)
+        : handle_(detail::create<bw_oilpaint>(bw_oilpaint_create, options.c_str(), host)) {}
+
+    [[nodiscard]] bw_oilpaint *get() const { return handle_.get(); }
+    [[nodiscard]] const bw_device *device() const { return bw_oilpaint_device(get()); }
+    [[nodiscard]] bw_device_info device_info() const { return describe(device()); }
+
+    void adjust(const std::string &options) const {
+        check(bw_oilpaint_adjust(get(), options.c_str()));
+    }
+    void paint(const bw_image &source, const bw_image &target) const {
+        check(bw_oilpaint_paint(get(), &source, &target));
+    }
+
+    // Receive until there is nothing before you send again; otherwise this may throw.
+    void send(const bw_image &source, const bw_image &target) const {
+        if (check(bw_oilpaint_send(get(), &source, &target)) == BW_AGAIN)
+            throw std::logic_error("blockwarp: receive the waiting frames before sending more");
+    }
+    void end_stream() const { check(bw_oilpaint_send(get(), nullptr, nullptr)); }
+    // Whether the oldest frame's target is finished. False if the stream wants another frame, or
+    // has ended and is empty.
+    [[nodiscard]] bool receive() const { return check(bw_oilpaint_receive(get())) == BW_OK; }
+
+private:
+    detail::Owner<bw_oilpaint, bw_oilpaint_destroy> handle_;
 };
 
 } // namespace blockwarp

@@ -1,0 +1,55 @@
+/* Oil paint: each pixel becomes the mean colour of the fullest intensity bin around it. */
+#ifndef BLOCKWARP_OILPAINT_H
+#define BLOCKWARP_OILPAINT_H
+
+#include <blockwarp/core.h>
+#include <blockwarp/image.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Any thread may use an engine; calls on one engine take turns. */
+typedef struct bw_oilpaint bw_oilpaint;
+
+/* `options` and `host` may be NULL. Blocks while the device starts. */
+BW_API bw_status bw_oilpaint_create(const char *options, const bw_host *host, bw_oilpaint **paint);
+
+/* Blocks until work in flight has ended. Targets not yet received may be left unfinished. */
+BW_API void bw_oilpaint_destroy(bw_oilpaint *paint);
+
+BW_API const bw_device *bw_oilpaint_device(const bw_oilpaint *paint);
+
+/* Changes any of `radius`, `levels` and `softness`, as in "radius=8:softness=0.5", for the
+ * pictures that are given from now on. After an error nothing has changed. */
+BW_API bw_status bw_oilpaint_adjust(bw_oilpaint *paint, const char *options);
+
+/* Paints `source` into `target`, and copies its alpha. They have one size, format and depth, but
+ * each may live in any kind of memory. They may be the same picture, and otherwise do not overlap.
+ * Blocks until done; with both in CUDA memory, only while `async_depth` such calls are unfinished.
+ */
+BW_API bw_status bw_oilpaint_paint(bw_oilpaint *paint, const bw_image *source,
+                                   const bw_image *target);
+
+/* Streams ----------------------------------------------------------------------------------------
+ * The same with several frames in flight, which finish in order. After each bw_oilpaint_send(),
+ * call bw_oilpaint_receive() until it stops returning BW_OK. Size and format may change between
+ * frames. A frame that is refused leaves the stream as it was. */
+
+/* Takes the next frame. The library keeps the pointers to the target's planes: leave those alone
+ * until the frame has been received. Returns BW_AGAIN, and takes nothing, while `async_depth`
+ * frames wait to be received. On a GPU it only queues work; the CPU back ends do the work here.
+ * A NULL `source` ends the stream, and a later frame begins another. */
+BW_API bw_status bw_oilpaint_send(bw_oilpaint *paint, const bw_image *source,
+                                  const bw_image *target);
+
+/* BW_OK says that the target of the oldest frame is finished. Blocks if no more frames can be sent
+ * until then; otherwise returns BW_AGAIN rather than wait. Returns BW_END after the last frame of
+ * an ended stream. */
+BW_API bw_status bw_oilpaint_receive(bw_oilpaint *paint);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,99 @@
+// What is painted onto what, and the arithmetic of one pixel: its bin, a bin's weight, the mean.
+#ifndef BLOCKWARP_PAINTERLY_BRUSH_H
+#define BLOCKWARP_PAINTERLY_BRUSH_H
+
+#include "base/component.h"
+
+BW_NAMESPACE_BEGIN(bw::paint)
+
+// The fullest square has 16,641 pixels: a count takes 15 bits, a sum of 16-bit samples 31, a
+// weight 23, and a weighted sum 53.
+BW_CONSTANT(kMaxRadius, 64);
+BW_CONSTANT(kMaxLevels, 256);
+BW_CONSTANT(kFullSoftness, 256);
+
+typedef struct Brush {
+    int radius, levels;
+    int softness; // 0 to kFullSoftness.
+} Brush;
+
+// A picture's samples. The first colour is never subsampled, so it has the picture's size.
+typedef struct Canvas {
+    Component colours[3];
+    int colour_count; // 1 or 3.
+    int is_rgb;       // Otherwise the first colour alone is the intensity.
+    Component alpha;  // Only where it shares a plane with the colours; otherwise `data` is null.
+} Canvas;
+
+// bin = intensity * levels / (greatest intensity + 1), with the division done by a reciprocal.
+typedef struct Binning {
+    uint32_t levels, reciprocal;
+    int shift;
+} Binning;
+
+// Rounded up to 31 significant bits, the reciprocal is exact for any dividend below 2^30.
+BW_FUNCTION Binning make_binning(int levels, int depth, int is_rgb) {
+    const uint32_t divisor = (is_rgb ? 3U : 1U) * ((1U << depth) - 1) + 1;
+    const int shift = 31 + floor_log2(divisor);
+    const Binning binning = {(uint32_t)levels,
+                             (uint32_t)((((uint64_t)1 << shift) + divisor - 1) / divisor), shift};
+    return binning;
+}
+
+BW_FUNCTION uint32_t bin_of(Binning binning, uint32_t intensity) {
+    const uint32_t dividend = intensity * binning.levels;
+    return (uint32_t)((uint64_t)dividend * binning.reciprocal >> binning.shift);
+}
+
+// The pixels of one bin.
+typedef struct Tally {
+    uint32_t sums[3];
+    uint32_t count;
+} Tally;
+
+// A weighted sum of tallies.
+typedef struct Blend {
+    uint64_t sums[3];
+    uint64_t count;
+} Blend;
+
+// A bin weighs kFullSoftness * count less this bar, if that is above 0.
+BW_FUNCTION int blend_bar(int softness, int fullest_count) {
+    return (kFullSoftness - softness) * fullest_count;
+}
+
+BW_FUNCTION int bin_weight(int count, int bar) {
+    return max_int(kFullSoftness * count - bar, 0);
+}
+
+BW_FUNCTION Blend blend_in(Blend blend, Tally tally, uint32_t weight) {
+    for (int i = 0; i < 3; ++i)
+        blend.sums[i] += (uint64_t)weight * tally.sums[i];
+    blend.count += (uint64_t)weight * tally.count;
+    return blend;
+}
+
+BW_FUNCTION Blend blend_of(Tally tally) {
+    const Blend blend = {{tally.sums[0], tally.sums[1], tally.sums[2]}, tally.count};
+    return blend;
+}
+
+// sum / count, to nearest and halves to even, for a mean of at most 16 bits. The float quotient is
+// only a guess, which is within 1 on any device, and the remainder corrects it.
+BW_FUNCTION int rounded_mean(uint64_t sum, uint64_t count) {
+    const uint32_t guess = (uint32_t)((float)sum * (1.0F / (float)count));
+    const int64_t twice_remainder = 2 * (int64_t)(sum - guess * count);
+    return (int)guess + (twice_remainder + (guess & 1) > (int64_t)count);
+}
+
+// Stores the colour of pixel (x, y) if that is the top left one of those that share its sample.
+BW_FUNCTION void store_mean(Component colour, int x, int y, uint64_t sum, uint64_t count) {
+    const int column = x >> colour.log2_step_x;
+    const int row = y >> colour.log2_step_y;
+    if (column << colour.log2_step_x == x && row << colour.log2_step_y == y)
+        store_sample(colour, column, row, rounded_mean(sum, count));
+}
+
+BW_NAMESPACE_END
+
+#endif

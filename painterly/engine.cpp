@@ -1,0 +1,41 @@
+#include "painterly/engine.hpp"
+
+#include "painterly/plan.hpp"
+
+namespace bw::paint {
+
+Engine::Engine(const Settings &settings, const std::shared_ptr<BufferPool> &pool)
+    : brush_(settings.brush),
+      singles_(pool, settings.device.async_depth),
+      stream_(pool, settings.device.async_depth) {}
+
+void Engine::submit(Pipeline<Delivery> &pipeline, const Image &source, const Image &target) const {
+    pipeline.submit([&](Batch &batch) { return queue_painting(batch, source, target, brush_); });
+}
+
+// Between CUDA pictures the caller's streams keep the order, and only the buffers wait here.
+void Engine::paint(const Image &source, const Image &target) {
+    while (singles_.full() || singles_.ready())
+        singles_.collect();
+    submit(singles_, source, target);
+    if (source.memory() != BW_MEMORY_CUDA || target.memory() != BW_MEMORY_CUDA)
+        while (!singles_.empty())
+            singles_.collect().finish();
+}
+
+bool Engine::send(const Image &source, const Image &target) {
+    if (stream_.full())
+        return false;
+    submit(stream_, source, target);
+    ended_ = false;
+    return true;
+}
+
+bool Engine::receive() {
+    if (stream_.empty() || !(ended_ || stream_.full() || stream_.ready()))
+        return false;
+    stream_.collect().finish();
+    return true;
+}
+
+} // namespace bw::paint

@@ -1,0 +1,34 @@
+// Oil paint on one device, a picture at a time or as a stream. include/blockwarp/oilpaint.h has the
+// contract of each call. Not safe for concurrent use.
+#pragma once
+
+#include "painterly/settings.hpp"
+#include "runtime/pipeline.hpp"
+#include "runtime/transfer.hpp"
+
+namespace bw::paint {
+
+class Engine {
+public:
+    Engine(const Settings &settings, const std::shared_ptr<BufferPool> &pool);
+
+    void adjust(std::string_view options) { brush_ = adjusted(brush_, options); }
+
+    void paint(const Image &source, const Image &target);
+
+    // False if frames have to be received first.
+    [[nodiscard]] bool send(const Image &source, const Image &target);
+    void end() { ended_ = true; }
+    // False if there is none to give yet, or none left.
+    [[nodiscard]] bool receive();
+    [[nodiscard]] bool is_drained() const { return ended_ && stream_.empty(); }
+
+private:
+    void submit(Pipeline<Delivery> &pipeline, const Image &source, const Image &target) const;
+
+    Brush brush_;
+    Pipeline<Delivery> singles_, stream_;
+    bool ended_ = false;
+};
+
+} // namespace bw::paint

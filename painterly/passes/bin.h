@@ -1,0 +1,61 @@
+// BinPass: brings a picture of any format into the one form that the fast back ends paint from.
+// Nothing reads the source after it, which is what lets a picture be painted in place.
+#ifndef BLOCKWARP_PAINTERLY_PASSES_BIN_H
+#define BLOCKWARP_PAINTERLY_PASSES_BIN_H
+
+#include "painterly/brush.h"
+#include "runtime/team.h"
+
+BW_NAMESPACE_BEGIN(bw::paint)
+
+typedef struct BinnedPixel {
+    uint32_t colours[3];
+    uint32_t bin;
+} BinnedPixel;
+
+// Rows without gaps. A pixel is its three colours and its bin, lowest first, in four bytes; or in
+// four 16-bit words if the picture is `deep`, with more than 8 bits.
+typedef struct BinnedPicture {
+    BW_GLOBAL void *data;
+    int width, height;
+    int deep;
+} BinnedPicture;
+
+// `deep` is the picture's own, given apart so that it can be a constant.
+BW_FUNCTION BinnedPixel load_binned(BinnedPicture picture, int deep, int index) {
+    if (deep) {
+        const uint64_t all = ((BW_GLOBAL const uint64_t *)picture.data)[index];
+        const uint32_t low = (uint32_t)all;
+        const uint32_t high = (uint32_t)(all >> 32);
+        const BinnedPixel pixel = {{low & 0xffff, low >> 16, high & 0xffff}, high >> 16};
+        return pixel;
+    }
+    const uint32_t all = ((BW_GLOBAL const uint32_t *)picture.data)[index];
+    const BinnedPixel pixel = {{all & 0xff, all >> 8 & 0xff, all >> 16 & 0xff}, all >> 24};
+    return pixel;
+}
+
+BW_FUNCTION void store_binned(BinnedPicture picture, int deep, int index, BinnedPixel pixel) {
+    const int bits = deep ? 16 : 8;
+    const uint32_t low = pixel.colours[0] | pixel.colours[1] << bits;
+    const uint32_t high = pixel.colours[2] | pixel.bin << bits;
+    if (deep)
+        ((BW_GLOBAL uint64_t *)picture.data)[index] = (uint64_t)high << 32 | low;
+    else
+        ((BW_GLOBAL uint32_t *)picture.data)[index] = high << 16 | low;
+}
+
+BW_CONSTANT(kBinRun, 128);
+
+// An item is a run of kBinRun pixels in one row.
+typedef struct BinPass {
+    Grid grid;
+    Canvas source;
+    Binning binning;
+    BinnedPicture binned;
+    Component target_alpha; // Gets the source's alpha.
+} BinPass;
+
+BW_NAMESPACE_END
+
+#endif
