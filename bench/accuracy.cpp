@@ -6,7 +6,6 @@
 
 #include <blockwarp/blockwarp.hpp>
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -36,15 +35,6 @@ constexpr Measure kMovingArea{"% of the area",
 // Our vectors are quarter pixels, which alone costs about 0.096 px; the peer's are not.
 enum class Peer { exact, rounded };
 
-// Null if it was not built.
-decltype(&bw_bench_dis) find_dis() {
-    const std::filesystem::path programs =
-        std::filesystem::read_symlink("/proc/self/exe").parent_path();
-    void *module = dlopen((programs / "../lib/blockwarp-bench-dis.so").c_str(), RTLD_NOW);
-    return module ? reinterpret_cast<decltype(&bw_bench_dis)>(dlsym(module, "bw_bench_dis"))
-                  : nullptr;
-}
-
 double score(const std::vector<float> &flow, const media::Flow &truth, const Measure &measure) {
     double sum = 0;
     for (size_t i = 0; i < truth.vectors.size(); ++i)
@@ -65,7 +55,7 @@ Row compare(const std::string &name, const Pair &pair, const Measure &measure,
             .device = device_name(""),
             .input =
                 fmt::format("{} at {}x{}", pair.input, pair.current.width, pair.current.height)};
-    if (const auto dis = find_dis()) {
+    if (const auto dis = find_peer<decltype(bw_bench_dis)>("dis")) {
         dis(pair.current.samples.data(), pair.reference.samples.data(), pair.current.width,
             pair.current.height, flow.data());
         row.against = "OpenCV DIS, medium";

@@ -1,8 +1,9 @@
-// Finds the data and the devices that benchmarks need.
+// Finds the data, the peers and the devices that benchmarks need.
 #include "bench/benchmark.hpp"
 
 #include <blockwarp/blockwarp.hpp>
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <cstdlib>
@@ -15,6 +16,14 @@ std::filesystem::path find_test_data(std::string_view name) {
         return {};
     const std::filesystem::path path = std::filesystem::path(folder) / name;
     return std::filesystem::exists(path) ? path : std::filesystem::path();
+}
+
+void *find_peer_symbol(const std::string &name) {
+    const std::filesystem::path programs =
+        std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const auto path = programs / fmt::format("../lib/blockwarp-bench-{}.so", name);
+    void *module = dlopen(path.c_str(), RTLD_NOW);
+    return module ? dlsym(module, ("bw_bench_" + name).c_str()) : nullptr;
 }
 
 void require_gpu() {

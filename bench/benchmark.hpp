@@ -32,6 +32,13 @@ std::span<const Benchmark> benchmarks();
 // A file or folder under BLOCKWARP_TEST_DATA; an empty path if it is not there.
 std::filesystem::path find_test_data(std::string_view name);
 
+// The function bw_bench_NAME of the module blockwarp-bench-NAME; null if that was not built.
+void *find_peer_symbol(const std::string &name);
+template <class Function>
+Function *find_peer(const std::string &name) {
+    return reinterpret_cast<Function *>(find_peer_symbol(name));
+}
+
 // Skips with the cause unless CUDA is usable; fails instead under BLOCKWARP_REQUIRE_GPU=1.
 void require_gpu();
 

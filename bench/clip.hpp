@@ -28,12 +28,26 @@ struct Clip {
     [[nodiscard]] std::vector<bw_image> images() const;
 };
 
+// Red, green and blue bytes in rows without gaps.
+struct Rgb {
+    int width = 0, height = 0;
+    std::vector<uint8_t> samples;
+
+    [[nodiscard]] bw_image image() const;
+};
+
+struct RgbClip {
+    std::string name;
+    std::vector<Rgb> frames;
+};
+
 // --clip, else the test data's 1080p clip, else an empty path.
 std::filesystem::path clip_path(const Context &context);
 
 // Up to `count` frames of clip_path(), or of the sample scene without one. Frames of another size
 // are cropped or repeated side by side, which keeps their motion.
 Clip load_clip(const Context &context, int count, int width = 1920, int height = 1080);
+RgbClip load_rgb_clip(const Context &context, int count, int width = 1920, int height = 1080);
 
 // Frame `position` of `count` that play forwards and backwards for ever, so that each follows a
 // true neighbour.

@@ -19,39 +19,9 @@ using blockwarp::MotionEstimator;
 
 const std::string kOnGpu = "backend=cuda";
 
-// A clip's frames in pinned or device memory. It must outlive the engine that reads it.
-class PlacedClip {
-public:
-    PlacedClip(const Clip &clip, bw_memory memory) : images_(clip.images()) {
-        for (bw_image &image : images_) {
-            const size_t bytes = static_cast<size_t>(image.width) * image.height;
-            void *copy = buffers_.emplace_back(allocate(memory, bytes)).get();
-            cuda::check(cudaMemcpy(copy, image.planes[0], bytes, cudaMemcpyDefault),
-                        "copy a frame");
-            image.planes[0] = copy;
-            image.memory = memory;
-        }
-        cuda::check(cudaDeviceSynchronize(), "copy the frames");
-    }
-
-    [[nodiscard]] const std::vector<bw_image> &images() const { return images_; }
-
-private:
-    static std::shared_ptr<void> allocate(bw_memory memory, size_t bytes) {
-        if (memory == BW_MEMORY_CUDA)
-            return allocate_on_gpu<uint8_t>(bytes);
-        void *data = nullptr;
-        cuda::check(cudaMallocHost(&data, bytes), "allocate pinned memory");
-        return {data, cudaFreeHost};
-    }
-
-    std::vector<std::shared_ptr<void>> buffers_;
-    std::vector<bw_image> images_;
-};
-
 // `options` end in a colon, or are empty.
 double stream_rate(const std::string &options, const Clip &clip, bw_memory memory) {
-    const PlacedClip placed(clip, memory);
+    const PlacedImages placed(clip.images(), memory);
     const MotionEstimator engine(options + kOnGpu);
     check_same_blocks(engine.estimate(placed.images()[1], placed.images()[0]),
                       MotionEstimator(options + "backend=cpu")
@@ -100,7 +70,7 @@ void cuda_default(const Context &context) {
 void cuda_memory(const Context &context) {
     require_gpu();
     const Clip clip = load_clip(context, 8);
-    const PlacedClip placed(clip, BW_MEMORY_PINNED);
+    const PlacedImages placed(clip.images(), BW_MEMORY_PINNED);
     const Usage before = memory_usage();
     const std::string device = device_name(kOnGpu);
 

@@ -81,4 +81,13 @@ Yuv420 Picture::yuv420() const {
     return planes;
 }
 
+std::vector<uint8_t> Picture::rgb24() const {
+    std::vector<uint8_t> samples;
+    samples.reserve(3 * pixels_.size());
+    for (const Colour pixel : pixels_)
+        for (int channel = 0; channel < 3; ++channel)
+            samples.push_back(quantize(255 * pixel[channel], 0, 255));
+    return samples;
+}
+
 } // namespace bw::media

@@ -40,6 +40,8 @@ public:
     // BT.709 luma in full range.
     [[nodiscard]] Plane gray() const;
     [[nodiscard]] Yuv420 yuv420() const;
+    // Three bytes a pixel.
+    [[nodiscard]] std::vector<uint8_t> rgb24() const;
 
 private:
     Size size_;
