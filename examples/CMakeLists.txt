@@ -1,10 +1,10 @@
-foreach(source stream.c pair.cpp photos.c)
+foreach(source stream.c pair.cpp paint.c photos.c)
     get_filename_component(name ${source} NAME_WE)
     add_executable(example-${name} ${source})
     target_link_libraries(example-${name} PRIVATE blockwarp::blockwarp)
 endforeach()
 
-# Both move a pattern by a vector that they then have to find.
+# These two move a pattern by a vector that they then have to find.
 add_test(NAME Examples.Stream COMMAND example-stream)
 set_tests_properties(Examples.Stream PROPERTIES PASS_REGULAR_EXPRESSION
                      "frame 4: [0-9]+ blocks, the middle one from \\(-3.00, 0.00\\)")
@@ -17,3 +17,7 @@ add_test(NAME Examples.Photos COMMAND example-photos LICENSE docs/images/hero.jp
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(Examples.Photos PROPERTIES PASS_REGULAR_EXPRESSION
                      "LICENSE: not a JPEG.*hero.jpg: 1280x720, mean colour 144.0 148.9 137.6")
+
+add_test(NAME Examples.Paint COMMAND example-paint)
+set_tests_properties(Examples.Paint PROPERTIES PASS_REGULAR_EXPRESSION
+                     "frame 9: the speck is now \\(90, 90, 90\\)")

@@ -81,7 +81,11 @@ BW_FUNCTION Blend blend_of(Tally tally) {
 // sum / count, to nearest and halves to even, for a mean of at most 16 bits. The float quotient is
 // only a guess, which is within 1 on any device, and the remainder corrects it.
 BW_FUNCTION int rounded_mean(uint64_t sum, uint64_t count) {
-    const uint32_t guess = (uint32_t)((float)sum * (1.0F / (float)count));
+#ifdef __CUDA_ARCH__
+    const uint32_t guess = (uint32_t)__fdividef((float)sum, (float)count);
+#else
+    const uint32_t guess = (uint32_t)((float)sum / (float)count);
+#endif
     const int64_t twice_remainder = 2 * (int64_t)(sum - guess * count);
     return (int)guess + (twice_remainder + (guess & 1) > (int64_t)count);
 }

@@ -60,8 +60,11 @@ Canvas canvas_of(const Image &image) {
     Canvas canvas{.colour_count = image.component_count(), .is_rgb = image.is_rgb()};
     for (int i = 0; i < canvas.colour_count; ++i)
         canvas.colours[i] = image.component(i);
-    if (image.has_packed_alpha())
+    if (image.has_packed_alpha()) {
         canvas.alpha = image.component(Image::kAlpha);
+        canvas.alpha.depth = round_up(image.depth(), 8); // It may be padding: copy every bit.
+        canvas.alpha.shift = 0;
+    }
     return canvas;
 }
 

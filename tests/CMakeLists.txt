@@ -21,5 +21,6 @@ if(BLOCKWARP_CLANG)
     add_test(NAME Passes.AreValidOpenClC
              COMMAND ${BLOCKWARP_CLANG} -x cl -cl-std=CL1.2 -fsyntax-only -Werror
                      -Wno-unused-function -I${PROJECT_SOURCE_DIR}
-                     ${CMAKE_CURRENT_SOURCE_DIR}/me_core/portable_passes.cl)
+                     ${CMAKE_CURRENT_SOURCE_DIR}/me_core/portable_passes.cl
+                     ${CMAKE_CURRENT_SOURCE_DIR}/painterly/portable_passes.cl)
 endif()

@@ -5,9 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#ifdef BW_TUNE
-#include <cstdlib>
-#endif
 
 namespace bw::paint::cuda {
 namespace {
@@ -23,11 +20,7 @@ __device__ inline void crew_sync(Member member) {
 
 // Nothing waits for its result, so a thread has many of these in flight.
 __device__ inline void scratch_add(uint32_t *word, uint32_t value) {
-#ifdef BW_PLAIN
-    *word += value;
-#else
     atomicAdd(word, value);
-#endif
 }
 
 #include "painterly/passes/bin.inl"
@@ -71,42 +64,54 @@ Gpu current_gpu() {
             attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
 }
 
-void launch_slide(cudaStream_t stream, SlidePass pass) {
-    const Gpu gpu = current_gpu();
-    const Kernel &kernel = *std::ranges::find_if(kKernels, [&](const Kernel &one) {
-        return can_hold(one.packing, &pass) &&
-               scratch_bytes(one.packing, pass.brush, 2) <= gpu.scratch_each;
+const Kernel &choose_kernel(const Gpu &gpu, const SlidePass &pass) {
+    return *std::ranges::find_if(kKernels, [&](const Kernel &kernel) {
+        return can_hold(kernel.packing, &pass) &&
+               scratch_bytes(kernel.packing, pass.brush, 2) <= gpu.scratch_each;
     });
-    const Packing packing = kernel.packing;
-    const int across = divide_up(pass.binned.width, packing.columns);
+}
 
+struct Strips {
+    int each; // For each multiprocessor.
+    int crew;
+};
+
+Strips choose_strips(const Gpu &gpu, Packing packing, const SlidePass &pass) {
     // A strip first counts 2 * radius rows that it does not paint, so it should be much taller.
+    const int across = divide_up(pass.binned.width, packing.columns);
     const int rows_each = divide_up(across * pass.binned.height, gpu.multiprocessors);
     const int room = gpu.scratch_each / (scratch_bytes(packing, pass.brush, 2) + 1024);
-    int strips_each = clamp_int(rows_each / (6 * pass.brush.radius), 1, clamp_int(room, 1, 16));
-    int crew = std::min(1024 / strips_each, kMaxStripThreads) / packing.columns;
-#ifdef BW_TUNE
-    if (const char *e = getenv("STRIPS")) strips_each = atoi(e);
-    if (const char *e = getenv("CREW")) crew = atoi(e);
-#endif
+    const int each = clamp_int(rows_each / (6 * pass.brush.radius), 1, clamp_int(room, 1, 16));
+    int crew = std::min(1024 / each, kMaxStripThreads) / packing.columns;
     while (scratch_bytes(packing, pass.brush, crew) > gpu.scratch_each)
         --crew;
-    const int down = std::max(strips_each * gpu.multiprocessors / across, 1);
+    return {each, crew};
+}
+
+void launch(cudaStream_t stream, const Gpu &gpu, const Kernel &kernel, Strips strips,
+            SlidePass pass) {
+    const int across = divide_up(pass.binned.width, kernel.packing.columns);
+    const int down = std::max(strips.each * gpu.multiprocessors / across, 1);
     pass.strip_rows = divide_up(pass.binned.height, down);
 
     check(cudaFuncSetAttribute(kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                gpu.scratch_each),
           "reserve shared memory");
     kernel.function<<<dim3(across, divide_up(pass.binned.height, pass.strip_rows)),
-                      dim3(packing.columns, crew), scratch_bytes(packing, pass.brush, crew),
-                      stream>>>(pass);
+                      dim3(kernel.packing.columns, strips.crew),
+                      scratch_bytes(kernel.packing, pass.brush, strips.crew), stream>>>(pass);
 }
 
 } // namespace
 
 void paint(Queue &queue, const BinPass &bin, const Canvas &target, Brush brush) {
     launch_pass(queue, bin);
-    launch_on(queue, [&](cudaStream_t stream) { launch_slide(stream, {bin.binned, target, brush}); });
+    launch_on(queue, [&](cudaStream_t stream) {
+        const SlidePass pass{bin.binned, target, brush};
+        const Gpu gpu = current_gpu();
+        const Kernel &kernel = choose_kernel(gpu, pass);
+        launch(stream, gpu, kernel, choose_strips(gpu, kernel.packing, pass), pass);
+    });
 }
 
 } // namespace bw::paint::cuda

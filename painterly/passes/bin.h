@@ -11,6 +11,7 @@ BW_NAMESPACE_BEGIN(bw::paint)
 typedef struct BinnedPixel {
     uint32_t colours[3];
     uint32_t bin;
+    uint32_t pair; // Of an 8-bit pixel that was loaded: colours[2] << 16 | colours[1].
 } BinnedPixel;
 
 // Rows without gaps. A pixel is its three colours and its bin, lowest first, in four bytes; or in
@@ -21,17 +22,31 @@ typedef struct BinnedPicture {
     int deep;
 } BinnedPicture;
 
+BW_CONSTANT(kNoByte, 4);
+
+// Two bytes of a word, one in each half. That is one instruction, which CUDA's compiler misses.
+BW_FUNCTION uint32_t pick_bytes(uint32_t word, int low, int high) {
+#ifdef __CUDA_ARCH__
+    return __byte_perm(word, 0, kNoByte << 12 | high << 8 | kNoByte << 4 | low);
+#else
+    return (high == kNoByte ? 0 : word >> 8 * high & 0xff) << 16 | (word >> 8 * low & 0xff);
+#endif
+}
+
 // `deep` is the picture's own, given apart so that it can be a constant.
-BW_FUNCTION BinnedPixel load_binned(BinnedPicture picture, int deep, int index) {
+BW_FUNCTION BinnedPixel load_binned(BinnedPicture picture, int deep, int64_t index) {
     if (deep) {
         const uint64_t all = ((BW_GLOBAL const uint64_t *)picture.data)[index];
         const uint32_t low = (uint32_t)all;
         const uint32_t high = (uint32_t)(all >> 32);
-        const BinnedPixel pixel = {{low & 0xffff, low >> 16, high & 0xffff}, high >> 16};
+        const BinnedPixel pixel = {{low & 0xffff, low >> 16, high & 0xffff}, high >> 16, 0};
         return pixel;
     }
     const uint32_t all = ((BW_GLOBAL const uint32_t *)picture.data)[index];
-    const BinnedPixel pixel = {{all & 0xff, all >> 8 & 0xff, all >> 16 & 0xff}, all >> 24};
+    const BinnedPixel pixel = {
+        {all & 0xff, pick_bytes(all, 1, kNoByte), pick_bytes(all, 2, kNoByte)},
+        pick_bytes(all, 3, kNoByte),
+        pick_bytes(all, 1, 2)};
     return pixel;
 }
 

@@ -10,7 +10,7 @@ BW_KERNEL void bin_pixels(const BinPass *pass, Team team, BW_LOCAL NoScratch *sc
     const Canvas *source = &pass->source;
     const int last = min_int((run + 1) * kBinRun, pass->binned.width);
     for (int x = run * kBinRun + team.lane; x < last; x += team.size) {
-        BinnedPixel pixel = {{(uint32_t)load_sample(source->colours[0], x, y), 0, 0}, 0};
+        BinnedPixel pixel = {{(uint32_t)load_sample(source->colours[0], x, y), 0, 0}, 0, 0};
         if (source->colour_count == 3) {
             pixel.colours[1] = load_colour(source->colours[1], x, y);
             pixel.colours[2] = load_colour(source->colours[2], x, y);

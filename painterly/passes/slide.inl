@@ -3,13 +3,25 @@
 //     crew_sync(member)         waits for the strip's other threads, and shows them its writes
 //     scratch_add(word, value)  adds to a word that other threads may be adding to
 
+// What one member of a crew sees to.
+typedef struct Share {
+    int first, end;
+} Share;
+
+BW_KERNEL Share share_of(Member member, int first, int end) {
+    const Share share = {first + (end - first) * member.index / member.crew,
+                         first + (end - first) * (member.index + 1) / member.crew};
+    return share;
+}
+
 // One thread's view of its column.
 typedef struct Column {
     Packing packing;
     Member member;
     int levels, count_shift;
     BW_LOCAL uint32_t *scratch; // The column's word in the first row.
-    int first_x, last_x;        // The square's, clipped.
+    Share pixels;               // Of a row of the square, clipped.
+    Share bins;
 } Column;
 
 BW_KERNEL BW_LOCAL uint32_t *tally_word(const Column *column, int bin, int word) {
@@ -24,11 +36,10 @@ BW_KERNEL BW_LOCAL uint32_t *note_word(const Column *column, int member, int row
 BW_KERNEL uint32_t addend(const Column *column, BinnedPixel pixel, int word) {
     const Packing packing = column->packing;
     const uint32_t one = 1U << column->count_shift;
-    if (packing.words > packing.colours)
-        return word == 0 ? one : pixel.colours[word - 1];
+    const int spare = packing.words > packing.colours; // The count has a word to itself.
     if (word == 0)
-        return one | pixel.colours[0];
-    return packing.words == 2 ? pixel.colours[2] << 16 | pixel.colours[1] : pixel.colours[word];
+        return spare ? one : one | pixel.colours[0];
+    return packing.words < packing.colours ? pixel.pair : pixel.colours[min_int(word - spare, 2)];
 }
 
 BW_KERNEL Tally load_tally(const Column *column, int bin) {
@@ -46,24 +57,44 @@ BW_KERNEL Tally load_tally(const Column *column, int bin) {
     return tally;
 }
 
-// `sign` is 1 or -1. Words wrap around, so the order of additions does not matter.
-BW_KERNEL void count_row(const Column *column, BinnedPicture binned, int y, int sign) {
-    const int last = y * binned.width + column->last_x;
-    for (int index = y * binned.width + column->first_x + column->member.index; index <= last;
-         index += column->member.crew) {
-        const BinnedPixel pixel = load_binned(binned, column->packing.deep, index);
+BW_CONSTANT(kLongestRun, 4);
+
+// All loads come first, so that they wait together. Words wrap around, so the order of additions
+// does not matter.
+BW_KERNEL void count_run(const Column *column, BinnedPicture binned, int64_t first, int count,
+                         int sign) {
+    BinnedPixel pixels[kLongestRun];
+    BW_UNROLL
+    for (int i = 0; i < count; ++i)
+        pixels[i] = load_binned(binned, column->packing.deep, first + i);
+    BW_UNROLL
+    for (int i = 0; i < count; ++i)
         for (int word = 0; word < column->packing.words; ++word)
-            scratch_add(tally_word(column, (int)pixel.bin, word),
-                        (uint32_t)sign * addend(column, pixel, word));
-    }
+            scratch_add(tally_word(column, (int)pixels[i].bin, word),
+                        (uint32_t)sign * addend(column, pixels[i], word));
 }
 
-// The greatest key is that of the fullest bin, and among equals of the lowest.
-BW_KERNEL uint32_t fullest_key(const Column *column) {
+// `sign` is 1 or -1.
+BW_KERNEL void count_row(const Column *column, BinnedPicture binned, int y, int sign) {
+    const int count = column->pixels.end - column->pixels.first;
+    const int end = y * binned.width + column->pixels.end;
+    int index = end - count;
+    if (count & 1)
+        count_run(column, binned, index, 1, sign);
+    index += count & 1;
+    if (count & 2)
+        count_run(column, binned, index, 2, sign);
+    for (index += count & 2; index != end; index += kLongestRun)
+        count_run(column, binned, index, kLongestRun, sign);
+}
+
+// The greatest key is that of the fullest bin, and among equals of the lowest. Members that have
+// no use for it only help to find it.
+BW_KERNEL uint32_t fullest_key(const Column *column, int wanted) {
     const Member member = column->member;
     const uint32_t below_count = (1U << column->count_shift) - 1;
     uint32_t best = 0;
-    for (int bin = member.index; bin < column->levels; bin += member.crew) {
+    for (int bin = column->bins.first; bin < column->bins.end; ++bin) {
         const uint32_t key = (*tally_word(column, bin, 0) | below_count) ^ (uint32_t)bin;
         best = key > best ? key : best;
     }
@@ -71,7 +102,7 @@ BW_KERNEL uint32_t fullest_key(const Column *column) {
         return best;
     *note_word(column, member.index, 0) = best;
     crew_sync(member);
-    for (int other = 0; other < member.crew; ++other) {
+    for (int other = 0; wanted && other < member.crew; ++other) {
         const uint32_t key = *note_word(column, other, 0);
         best = key > best ? key : best;
     }
@@ -94,7 +125,7 @@ BW_KERNEL Blend blend_bins(const Column *column, int bar) {
     // A first word above this has a count that clears the bar.
     const uint32_t least = (((uint32_t)bar / kFullSoftness + 1) << column->count_shift) - 1;
     Blend blend = {{0, 0, 0}, 0};
-    for (int bin = member.index; bin < column->levels; bin += member.crew) {
+    for (int bin = column->bins.first; bin < column->bins.end; ++bin) {
         if (*tally_word(column, bin, 0) > least) {
             const Tally tally = load_tally(column, bin);
             blend = blend_in(blend, tally, (uint32_t)bin_weight((int)tally.count, bar));
@@ -114,28 +145,34 @@ BW_KERNEL Blend blend_bins(const Column *column, int bar) {
     return blend;
 }
 
-BW_KERNEL void store_pixel(const Canvas *target, int x, int y, Blend blend) {
-    store_sample(target->colours[0], x, y, rounded_mean(blend.sums[0], blend.count));
-    if (target->colour_count == 3) {
-        store_mean(target->colours[1], x, y, blend.sums[1], blend.count);
-        store_mean(target->colours[2], x, y, blend.sums[2], blend.count);
+BW_KERNEL void store_pixel(const Canvas *target, Packing packing, int x, int y, Blend blend) {
+    BW_UNROLL
+    for (int i = 0; i < packing.colours; ++i) {
+        Component colour = target->colours[i];
+        // Both are known, and cost nothing as constants.
+        if (!packing.deep)
+            colour.depth = 8;
+        if (i == 0)
+            colour.log2_step_x = colour.log2_step_y = 0;
+        if (i < target->colour_count)
+            store_mean(colour, x, y, blend.sums[i], blend.count);
     }
 }
 
 // Reads the histogram, and returns once the whole crew is done with it.
 BW_KERNEL void paint_pixel(const SlidePass *pass, const Column *column, int x, int y) {
     const int stores = column->member.index == 0 && x < pass->binned.width;
-    const uint32_t key = fullest_key(column);
+    const uint32_t key = fullest_key(column, stores || pass->brush.softness > 0);
     if (pass->brush.softness > 0) {
         const int bar = blend_bar(pass->brush.softness, (int)(key >> column->count_shift));
         const Blend blend = blend_bins(column, bar);
         if (stores)
-            store_pixel(&pass->target, x, y, blend);
+            store_pixel(&pass->target, column->packing, x, y, blend);
     } else {
-        const Tally tally = load_tally(column, (int)(~key & (kMaxLevels - 1)));
+        const Tally tally = load_tally(column, stores ? (int)(~key & (kMaxLevels - 1)) : 0);
         crew_sync(column->member);
         if (stores)
-            store_pixel(&pass->target, x, y, blend_of(tally));
+            store_pixel(&pass->target, column->packing, x, y, blend_of(tally));
     }
 }
 
@@ -150,10 +187,12 @@ BW_KERNEL void slide_strip(const SlidePass *pass, Packing packing, Member member
                            pass->brush.levels,
                            count_shift(radius),
                            scratch + member.column,
-                           max_int(x - radius, 0),
-                           min_int(x + radius, binned.width - 1)};
-    for (int word = member.index; word < column.levels * packing.words; word += member.crew)
-        *tally_word(&column, 0, word) = 0;
+                           share_of(member, clamp_int(x - radius, 0, binned.width),
+                                    min_int(x + radius + 1, binned.width)),
+                           share_of(member, 0, pass->brush.levels)};
+    for (int bin = column.bins.first; bin < column.bins.end; ++bin)
+        for (int word = 0; word < packing.words; ++word)
+            *tally_word(&column, bin, word) = 0;
     crew_sync(member);
 
     const int top = strip_y * pass->strip_rows;

@@ -38,7 +38,8 @@ Bin choose(const std::vector<Bin> &bins, int softness) {
         return fullest;
     Bin blend;
     for (const Bin &bin : bins) {
-        const auto weight = std::max<int64_t>(0, 256 * bin.count - (256 - softness) * fullest.count);
+        const auto weight =
+            std::max<int64_t>(0, 256 * bin.count - (256 - softness) * fullest.count);
         blend.count += weight * bin.count;
         for (int i = 0; i < 3; ++i)
             blend.sums[i] += weight * bin.sums[i];

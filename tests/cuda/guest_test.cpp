@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cstring>
 #include <thread>
 
@@ -28,6 +29,10 @@ CUcontext current_context() {
     CUcontext context = nullptr;
     EXPECT_EQ(call_driver("cuCtxGetCurrent", &context), CUDA_SUCCESS);
     return context;
+}
+
+void dawdle(void * /*unused*/) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
 }
 
 // A context that is not the primary one, as FFmpeg makes.
@@ -69,9 +74,6 @@ TEST_F(CudaGuest, ReadsDeviceFramesInTheOrderOfTheCallersStream) {
     for (uint8_t *pixels = pinned.data(); const TestPicture &frame : frames) {
         for (int i = 0; i < kShape.width * kShape.height; ++i)
             pixels[i] = frame.at(i % kShape.width, i / kShape.width);
-        const auto dawdle = [](void *) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(5));
-        };
         ASSERT_EQ(cudaLaunchHostFunc(stream, dawdle, nullptr), cudaSuccess);
         ASSERT_EQ(cudaMemcpyAsync(image.planes[0], pixels, kBytes, cudaMemcpyDefault, stream),
                   cudaSuccess);
@@ -83,6 +85,40 @@ TEST_F(CudaGuest, ReadsDeviceFramesInTheOrderOfTheCallersStream) {
         const auto received = estimator.receive();
         EXPECT_TRUE(received && same_field(*received, field));
     }
+}
+
+TEST_F(CudaGuest, PaintsDeviceFramesInTheOrderOfTheCallersStream) {
+    constexpr int kFrames = 6;
+    const blockwarp::OilPainter painter("radius=2", &host_);
+    const blockwarp::PinnedBuffer pinned(painter.device(), kBytes * kFrames);
+    std::ranges::generate_n(pinned.data(), kBytes * kFrames,
+                            [dice = Dice(1)]() mutable { return dice.roll(0, 255); });
+    std::vector<uint8_t> expected(pinned.data(), pinned.data() + kBytes * kFrames);
+    const auto gray = [](const uint8_t *pixels) {
+        return blockwarp::gray_image(pixels, kShape.width, kShape.height, kShape.width);
+    };
+    cudaStream_t stream = nullptr;
+    ASSERT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
+    bw_image image = gray(nullptr);
+    ASSERT_EQ(cudaMalloc(&image.planes[0], kBytes), cudaSuccess);
+    image.memory = BW_MEMORY_CUDA;
+    image.cuda_stream = stream;
+
+    // Each frame arrives late, and leaves with no wait for its painting.
+    for (std::size_t at = 0; at < expected.size(); at += kBytes) {
+        uint8_t *frame = pinned.data() + at;
+        ASSERT_EQ(cudaLaunchHostFunc(stream, dawdle, nullptr), cudaSuccess);
+        ASSERT_EQ(cudaMemcpyAsync(image.planes[0], frame, kBytes, cudaMemcpyDefault, stream),
+                  cudaSuccess);
+        painter.paint(image, image);
+        ASSERT_EQ(cudaMemcpyAsync(frame, image.planes[0], kBytes, cudaMemcpyDefault, stream),
+                  cudaSuccess);
+    }
+    ASSERT_EQ(cudaStreamSynchronize(stream), cudaSuccess);
+    const blockwarp::OilPainter reference("radius=2:backend=reference");
+    for (std::size_t at = 0; at < expected.size(); at += kBytes)
+        reference.paint(gray(&expected[at]), gray(&expected[at]));
+    EXPECT_TRUE(std::equal(expected.begin(), expected.end(), pinned.data()));
 }
 
 TEST_F(CudaGuest, LeavesTheThreadsCurrentContextAlone) {

@@ -1,42 +1,16 @@
 #include "tests/harness/easel.hpp"
 
 #include "me_core/overlay/painter.hpp"
-#include "runtime/transfer.hpp"
 
 #include <algorithm>
-#include <span>
 
 namespace bw::test {
-namespace {
-
-// A TestPicture gives each plane as many rows as the picture has.
-std::span<uint8_t> memory_of(const bw_image &view, int plane) {
-    const std::ptrdiff_t stride = view.strides[plane];
-    auto *top = static_cast<uint8_t *>(view.planes[plane]);
-    return {stride < 0 ? top + stride * (view.height - 1) : top,
-            static_cast<std::size_t>(std::abs(stride) * view.height)};
-}
-
-// The same bytes and strides in CUDA memory.
-bw_image mirror(Batch &batch, const bw_image &view) {
-    bw_image copy = view;
-    copy.memory = BW_MEMORY_CUDA;
-    for (int plane = 0; view.planes[plane]; ++plane) {
-        const std::span<uint8_t> memory = memory_of(view, plane);
-        copy.planes[plane] = upload<uint8_t>(batch, memory) +
-                             (static_cast<uint8_t *>(view.planes[plane]) - memory.data());
-    }
-    batch.queue().finish();
-    return copy;
-}
-
-} // namespace
-
 void paint(const std::shared_ptr<BufferPool> &pool, const Painting &painting, TestPicture &canvas) {
     Batch transfers(pool, pool->device().make_queue());
     const auto place = [&](const TestPicture &picture, bool on_host) {
-        return on_host || pool->device().is_host() ? picture.view()
-                                                   : mirror(transfers, picture.view());
+        return on_host || pool->device().is_host()
+                   ? picture.view()
+                   : mirror(transfers, picture.view(), BW_MEMORY_CUDA);
     };
     bw_image view = place(canvas, painting.canvas_on_host);
     view.full_range = painting.full_range;
@@ -58,10 +32,8 @@ void paint(const std::shared_ptr<BufferPool> &pool, const Painting &painting, Te
         painter.draw(field, Image(view));
     } // The painter waits for its work before it goes.
 
-    for (int plane = 0; view.memory == BW_MEMORY_CUDA && view.planes[plane]; ++plane) {
-        const std::span<uint8_t> memory = memory_of(canvas.view(), plane);
-        transfers.queue().copy_bytes(memory.data(), memory_of(view, plane).data(), memory.size());
-    }
+    if (view.memory == BW_MEMORY_CUDA)
+        copy_planes(transfers, canvas.view(), view);
 }
 
 std::vector<bw_block> block_grid(Shape shape, int size, bw_vector vector, int reference) {
@@ -83,13 +55,6 @@ int sample_of(const TestPicture &picture, int x, int y, int component) {
     const Component samples = Image(picture.view()).component(component);
     return load_sample(samples, std::clamp(x, 0, samples.width - 1),
                        std::clamp(y, 0, samples.height - 1));
-}
-
-std::vector<uint8_t> bytes_of(const TestPicture &picture) {
-    std::vector<uint8_t> bytes;
-    for (int plane = 0; picture.view().planes[plane]; ++plane)
-        std::ranges::copy(memory_of(picture.view(), plane), std::back_inserter(bytes));
-    return bytes;
 }
 
 } // namespace bw::test

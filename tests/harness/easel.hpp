@@ -1,8 +1,7 @@
 // Paints hand-made fields onto test pictures, on any back end.
 #pragma once
 
-#include "runtime/buffer_pool.hpp"
-#include "tests/harness/pictures.hpp"
+#include "tests/harness/planes.hpp"
 
 #include <blockwarp/motion.h>
 
@@ -31,8 +30,5 @@ std::vector<bw_block> block_grid(Shape shape, int size, bw_vector vector, int re
 
 // With its edges repeated.
 int sample_of(const TestPicture &picture, int x, int y, int component = 0);
-
-// Everything in the planes' memory, with alpha and the gaps between rows.
-std::vector<uint8_t> bytes_of(const TestPicture &picture);
 
 } // namespace bw::test
