@@ -4,7 +4,7 @@
 set -euo pipefail
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-filters=(gpu_me)
+filters=(gpu_me gpu_oilpaint)
 
 if [[ $# -ne 1 || ! -f $1/libavfilter/allfilters.c ]]; then
     echo "usage: $0 FFMPEG_SOURCE_TREE" >&2

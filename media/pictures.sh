@@ -31,3 +31,10 @@ picture flow "gpu_me=draw=flow,$whole"
 picture cost "gpu_me=draw=cost,$whole"
 picture prediction "gpu_me=show=prediction,$detail"
 picture residual "gpu_me=show=residual,$detail"
+
+brush=crop=480:320:560:110
+picture paint-source "$brush"
+picture paint-default "gpu_oilpaint,$brush"
+for option in radius=2 radius=12 levels=6 levels=256 softness=0.5 softness=1; do
+    picture "paint-${option/=/-}" "gpu_oilpaint=$option,$brush"
+done

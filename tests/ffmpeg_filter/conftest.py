@@ -4,7 +4,7 @@ import ctypes
 
 import numpy as np
 import pytest
-from synthetic import pan, read_csv, write_clip
+from synthetic import noisy, pan, read_csv, write_clip
 
 AV_FRAME_DATA_MOTION_VECTORS = 8
 AVERROR_EOF = -0x20464F45
@@ -33,6 +33,20 @@ def clip(tmp_path):
 
 
 @pytest.fixture
+def raw_clip(ffmpeg):
+    """Converts RGB or RGBA frames to a format; gives input options that forbid converting again."""
+
+    def raw_clip(frames, name):
+        _, height, width, channels = frames.shape
+        given = "rgb24" if channels == 3 else "rgba"
+        raw = ("-f", "rawvideo", "-s", f"{width}x{height}", "-pix_fmt")
+        ffmpeg(*raw, given, "-i", "pipe:", *raw, name, "clip.raw", input=frames.tobytes())
+        return ["-noauto_conversion_filters", *raw, name, "-i", "clip.raw"]
+
+    return raw_clip
+
+
+@pytest.fixture
 def run(ffmpeg):
     """Runs a graph over an input; unless told otherwise, it prints each frame's checksum."""
 
@@ -41,6 +55,20 @@ def run(ffmpeg):
         return ffmpeg(*source, "-an", "-vf", graph, "-fps_mode", "passthrough", *output, **options)
 
     return run
+
+
+@pytest.fixture
+def encode(run, clip):
+    """An H.264 or 10-bit HEVC stream whose coded size is larger than its pictures."""
+
+    def encode(name, width=320, height=180, frames=40):
+        hevc = name.endswith(".265")
+        graph = f"format={'yuv420p10le' if hevc else 'yuv420p'}"
+        codec = ("-c:v", "libx265" if hevc else "libx264", "-preset", "fast")
+        run(clip(noisy(pan(width, height, frames))), graph, *codec, "-color_range", "tv", name)
+        return ["-i", name]
+
+    return encode
 
 
 @pytest.fixture

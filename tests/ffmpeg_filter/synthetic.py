@@ -1,13 +1,33 @@
 """Small clips whose motion is known, and what the filter's tests read back."""
 
 import csv
+import re
 from pathlib import Path
 
 import numpy as np
 
 # Plain block matching, whose results can be worked out with numpy.
 MATCHING = "search=full:subpel=1:goal=coding:rate_weight=0"
+NVDEC = ["-threads", "2", "-hwaccel", "cuda", "-hwaccel_output_format", "cuda"]
 PRINT_METADATA = "metadata=print:file=metadata.txt"
+
+GRAY = ["gray", "gray10le", "gray16le"]
+YUV = [
+    *("yuv420p", "yuv422p", "yuv444p", "yuv440p", "yuv411p", "yuv410p", "yuvj420p", "yuvj444p"),
+    *("yuva420p", "yuva444p10le", "yuv420p9le", "yuv420p10le", "yuv422p12le", "yuv444p14le"),
+    *("yuv420p16le", "nv12", "nv21", "nv16", "nv24", "nv42", "p010le", "p012le", "p016le"),
+    *("p210le", "p410le"),
+]
+RGB = [
+    *("rgb24", "bgr24", "rgba", "bgra", "argb", "abgr", "rgb0", "0bgr", "rgb48le", "bgra64le"),
+    *("gbrp", "gbrap", "gbrp10le"),
+]
+
+
+def depth_of(name):
+    if name.endswith(("48le", "64le")):
+        return 16
+    return int(re.search(r"(9|1[0246])le$", name)[1]) if name.endswith("le") else 8
 
 
 def texture(width, height, seed=1):

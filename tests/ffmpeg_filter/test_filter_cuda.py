@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from synthetic import checksums, noisy, pan
+from synthetic import NVDEC, checksums, noisy, pan
 
 pytestmark = pytest.mark.gpu
 
@@ -13,7 +13,6 @@ OPTIONS = [
     "dir=both:refs=2:async_depth=4:draw=flow+cost",
     "goal=coding:dir=next:show=prediction",
 ]
-NVDEC = ["-threads", "2", "-hwaccel", "cuda", "-hwaccel_output_format", "cuda"]
 
 
 @pytest.fixture
@@ -29,20 +28,6 @@ def outcome(run):
         return dump, frames
 
     return outcome
-
-
-@pytest.fixture
-def encode(run, clip):
-    """An H.264 or 10-bit HEVC stream whose coded size is larger than its pictures."""
-
-    def encode(name, width=320, height=180, frames=40):
-        hevc = name.endswith(".265")
-        graph = f"format={'yuv420p10le' if hevc else 'yuv420p'}"
-        codec = ("-c:v", "libx265" if hevc else "libx264", "-preset", "fast")
-        run(clip(noisy(pan(width, height, frames))), graph, *codec, "-color_range", "tv", name)
-        return ["-i", name]
-
-    return encode
 
 
 @pytest.mark.parametrize("options", OPTIONS)

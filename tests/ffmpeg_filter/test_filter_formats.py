@@ -5,26 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from synthetic import MATCHING, checksums, noisy, pan
+from synthetic import GRAY, MATCHING, RGB, YUV, checksums, depth_of, noisy, pan
 
 WIDTH, HEIGHT = 64, 48
-GRAY = ["gray", "gray10le", "gray16le"]
-YUV = [
-    *("yuv420p", "yuv422p", "yuv444p", "yuv440p", "yuv411p", "yuv410p", "yuvj420p", "yuvj444p"),
-    *("yuva420p", "yuva444p10le", "yuv420p9le", "yuv420p10le", "yuv422p12le", "yuv444p14le"),
-    *("yuv420p16le", "nv12", "nv21", "nv16", "nv24", "nv42", "p010le", "p012le", "p016le"),
-    *("p210le", "p410le"),
-]
-RGB = [
-    *("rgb24", "bgr24", "rgba", "bgra", "argb", "abgr", "rgb0", "0bgr", "rgb48le", "bgra64le"),
-    *("gbrp", "gbrap", "gbrp10le"),
-]
-
-
-def depth_of(name):
-    if name.endswith(("48le", "64le")):
-        return 16
-    return int(re.search(r"(9|1[0246])le$", name)[1]) if name.endswith("le") else 8
 
 
 def luma_of(name, frame):
@@ -41,18 +24,6 @@ def luma_of(name, frame):
         r, g, b = (planes[order.index(channel)] for channel in "rgb")
         samples = (77 * r + 150 * g + 29 * b + 128) >> 8
     return samples[: WIDTH * HEIGHT].reshape(HEIGHT, WIDTH) >> max(depth - 12, 0)
-
-
-@pytest.fixture
-def raw_clip(ffmpeg):
-    """Converts RGB frames to a format; gives input options that forbid any further conversion."""
-
-    def raw_clip(frames, name):
-        raw = ("-f", "rawvideo", "-s", f"{WIDTH}x{HEIGHT}", "-pix_fmt")
-        ffmpeg(*raw, "rgb24", "-i", "pipe:", *raw, name, "clip.raw", input=frames.tobytes())
-        return ["-noauto_conversion_filters", *raw, name, "-i", "clip.raw"]
-
-    return raw_clip
 
 
 @pytest.mark.parametrize("name", GRAY + YUV + RGB)

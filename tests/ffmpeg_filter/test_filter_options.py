@@ -1,90 +1,22 @@
 """The filter's options are the library's, and bad ones are refused with the reason."""
 
-import ctypes
 import os
 import re
 from pathlib import Path
 
 import pytest
-
-INTEGER, REAL = 0, 1
-
-
-class Option(ctypes.Structure):
-    _fields_ = (
-        ("size", ctypes.c_size_t),
-        ("name", ctypes.c_char_p),
-        ("help", ctypes.c_char_p),
-        ("type", ctypes.c_int),
-        ("default_value", ctypes.c_char_p),
-        ("min", ctypes.c_double),
-        ("max", ctypes.c_double),
-        ("choice_count", ctypes.c_size_t),
-        ("choices", ctypes.POINTER(ctypes.c_char_p)),
-        ("choice_help", ctypes.POINTER(ctypes.c_char_p)),
-        ("alias_of", ctypes.c_char_p),
-    )
+from option_tables import ME, OILPAINT, check_help, check_manual, library_options
 
 
-@pytest.fixture(scope="module")
-def library_options(library):
-    library.bw_option_at.restype = ctypes.POINTER(Option)
-    options = []
-    while option := library.bw_option_at(0, ctypes.c_size_t(len(options))):
-        options.append(option[0])
-    # `threads` is every filter's generic option.
-    return {option.name.decode(): option for option in options if option.name != b"threads"}
+@pytest.mark.parametrize(("engine", "name"), [(ME, "gpu_me"), (OILPAINT, "gpu_oilpaint")])
+def test_help_gives_the_librarys_options_in_order(ffmpeg, library, engine, name):
+    text = ffmpeg("-h", f"filter={name}").stdout
+    check_help(text, library_options(library, engine), async_depth='(default "1")')
 
 
-@pytest.fixture(scope="module")
-def filter_help(ffmpeg):
-    """For each option, in order, its help and that of each of its values."""
-    options = {}
-    for indent, name, text in re.findall(
-        r"^( +)(\w+) +(?:<\w+> +)?\.\.FV\.+ *(.*)$", ffmpeg("-h", "filter=gpu_me").stdout, re.M
-    ):
-        if len(indent) == 3:
-            values = {}
-            options[name] = (text, values)
-        else:
-            values[name] = text
-    return options
-
-
-def test_help_lists_the_librarys_options_in_order(filter_help, library_options):
-    assert list(filter_help) == list(library_options)
-    assert len(filter_help) >= 20
-
-
-def test_help_gives_the_librarys_values_ranges_and_defaults(filter_help, library_options):
-    for name, option in library_options.items():
-        text, values = filter_help[name]
-        if option.alias_of:
-            assert f"name for {option.alias_of.decode()}" in text
-            continue
-        assert list(values) == [choice.decode() for choice in option.choices[: option.choice_count]]
-        assert text, name
-        assert all(values.values()), name
-        if option.type in (INTEGER, REAL):
-            assert f"(from {option.min:.0f} to {option.max:.0f})" in text, name
-        if name == "async_depth":
-            assert '(default "1")' in text
-        elif option.default_value:
-            assert f"(default {option.default_value.decode()})" in text, name
-
-
-def test_the_manual_lists_every_option_with_its_values(library_options):
-    manual = Path(__file__).parents[2] / "docs" / "motion.md"
-    rows = dict(re.findall(r"^\| `(\w+)` \|(.*?)\|", manual.read_text().split("\n## ")[1], re.M))
-    assert [name for name in rows if name != "threads"] == list(library_options)
-    for name, option in library_options.items():
-        if option.alias_of:
-            continue
-        choices = [option.choices[i].decode() for i in range(option.choice_count)]
-        if choices:
-            assert re.findall(r"`(\w+)`", rows[name]) == choices
-        if option.default_value:
-            assert re.findall(r"\w+", rows[name])[0] == option.default_value.decode()
+@pytest.mark.parametrize(("engine", "page"), [(ME, "motion.md"), (OILPAINT, "oilpaint.md")])
+def test_the_manual_lists_every_option_with_its_values(library, engine, page):
+    check_manual(page, library_options(library, engine))
 
 
 def test_options_can_be_given_by_position(run, clip):

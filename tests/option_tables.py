@@ -1,0 +1,88 @@
+"""Holds FFmpeg's help and the manual to the library's tables of options."""
+
+import ctypes
+import re
+from pathlib import Path
+
+ME, OILPAINT, JPEG = range(3)
+INTEGER, REAL = 0, 1
+
+
+class Option(ctypes.Structure):
+    _fields_ = (
+        ("size", ctypes.c_size_t),
+        ("name", ctypes.c_char_p),
+        ("help", ctypes.c_char_p),
+        ("type", ctypes.c_int),
+        ("default_value", ctypes.c_char_p),
+        ("min", ctypes.c_double),
+        ("max", ctypes.c_double),
+        ("choice_count", ctypes.c_size_t),
+        ("choices", ctypes.POINTER(ctypes.c_char_p)),
+        ("choice_help", ctypes.POINTER(ctypes.c_char_p)),
+        ("alias_of", ctypes.c_char_p),
+    )
+
+
+def library_options(library, engine):
+    """By name, in order. `threads` is left out: under FFmpeg it is a generic option."""
+    library.bw_option_at.restype = ctypes.POINTER(Option)
+    options = []
+    while option := library.bw_option_at(engine, ctypes.c_size_t(len(options))):
+        options.append(option[0])
+    assert options
+    return {option.name.decode(): option for option in options if option.name != b"threads"}
+
+
+def choices_of(option):
+    return [choice.decode() for choice in option.choices[: option.choice_count]]
+
+
+def read_help(text):
+    """For each option that `ffmpeg -h` lists, in order, its help and that of each of its values."""
+    options = {}
+    for indent, name, words in re.findall(
+        r"^( +-?)(\w+) +(?:<\w+> +)?(?:\.\.F|\.D\.)V[.T]+ *(.*)$", text, re.M
+    ):
+        if len(indent) == 3:
+            values = {}
+            options[name] = (words, values)
+        else:
+            values[name] = words
+    options.pop("enable", None)
+    return options
+
+
+def check_help(text, options, **own_defaults):
+    """`own_defaults` are the words for those that differ under FFmpeg."""
+    listed = read_help(text)
+    assert list(listed) == list(options)
+    for name, option in options.items():
+        words, values = listed[name]
+        if option.alias_of:
+            assert f"name for {option.alias_of.decode()}" in words
+            continue
+        assert list(values) == choices_of(option), name
+        assert words, name
+        assert all(values.values()), name
+        if option.type in (INTEGER, REAL):
+            assert f"(from {option.min:.0f} to {option.max:.0f})" in words, name
+        if name in own_defaults:
+            assert own_defaults[name] in words, name
+        elif option.default_value:
+            assert f"(default {option.default_value.decode()})" in words, name
+
+
+def check_manual(page, options):
+    """The table is in the page's section "Options"."""
+    text = (Path(__file__).parents[1] / "docs" / page).read_text()
+    section = text.split("\n## Options\n")[1].split("\n## ")[0]
+    rows = dict(re.findall(r"^\| `(\w+)` \|(.*?)\|", section, re.M))
+    assert [name for name in rows if name != "threads"] == list(options)
+    for name, option in options.items():
+        if option.alias_of:
+            continue
+        if option.choice_count:
+            assert re.findall(r"`(\w+)`", rows[name]) == choices_of(option), name
+        if option.default_value:
+            assert re.findall(r"\w+", rows[name])[0] == option.default_value.decode(), name
