@@ -19,6 +19,7 @@ if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND)
         jpeg_plan.cpp
         main.cpp
         me_command.cpp
+        oilpaint_command.cpp
         progress.cpp
         output/audio_track.cpp
         output/muxer.cpp

@@ -4,6 +4,7 @@
 #include "cli/interrupt.hpp"
 #include "cli/jpeg_command.hpp"
 #include "cli/me_command.hpp"
+#include "cli/oilpaint_command.hpp"
 #include "cli/usage_error.hpp"
 
 #include <CLI/CLI.hpp>
@@ -111,6 +112,14 @@ int run(int argc, char **argv) {
     add_engine_options(tune_command, BW_ENGINE_JPEG, jpeg.options,
                        {"profile_file", "backend", "device", "threads"});
     tune_command.callback([&] { run_tune(jpeg.options); });
+
+    OilPaintSettings paint;
+    CLI::App &paint_command = *app.add_subcommand("oilpaint", "Paint a video or a picture in oils");
+    add_input_and_output(paint_command, paint.input, paint.output);
+    add_verbosity(paint_command);
+    add_engine_options(paint_command, BW_ENGINE_OILPAINT, paint.options);
+    paint_command.footer("Example: blockwarp oilpaint photo.jpg --radius 8 -o painting.png");
+    paint_command.callback([&] { run_oilpaint(paint); });
 
     bool as_json = false;
     CLI::App &devices_command = *app.add_subcommand("devices", "List the GPUs and the CPU");

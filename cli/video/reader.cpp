@@ -9,6 +9,8 @@ extern "C" {
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace bw::video {
 namespace {
 
@@ -23,6 +25,15 @@ std::string crop_filter([[maybe_unused]] const AVStream &stream) {
                            AV_RL32(&margins[4]), AV_RL32(&margins[8]), AV_RL32(&margins[12]));
 #endif
     return "null";
+}
+
+// Left to itself, FFmpeg converts such a frame to a format without alpha.
+bool has_transparent_palette(const AVFrame &frame) {
+    if (frame.format != AV_PIX_FMT_PAL8)
+        return false;
+    const auto *palette = reinterpret_cast<const std::uint32_t *>(frame.data[1]);
+    return std::any_of(palette, palette + AVPALETTE_COUNT,
+                       [](std::uint32_t argb) { return argb >> 24 != 255; });
 }
 
 } // namespace
@@ -114,8 +125,8 @@ std::string Reader::filters_for(const AVFrame &frame) const {
     const AVFrameSideData *own = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
     const Orientation orientation(own ? std::span<const std::uint8_t>(own->data, own->size)
                                       : side_data(demuxer_.video(), AV_PKT_DATA_DISPLAYMATRIX));
-    return fmt::format("{},{},format={}", crop_filter(demuxer_.video()), orientation.filters(),
-                       pixel_formats_);
+    return fmt::format("{},{},{}format={}", crop_filter(demuxer_.video()), orientation.filters(),
+                       has_transparent_palette(frame) ? "format=rgba," : "", pixel_formats_);
 }
 
 } // namespace bw::video
