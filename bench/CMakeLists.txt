@@ -19,6 +19,7 @@ add_executable(blockwarp-bench
     ffmpeg.cpp
     isolation.cpp
     main.cpp
+    oilpaint_cpu.cpp
     peers/mestimate.cpp
     peers/serial.cpp
     player.cpp
@@ -27,21 +28,27 @@ add_executable(blockwarp-bench
 target_link_libraries(blockwarp-bench PRIVATE
     blockwarp_internal blockwarp_media blockwarp_video CLI11::CLI11 nlohmann_json::nlohmann_json)
 
-# Debian's package of this one OpenCV module comes without CMake files.
-find_path(OpenCV_HEADERS opencv2/video/tracking.hpp PATH_SUFFIXES opencv4)
-find_library(OpenCV_CORE opencv_core)
-find_library(OpenCV_VIDEO opencv_video)
-if(OpenCV_HEADERS AND OpenCV_CORE AND OpenCV_VIDEO)
-    add_library(blockwarp-bench-dis MODULE peers/dis.cpp)
-    set_target_properties(blockwarp-bench-dis PROPERTIES PREFIX "")
-    target_include_directories(blockwarp-bench-dis PRIVATE ${PROJECT_SOURCE_DIR})
-    target_include_directories(blockwarp-bench-dis SYSTEM PRIVATE ${OpenCV_HEADERS})
-    target_link_libraries(blockwarp-bench-dis PRIVATE ${OpenCV_VIDEO} ${OpenCV_CORE})
-    add_dependencies(blockwarp-bench blockwarp-bench-dis)
-endif()
-add_feature_info("The accuracy benchmark's peer" OpenCV_VIDEO "needs OpenCV's video module")
+# A peer from one module of OpenCV, whose Debian packages come without CMake files.
+function(add_opencv_peer name module header)
+    find_path(OpenCV_${module}_HEADERS opencv2/${header} PATH_SUFFIXES opencv4)
+    find_library(OpenCV_CORE opencv_core)
+    find_library(OpenCV_${module} opencv_${module})
+    if(OpenCV_${module}_HEADERS AND OpenCV_CORE AND OpenCV_${module})
+        set(peer blockwarp-bench-${name})
+        add_library(${peer} MODULE peers/${name}.cpp)
+        set_target_properties(${peer} PROPERTIES PREFIX "")
+        target_include_directories(${peer} PRIVATE ${PROJECT_SOURCE_DIR})
+        target_include_directories(${peer} SYSTEM PRIVATE ${OpenCV_${module}_HEADERS})
+        target_link_libraries(${peer} PRIVATE ${OpenCV_${module}} ${OpenCV_CORE})
+        add_dependencies(blockwarp-bench ${peer})
+    endif()
+    add_feature_info("The benchmarks' peer ${name}" peer "needs OpenCV's ${module} module")
+endfunction()
+add_opencv_peer(dis video video/tracking.hpp)
+add_opencv_peer(xphoto xphoto xphoto/oilpainting.hpp)
 target_link_libraries(blockwarp-bench PRIVATE ${CMAKE_DL_LIBS})
 
 if(BLOCKWARP_HAVE_CUDA)
     target_sources(blockwarp-bench PRIVATE cuda_kernels.cpp cuda_stream.cpp peers/cuda.cu)
+    target_sources(blockwarp-bench PRIVATE oilpaint_cuda.cpp peers/tutorial.cu)
 endif()

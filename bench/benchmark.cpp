@@ -38,9 +38,12 @@ void require_gpu() {
     }
 }
 
-std::string device_name(const std::string &options) {
-    const bw_device_info info = blockwarp::MotionEstimator(options).device_info();
+std::string device_name(const bw_device_info &info) {
     return fmt::format("{} ({})", info.name, info.detail);
+}
+
+std::string device_name(const std::string &options) {
+    return device_name(blockwarp::MotionEstimator(options).device_info());
 }
 
 } // namespace bw::bench

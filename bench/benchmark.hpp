@@ -3,6 +3,8 @@
 
 #include "bench/row.hpp"
 
+#include <blockwarp/core.h>
+
 #include <filesystem>
 #include <functional>
 #include <span>
@@ -42,7 +44,8 @@ Function *find_peer(const std::string &name) {
 // Skips with the cause unless CUDA is usable; fails instead under BLOCKWARP_REQUIRE_GPU=1.
 void require_gpu();
 
-// The device that an engine with these options runs on, as a row names it.
+// A device as a row names it: this one, or the one that a search with these options runs on.
+std::string device_name(const bw_device_info &info);
 std::string device_name(const std::string &options);
 
 } // namespace bw::bench

@@ -25,6 +25,11 @@ void cpu_default(const Context &context);
 void prediction(const Context &context);
 void accuracy_sintel(const Context &context);
 void accuracy_scenes(const Context &context);
+void oilpaint_kernels(const Context &context);
+void oilpaint_stream(const Context &context);
+void oilpaint_opencv(const Context &context);
+void oilpaint_serial(const Context &context);
+void oilpaint_cpu(const Context &context);
 
 std::span<const Benchmark> benchmarks() {
     static constexpr auto kAll = std::to_array<Benchmark>({
@@ -42,6 +47,11 @@ std::span<const Benchmark> benchmarks() {
         {"prediction", prediction},
         {"accuracy/sintel", accuracy_sintel},
         {"accuracy/scenes", accuracy_scenes},
+        {"oilpaint/kernels", BW_WITH_CUDA(oilpaint_kernels)},
+        {"oilpaint/stream", BW_WITH_CUDA(oilpaint_stream)},
+        {"oilpaint/opencv", oilpaint_opencv},
+        {"oilpaint/serial", oilpaint_serial},
+        {"oilpaint/cpu", oilpaint_cpu},
     });
     return kAll;
 }

@@ -84,7 +84,7 @@ install_lint() {
 }
 
 install_jpeg() { apt_install libjpeg-turbo-progs; }
-install_bench() { apt_install libopencv-video-dev; }
+install_bench() { apt_install libopencv-video-dev libopencv-contrib-dev; }
 install_bundle() { apt_install git patchelf; }
 
 lock install
