@@ -67,6 +67,13 @@ bw_device_info publish(const DeviceInfo &info) {
 
 } // namespace
 
+bool gpu_is_started([[maybe_unused]] int index) {
+    if constexpr (BW_HAVE_CUDA)
+        return cuda::gpu_is_started(index);
+    else
+        return false;
+}
+
 bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log) {
     std::shared_ptr<Device> device;
     std::string why_not_cuda;

@@ -14,6 +14,9 @@ namespace bw::api {
 // Logs what it chose. A back end that was asked for by name and is not there is an error.
 bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log);
 
+// Whether the process has started that GPU already, so that opening it takes no time.
+bool gpu_is_started(int index);
+
 // For an engine that keeps a pool of its own.
 inline std::shared_ptr<Device> shared_device(const bw_device &device) {
     return {device.pool, &device.pool->device()};

@@ -4,6 +4,9 @@
 #include "cuda/probe.hpp"
 #include "cuda/stream.hpp"
 
+#include <cuda.h>
+#include <dlfcn.h>
+
 namespace bw::cuda {
 namespace {
 
@@ -92,6 +95,19 @@ bool gpu_is_present() {
                          driver_version > 0 && cudaGetDeviceCount(&count) != cudaErrorNoDevice;
     cudaGetLastError();
     return present;
+}
+
+bool gpu_is_started(int index) {
+    void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    if (!driver)
+        return false;
+    const auto get_state = reinterpret_cast<decltype(&cuDevicePrimaryCtxGetState)>(
+        dlsym(driver, "cuDevicePrimaryCtxGetState"));
+    unsigned flags = 0;
+    int active = 0;
+    const bool started = get_state && get_state(index, &flags, &active) == CUDA_SUCCESS && active;
+    dlclose(driver);
+    return started;
 }
 
 std::vector<DeviceInfo> list_devices() {

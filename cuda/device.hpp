@@ -10,6 +10,9 @@ namespace bw::cuda {
 // Whether there seems to be a GPU, usable or not.
 bool gpu_is_present();
 
+// Whether this process has started that GPU's primary context already. Loads no driver to find out.
+bool gpu_is_started(int index);
+
 // Starts no context. Throws BW_ERROR_UNAVAILABLE with the cause if there is no GPU.
 std::vector<DeviceInfo> list_devices();
 

@@ -25,8 +25,7 @@ Recipe recipe_at(int index, double most_pixels) {
     return recipe;
 }
 
-Specimen::Specimen(const Recipe &recipe, const std::array<void *, BW_MEMORY_CUDA + 1> &canvases)
-    : canvases_(canvases) {
+Specimen::Specimen(const Recipe &recipe, const Workbench &workbench) : workbench_(workbench) {
     const int count = static_cast<int>(std::clamp(1e6 / recipe.pixels(), 1.0, 16.0));
     for (int seed = 0; seed < count; ++seed)
         files_.push_back(
@@ -37,12 +36,12 @@ Specimen::Specimen(const Recipe &recipe, const std::array<void *, BW_MEMORY_CUDA
 }
 
 Picture Specimen::next(bw_memory memory) {
-    File file = parse(files_[turn_++ % files_.size()], INT64_MAX);
+    File file = parse(files_[turn_++ % files_.size()], INT64_MAX, &workbench_.threads);
     const Image image({.width = file.frame.width,
                        .height = file.frame.height,
                        .format = BW_FORMAT_RGB,
                        .memory = memory,
-                       .planes = {canvases_[memory]},
+                       .planes = {workbench_.canvases[memory]},
                        .strides = {3 * file.frame.width}},
                       BW_JPEG_MAX_SIDE);
     const Canvas canvas(image, file.frame, 1);

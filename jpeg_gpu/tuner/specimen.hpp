@@ -1,7 +1,7 @@
 // Generated pictures of one size and kind, to be timed on.
 #pragma once
 
-#include "jpeg_gpu/accelerator.hpp"
+#include "base/parallel.hpp"
 #include "jpeg_gpu/encoder.hpp"
 #include "jpeg_gpu/model/model.hpp"
 
@@ -18,10 +18,15 @@ struct Recipe {
 // Any run of indices spreads evenly over sizes from 64x64 up, entropy densities and samplings.
 Recipe recipe_at(int index, double most_pixels);
 
+// What all specimens share.
+struct Workbench {
+    ThreadPool threads;
+    std::array<void *, BW_MEMORY_CUDA + 1> canvases{}; // Room for the largest, in each memory.
+};
+
 class Specimen {
 public:
-    // Its canvas in each kind of memory is at that entry of `canvases`.
-    Specimen(const Recipe &recipe, const std::array<void *, BW_MEMORY_CUDA + 1> &canvases);
+    Specimen(const Recipe &recipe, const Workbench &workbench);
 
     // A small one has several files, which take turns: a CPU would learn the branches of one.
     // The file is parsed anew, as part of what a decoder takes.
@@ -30,7 +35,7 @@ public:
     [[nodiscard]] const Load &load() const { return load_; }
 
 private:
-    std::array<void *, BW_MEMORY_CUDA + 1> canvases_;
+    const Workbench &workbench_;
     std::vector<std::vector<uint8_t>> files_;
     std::size_t turn_ = 0;
     Load load_;

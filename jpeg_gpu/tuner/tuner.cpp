@@ -60,16 +60,16 @@ class Tuner {
 public:
     Tuner(std::shared_ptr<Device> device, int threads, const Effort &effort)
         : accelerator_(std::move(device), kPoolBytes),
-          threads_(threads),
+          workbench_{ThreadPool(threads)},
           effort_(effort),
           canvas_bytes_(static_cast<std::size_t>(3 * effort.most_pixels) + 1),
-          ordinary_(canvas_bytes_),
-          canvases_{ordinary_.data()} {
+          ordinary_(canvas_bytes_) {
+        workbench_.canvases = {ordinary_.data()};
         if (!has_device())
             return;
         pinned_ = accelerator_.pool()->acquire(Memory::pinned, canvas_bytes_);
         on_device_ = accelerator_.pool()->acquire(Memory::device, canvas_bytes_);
-        canvases_ = {ordinary_.data(), pinned_.data(), on_device_.data()};
+        workbench_.canvases = {ordinary_.data(), pinned_.data(), on_device_.data()};
     }
 
     [[nodiscard]] const Model &model() const { return model_; }
@@ -77,7 +77,7 @@ public:
     // Each of these three stops in time for the next.
     int fit_stages() {
         const int count = for_each_recipe(0, effort_.pictures, 0.7, [&](const Recipe &recipe) {
-            Specimen specimen(recipe, canvases_);
+            Specimen specimen(recipe, workbench_);
             time_cpu_stages(specimen);
             if (has_device())
                 time_device_stages(specimen);
@@ -96,7 +96,7 @@ public:
         if (!has_device())
             return;
         const int side = static_cast<int>(std::sqrt(std::min(effort_.most_pixels, 2e6)));
-        Specimen specimen({.width = side, .height = side, .detail = 0.1}, canvases_);
+        Specimen specimen({.width = side, .height = side, .detail = 0.1}, workbench_);
         std::vector<std::pair<double, double>> trials;
         for (int bytes = 1 << 17; bytes <= 1 << 22; bytes *= 2) {
             model_.chunk_bytes = bytes;
@@ -109,7 +109,7 @@ public:
     double median_error() {
         std::vector<double> errors;
         for_each_recipe(effort_.pictures, effort_.pictures / 8 + 1, 1, [&](const Recipe &recipe) {
-            Specimen specimen(recipe, canvases_);
+            Specimen specimen(recipe, workbench_);
             const Schedule last = has_device() ? Schedule::combined : Schedule::cpu;
             for (auto schedule = Schedule::cpu; schedule <= last;
                  schedule = static_cast<Schedule>(static_cast<int>(schedule) + 1))
@@ -179,7 +179,7 @@ private:
 
     void time_progressive(Recipe recipe) {
         recipe.encoding.progressive = true;
-        Specimen specimen(recipe, canvases_);
+        Specimen specimen(recipe, workbench_);
         observe(Stage::progressive, specimen, [&](Stopwatch &) {
             const File file = specimen.next(BW_MEMORY_HOST).file;
             decode_rows(*libjpeg::decode_entropy(file), file.frame);
@@ -221,7 +221,7 @@ private:
         observe(Stage::download, specimen, [&](Stopwatch &) {
             Batch batch = accelerator_.open_batch();
             const Rows rows = plane_copy(ordinary.canvas.image(), on_device.canvas.image(), 0);
-            download(batch, {&rows, 1}, threads_);
+            download(batch, {&rows, 1}, workbench_.threads);
         });
         observe(Stage::gpu, specimen,
                 [&](Stopwatch &) { decode_on_gpu(specimen.next(BW_MEMORY_CUDA)); });
@@ -229,7 +229,7 @@ private:
 
     void time_batch() {
         constexpr int kFiles = 128;
-        Specimen specimen(recipe_at(0, effort_.most_pixels), canvases_);
+        Specimen specimen(recipe_at(0, effort_.most_pixels), workbench_);
         const Picture picture = specimen.next(BW_MEMORY_CUDA);
         const auto time = [&](int copies) {
             return typical_seconds([&](Stopwatch &) { decode_on_gpu(picture, copies); });
@@ -241,7 +241,7 @@ private:
 
     void decode_on_gpu(const Picture &picture, int copies = 1) {
         const std::vector pictures(copies, &picture);
-        expect(GpuGroup(pictures, accelerator_, threads_).finish().front());
+        expect(GpuGroup(pictures, accelerator_, workbench_.threads).finish().front());
     }
 
     double time_schedule(Specimen &specimen, Schedule schedule) {
@@ -259,14 +259,13 @@ private:
 
     Stopwatch elapsed_;
     Accelerator accelerator_;
-    ThreadPool threads_;
+    Workbench workbench_;
     Effort effort_;
     double seconds_per_pixel_ = 0;
 
     std::size_t canvas_bytes_;
     std::vector<std::byte> ordinary_;
     Buffer pinned_, on_device_;
-    std::array<void *, BW_MEMORY_CUDA + 1> canvases_;
     std::vector<int16_t> row_;
 
     Model model_ = built_in_model();
