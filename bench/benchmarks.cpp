@@ -30,6 +30,9 @@ void oilpaint_stream(const Context &context);
 void oilpaint_opencv(const Context &context);
 void oilpaint_serial(const Context &context);
 void oilpaint_cpu(const Context &context);
+void jpeg_nvjpeg_batch(const Context &context);
+void jpeg_nvjpeg_single(const Context &context);
+void jpeg_black(const Context &context);
 
 std::span<const Benchmark> benchmarks() {
     static constexpr auto kAll = std::to_array<Benchmark>({
@@ -52,6 +55,9 @@ std::span<const Benchmark> benchmarks() {
         {"oilpaint/opencv", oilpaint_opencv},
         {"oilpaint/serial", oilpaint_serial},
         {"oilpaint/cpu", oilpaint_cpu},
+        {"jpeg/nvjpeg/batch", BW_WITH_CUDA(jpeg_nvjpeg_batch)},
+        {"jpeg/nvjpeg/single", BW_WITH_CUDA(jpeg_nvjpeg_single)},
+        {"jpeg/black", BW_WITH_CUDA(jpeg_black)},
     });
     return kAll;
 }

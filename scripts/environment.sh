@@ -5,6 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 scripts=$root/scripts
 cache=${BLOCKWARP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/blockwarp}
 venv=$cache/venv
+export NVJPEG_ROOT=${NVJPEG_ROOT:-$cache/nvjpeg/nvidia/cu13}
 jobs=${BLOCKWARP_JOBS:-$(nproc)}
 ffmpeg_series=9.0
 llvm_version=22

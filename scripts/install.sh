@@ -84,7 +84,20 @@ install_lint() {
 }
 
 install_jpeg() { apt_install libjpeg-turbo-progs; }
-install_bench() { apt_install libopencv-video-dev libopencv-contrib-dev; }
+install_bench() {
+    local nvcc
+    apt_install libopencv-video-dev libopencv-contrib-dev
+    nvcc=$(command -v nvcc) || return 0
+    apt_install forensics-samples-files
+    # A trimmed toolkit lacks nvJPEG, which NVIDIA also publishes as a Python package.
+    if [[ $("$nvcc" --version) == *"release 13."* && ! -d $NVJPEG_ROOT ]] &&
+        ! "$nvcc" -E -x c++ - <<<'#include <nvjpeg.h>' &>/dev/null; then
+        install_python
+        step "Installing nvJPEG into $cache/nvjpeg"
+        "$venv/bin/pip" install --no-deps --upgrade --target "$cache/nvjpeg" 'nvidia-nvjpeg==13.0.*'
+    fi
+}
+
 install_bundle() { apt_install git patchelf; }
 
 lock install

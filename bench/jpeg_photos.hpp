@@ -1,0 +1,26 @@
+// The JPEG files that speed is measured on.
+#pragma once
+
+#include "bench/benchmark.hpp"
+
+#include <cstdint>
+#include <vector>
+
+namespace bw::bench {
+
+// Different pictures of one size.
+struct Photos {
+    std::string name; // With the size.
+    int width = 0, height = 0;
+    std::vector<std::vector<uint8_t>> files;
+};
+
+// The clip's frames at 1920x1080 and then their mirror images, at quality 90 and 4:2:0, without
+// restart markers. They repeat only if the clip has fewer frames than a quarter of `count`.
+Photos clip_photos(const Context &context, int count);
+
+// The 12 MP photos of Debian's forensics-samples-files, or copies of them in the test data's
+// photos/. Skips without them.
+Photos phone_photos();
+
+} // namespace bw::bench
