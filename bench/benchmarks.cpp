@@ -33,6 +33,9 @@ void oilpaint_cpu(const Context &context);
 void jpeg_nvjpeg_batch(const Context &context);
 void jpeg_nvjpeg_single(const Context &context);
 void jpeg_black(const Context &context);
+void jpeg_schedules(const Context &context);
+void jpeg_amdahl(const Context &context);
+void jpeg_memory(const Context &context);
 
 std::span<const Benchmark> benchmarks() {
     static constexpr auto kAll = std::to_array<Benchmark>({
@@ -58,6 +61,9 @@ std::span<const Benchmark> benchmarks() {
         {"jpeg/nvjpeg/batch", BW_WITH_CUDA(jpeg_nvjpeg_batch)},
         {"jpeg/nvjpeg/single", BW_WITH_CUDA(jpeg_nvjpeg_single)},
         {"jpeg/black", BW_WITH_CUDA(jpeg_black)},
+        {"jpeg/schedules", BW_WITH_CUDA(jpeg_schedules)},
+        {"jpeg/amdahl", BW_WITH_CUDA(jpeg_amdahl)},
+        {"jpeg/memory", BW_WITH_CUDA(jpeg_memory)},
     });
     return kAll;
 }

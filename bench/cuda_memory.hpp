@@ -5,6 +5,9 @@
 
 #include <blockwarp/image.h>
 
+#include <unistd.h>
+
+#include <fstream>
 #include <memory>
 #include <vector>
 
@@ -15,6 +18,20 @@ std::shared_ptr<T> allocate_on_gpu(size_t count) {
     void *data = nullptr;
     cuda::check(cudaMalloc(&data, count * sizeof(T)), "allocate device memory");
     return {static_cast<T *>(data), cudaFree};
+}
+
+struct Usage {
+    double device_mb, host_mb;
+};
+
+inline Usage memory_usage() {
+    size_t free = 0;
+    size_t total = 0;
+    cuda::check(cudaMemGetInfo(&free, &total), "read the GPU's free memory");
+    double mapped_pages = 0;
+    double resident_pages = 0;
+    std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+    return {static_cast<double>(total - free) / 1e6, resident_pages * getpagesize() / 1e6};
 }
 
 // Copies, in pinned or device memory, of pictures of one plane. They must outlive the engine that

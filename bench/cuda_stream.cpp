@@ -5,11 +5,8 @@
 
 #include <fmt/core.h>
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <utility>
 
 namespace bw::bench {
@@ -32,20 +29,6 @@ double stream_rate(const std::string &options, const Clip &clip, bw_memory memor
     Player player(engine, placed.images());
     player.play(fields);
     return player.frames_per_second(5, fields);
-}
-
-struct Usage {
-    double device_mb, host_mb;
-};
-
-Usage memory_usage() {
-    size_t free = 0;
-    size_t total = 0;
-    cuda::check(cudaMemGetInfo(&free, &total), "read the GPU's free memory");
-    double mapped_pages = 0;
-    double resident_pages = 0;
-    std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
-    return {static_cast<double>(total - free) / 1e6, resident_pages * getpagesize() / 1e6};
 }
 
 } // namespace

@@ -1,7 +1,6 @@
 #include "bench/jpeg_photos.hpp"
 
 #include "base/parallel.hpp"
-#include "bench/clip.hpp"
 #include "jpeg_gpu/encoder.hpp"
 
 #include <fmt/core.h>
@@ -39,6 +38,26 @@ Photos clip_photos(const Context &context, int count) {
                              photos.width, photos.height, {.quality = 90});
         }
     });
+    return photos;
+}
+
+Photos cut_photos(const RgbClip &clip, int width, int height, int count) {
+    Photos photos{fmt::format("{} cut to {}x{}, quality 90, 4:2:0", clip.name, width, height),
+                  width, height};
+    const int frame_width = clip.frames[0].width;
+    const int frame_height = clip.frames[0].height;
+    std::vector<uint8_t> samples(std::size_t{3} * width * height);
+    for (int index = 0; index < count; ++index) {
+        uint8_t *to = samples.data();
+        for (int y = index * 397; y < index * 397 + height; ++y)
+            for (int x = index * 701; x < index * 701 + width; ++x) {
+                const Rgb &frame =
+                    clip.frames[(x / frame_width + 5 * (y / frame_height)) % clip.frames.size()];
+                to = std::copy_n(
+                    &frame.samples[3 * (y % frame_height * frame_width + x % frame_width)], 3, to);
+            }
+        photos.files.push_back(jpeg::encode(samples, width, height, {.quality = 90}));
+    }
     return photos;
 }
 

@@ -1,7 +1,7 @@
 // The JPEG files that speed is measured on.
 #pragma once
 
-#include "bench/benchmark.hpp"
+#include "bench/clip.hpp"
 
 #include <cstdint>
 #include <vector>
@@ -18,6 +18,9 @@ struct Photos {
 // The clip's frames at 1920x1080 and then their mirror images, at quality 90 and 4:2:0, without
 // restart markers. They repeat only if the clip has fewer frames than a quarter of `count`.
 Photos clip_photos(const Context &context, int count);
+
+// Coded likewise, but of any size: cut from different places of a wall of the clip's frames.
+Photos cut_photos(const RgbClip &clip, int width, int height, int count);
 
 // The 12 MP photos of Debian's forensics-samples-files, or copies of them in the test data's
 // photos/. Skips without them.
