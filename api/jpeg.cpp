@@ -43,8 +43,11 @@ jpeg::Bytes read_file(bw_jpeg_file file) {
 }
 
 // What is wrong with a file or an image fails that picture alone.
-jpeg::Request read_request(bw_jpeg_file file, const bw_image *image) {
+jpeg::Request read_request(bw_jpeg_file file, const bw_image *image, std::size_t shared_size = 0) {
     try {
+        if (shared_size && image->size != shared_size)
+            fail(BW_ERROR_ARGUMENT, "image->size={}: all of a batch must have one size",
+                 image->size);
         return {.bytes = read_file(file), .image = read_struct(image, "image")};
     } catch (...) {
         return {.failure = std::current_exception()};
@@ -157,11 +160,8 @@ bw_status bw_jpeg_decode_batch(bw_jpeg *jpeg, size_t count, const bw_jpeg_file *
 
         std::vector<jpeg::Request> requests;
         requests.reserve(count);
-        for (size_t index = 0; index < count; ++index) {
-            if (const size_t size = element(images, index)->size; size > images->size)
-                fail(BW_ERROR_ARGUMENT, "images[{}].size={}: all must have one size", index, size);
-            requests.push_back(read_request(files[index], element(images, index)));
-        }
+        for (size_t index = 0; index < count; ++index)
+            requests.push_back(read_request(files[index], element(images, index), images->size));
         engine.admit(requests);
         engine.decode(requests);
         // Backwards, since the first holds the size of all.

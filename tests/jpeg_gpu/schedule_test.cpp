@@ -167,12 +167,14 @@ TEST_P(JpegSchedules, GiveEachPictureOfABatchItsOwnResult) {
         }
         files[7] = {"GIF89a", 6};
         images[20].width += 1;
+        images[21].size += 8;
         files[33].bytes -= 2;
         const std::vector<bw_jpeg_result> results = decoder.decode(files, images);
         EXPECT_EQ(results[7].status, BW_ERROR_UNSUPPORTED);
         EXPECT_EQ(results[20].status, BW_ERROR_ARGUMENT);
+        EXPECT_EQ(results[21].status, BW_ERROR_ARGUMENT);
         for (std::size_t index = 0; index < cases.size(); ++index) {
-            if (index == 7 || index == 20)
+            if (index == 7 || index == 20 || index == 21)
                 continue;
             EXPECT_EQ(results[index].status, BW_OK) << results[index].message;
             EXPECT_EQ(results[index].damaged, index == 33);
