@@ -8,6 +8,7 @@ project(blockwarp VERSION ${version} LANGUAGES C CXX
 
 option(BLOCKWARP_CUDA "Build the CUDA back end if the toolkit is there" ON)
 option(BLOCKWARP_DEVELOP "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
+option(BLOCKWARP_FUZZ "Build the fuzzers, which need the flags of the preset `fuzz`" OFF)
 option(BLOCKWARP_WERROR "Treat warnings as errors" OFF)
 set(BLOCKWARP_CUDA_ARCHITECTURES all CACHE STRING "native, all, or a list such as 86;90")
 
@@ -49,6 +50,10 @@ if(BLOCKWARP_DEVELOP)
             add_subdirectory(${folder})
         endif()
     endforeach()
+endif()
+
+if(BLOCKWARP_FUZZ)
+    add_subdirectory(tests/fuzz)
 endif()
 
 feature_summary(WHAT ENABLED_FEATURES DISABLED_FEATURES)

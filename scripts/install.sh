@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs whatever is missing from the named groups: build, python, lint, jpeg, bench, bundle.
+# Installs whatever is missing from the named groups: build, python, lint, jpeg, fuzz, bench, bundle.
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
@@ -41,6 +41,12 @@ apt_install() {
         install --no-install-recommends "${missing[@]}"
 }
 
+apt_offers() {
+    installed "$1" || {
+        command -v apt-get >/dev/null && update_lists && apt-get --simulate install "$1" &>/dev/null
+    }
+}
+
 install_build() {
     apt_install build-essential cmake ninja-build pkg-config ccache nasm curl ca-certificates \
         xz-utils libhwy-dev libtbb-dev libspdlog-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
@@ -73,14 +79,22 @@ install_lint() {
         if command -v "$tool-$llvm_version" >/dev/null || [[ -x $venv/bin/$tool ]]; then
             continue
         fi
-        if command -v apt-get >/dev/null && update_lists &&
-            apt-get --simulate install "$tool-$llvm_version" &>/dev/null; then
+        if apt_offers "$tool-$llvm_version"; then
             apt_install "$tool-$llvm_version"
         else
             step "Installing $tool $llvm_version into $venv"
             "$venv/bin/pip" install "$tool==$llvm_version.*"
         fi
     done
+}
+
+# Debian 12's own clang cannot read libstdc++'s ranges; that of later systems can.
+install_fuzz() {
+    if apt_offers "clang-$llvm_version"; then
+        apt_install "clang-$llvm_version" "libclang-rt-$llvm_version-dev"
+    else
+        apt_install clang libclang-rt-dev
+    fi
 }
 
 install_jpeg() { apt_install libjpeg-turbo-progs; }
