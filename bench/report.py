@@ -2,7 +2,8 @@
 """Rewrites the tables of docs/performance.md from bench/results/*.json, one file a machine.
 
 A table stands between `<!-- results: PREFIX... -->` and `<!-- end -->`, and holds the rows whose
-names begin with one of the prefixes.
+names begin with one of the prefixes. After `<!-- grid: PREFIX -->`, rows named PREFIXline/column
+stand side by side instead.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from typing import NotRequired, TypedDict
 
 ROOT = Path(__file__).resolve().parent.parent
 TABLE = re.compile(r"(<!-- results: ([^>]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+GRID = re.compile(r"(<!-- grid: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 class Row(TypedDict):
@@ -32,6 +34,9 @@ class Row(TypedDict):
     met: NotRequired[bool]
     skipped: NotRequired[str]
     failed: NotRequired[str]
+
+
+Grid = dict[str, dict[str, Row]]
 
 
 def figure(value: float | None) -> str:
@@ -79,6 +84,37 @@ def without_repeats(results: dict[str, list[Row]]) -> dict[str, list[Row]]:
     return kept or results
 
 
+def grid_of(rows: list[Row], prefix: str) -> Grid:
+    """The measured rows, by line and then by column."""
+    grid: Grid = {}
+    for row in rows:
+        if row["name"].startswith(prefix) and row["ours"] is not None:
+            line, column = row["name"].removeprefix(prefix).split("/")
+            grid.setdefault(line, {})[column] = row
+    return grid
+
+
+def grid_section(machine: str, grid: Grid) -> list[str]:
+    """The peer's time and then ours, the shortest of each line in bold."""
+    first_line = next(iter(grid.values()))
+    first = next(iter(first_line.values()))
+    header = [str(first["unit"]), first["against"], *(f"`{column}`" for column in first_line)]
+    lines = ["| " + " | ".join(header) + " |", "|---" + "|--:" * (len(header) - 1) + "|"]
+    for name, line in grid.items():
+        rows = [line[column] for column in first_line]
+        best = min(rows, key=lambda row: row["ours"] or 0)
+        ours = (
+            f"**{figure(row['ours'])}**" if row is best else figure(row["ours"]) for row in rows
+        )
+        lines.append("| " + " | ".join([name, figure(rows[0]["peer"]), *ours]) + " |")
+    return [f"`{machine}`: {first['device']}", "\n".join(lines)]
+
+
+def filled(match: re.Match[str], paragraphs: list[str]) -> str:
+    body = "\n\n".join(paragraphs or ["Not measured yet."])
+    return f"{match[1]}\n{body}\n\n{match[3]}"
+
+
 def rewrite(page: str, results: dict[str, list[Row]]) -> str:
     def fill(match: re.Match[str]) -> str:
         prefixes = tuple(match[2].split())
@@ -89,10 +125,16 @@ def rewrite(page: str, results: dict[str, list[Row]]) -> str:
         }
         for machine, rows in without_repeats(chosen).items():
             paragraphs += machine_section(machine, rows)
-        body = "\n\n".join(paragraphs or ["Not measured yet."])
-        return f"{match[1]}\n{body}\n\n{match[3]}"
+        return filled(match, paragraphs)
 
-    return TABLE.sub(fill, page)
+    def fill_grid(match: re.Match[str]) -> str:
+        paragraphs = []
+        for machine, rows in results.items():
+            if grid := grid_of(rows, match[2]):
+                paragraphs += grid_section(machine, grid)
+        return filled(match, paragraphs)
+
+    return GRID.sub(fill_grid, TABLE.sub(fill, page))
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -107,6 +149,10 @@ def read_rows(path: Path) -> list[Row]:
     return rows
 
 
+def read_results(folder: Path) -> dict[str, list[Row]]:
+    return {path.stem: read_rows(path) for path in sorted(folder.glob("*.json"))}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--results", type=Path, default=ROOT / "bench/results")
@@ -114,7 +160,7 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="only fail if the page is stale")
     arguments = parser.parse_args()
 
-    results = {path.stem: read_rows(path) for path in sorted(arguments.results.glob("*.json"))}
+    results = read_results(arguments.results)
     old = arguments.page.read_text()
     new = rewrite(old, results)
     if not arguments.check:

@@ -107,6 +107,23 @@ def test_the_report_replaces_only_the_tables(tmp_path):
     ]
 
 
+def test_a_grid_sets_rows_side_by_side_and_marks_the_fastest(tmp_path):
+    timed = {"peer": 8, "unit": "ms", "ratio": 1, "device": "Z80", "against": "rival"}
+    times = {"8x8/cpu": 1, "8x8/gpu": 2, "64x64/cpu": 4, "64x64/gpu": 3}
+    rows = [timed | {"name": f"jpeg/a/{name}", "ours": time} for name, time in times.items()]
+    (tmp_path / "desk.json").write_text(json.dumps(rows))
+    page = tmp_path / "page.md"
+    page.write_text("<!-- grid: jpeg/a/ -->\n<!-- end -->")
+    assert report(tmp_path).returncode == 0
+    assert [line for line in page.read_text().splitlines() if line][1:-1] == [
+        "`desk`: Z80",
+        "| ms | rival | `cpu` | `gpu` |",
+        "|---|--:|--:|--:|",
+        "| 8x8 | 8.00 | **1.00** | 2.00 |",
+        "| 64x64 | 8.00 | 4.00 | **3.00** |",
+    ]
+
+
 @pytest.mark.parametrize("content", ["", '{"name": "a"}', '[{"name": "a"}]'])
 def test_the_report_refuses_other_files_and_keeps_the_page(tmp_path, content):
     (tmp_path / "desk.json").write_text(content)
