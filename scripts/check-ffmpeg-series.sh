@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# Grafts the filters into trimmed builds of older FFmpeg series, and runs the filters' tests on
-# each. Run `./dev build` first. usage: check-ffmpeg-series.sh [SERIES...]
+# Grafts the filters and the decoder into trimmed builds of older FFmpeg series, and runs their
+# tests on each. Run `./dev build` first. usage: check-ffmpeg-series.sh [SERIES...]
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 [[ $# -gt 0 ]] || set -- 8.1 7.1
 [[ -e $build/lib/libblockwarp.so ]] || die "run ./dev build first"
-"$scripts/install.sh" python
+"$scripts/install.sh" python jpeg
 
 # What the tests use, apart from those that need real clips or a GPU. The ffmpeg program itself
 # brings a few more filters.
@@ -16,7 +16,9 @@ components=(--disable-everything --disable-network --disable-asm --enable-indev=
     '--enable-decoder=pgm,rawvideo,wrapped_avframe' '--enable-encoder=rawvideo,wrapped_avframe'
     '--enable-muxer=framemd5,null,rawvideo,yuv4mpegpipe'
     '--enable-filter=gpu_me,codecview,mestimate,metadata,movie,scale,select,setpts,settb,split'
-    '--enable-filter=gpu_oilpaint,loop,sendcmd,testsrc2')
+    '--enable-filter=gpu_oilpaint,loop,sendcmd,testsrc2'
+    '--enable-decoder=gpu_jpeg,mjpeg' '--enable-demuxer=avi,image2,image_jpeg_pipe'
+    --enable-parser=mjpeg)
 
 for series; do
     prefix=$build/ffmpeg-$series
@@ -24,5 +26,6 @@ for series; do
     cp -P "$build"/lib/libblockwarp.so* "$prefix/lib"
     step "Testing on FFmpeg $series"
     env -u BLOCKWARP_TEST_DATA BLOCKWARP_BIN="$prefix/bin" \
-        "$venv/bin/python" -m pytest -q -m 'not gpu' "$root/tests/ffmpeg_filter"
+        "$venv/bin/python" -m pytest -q -m 'not gpu' "$root/tests/ffmpeg_filter" \
+        "$root"/tests/jpeg_gpu/test_jpeg_{decoder,options}.py
 done
