@@ -71,6 +71,7 @@ std::vector<double> seconds_per_photo(const Photos &photos, std::span<const Jpeg
                 seconds_of([&] { std::ranges::for_each(photos.files, ways[way]); }));
         }
     std::vector<double> medians;
+    medians.reserve(times.size());
     for (const std::vector<double> &own : times)
         medians.push_back(median_of(rounds, [&](int round) { return own[round] / count; }));
     return medians;

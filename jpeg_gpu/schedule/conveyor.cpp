@@ -63,6 +63,7 @@ void Conveyor::send(int rows, int last_row) {
     queue.copy_bytes(coefficients_ + sent_rows_ * coefficients_per_mcu_row(&frame),
                      tray.coefficients, coefficient_bytes(frame, rows));
     sent_rows_ += rows;
+    sent_end_ = tray.coefficients + rows * coefficients_per_mcu_row(&frame);
 
     tray.first_row = std::exchange(painted_rows_, last_row);
     tray.last_row = last_row;

@@ -14,11 +14,15 @@ public:
 
     static std::size_t working_bytes(const Picture &picture, int chunk_rows);
 
-    // Room for the coefficients of the next rows. It stays as it is until the next call.
+    // Room for the coefficients of the next rows.
     [[nodiscard]] int16_t *next_chunk();
     // Queues that chunk's `rows`, and the pixels of all MCU rows above `last_row` not yet queued.
     void send(int rows, int last_row);
-    // Waits until those pixels are on the canvas.
+    // The coefficients of the last `rows` of the chunk that has just been sent.
+    [[nodiscard]] const int16_t *last_sent(int rows) const {
+        return sent_end_ - rows * coefficients_per_mcu_row(&picture_.file.frame);
+    }
+    // Waits until the queued pixels are on the canvas.
     void finish();
 
 private:
@@ -39,6 +43,7 @@ private:
     int16_t *coefficients_;     // The whole frame's, on the device.
     std::byte *band_ = nullptr; // A chunk's pixels on the device, unless the canvas is there.
     std::array<Tray, kTrays> trays_;
+    const int16_t *sent_end_ = nullptr;
     int chunks_ = 0, sent_rows_ = 0, painted_rows_ = 0;
 };
 

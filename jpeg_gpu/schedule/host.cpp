@@ -85,7 +85,6 @@ bool decode_split(const Picture &picture, const Plan &plan, const Model &model,
     Conveyor conveyor(picture, plan.chunk_rows, *accelerator);
     int device_rows = plan.device_rows;
     bool may_repartition = plan.schedule == Schedule::combined;
-    const int16_t *chunk_end = nullptr;
     for (int decoded = 0; decoded <= device_rows && decoded < rows;) {
         const auto is_last = [&] { return decoded + plan.chunk_rows >= device_rows; };
         if (decoded > 0 && is_last() && std::exchange(may_repartition, false))
@@ -93,17 +92,13 @@ bool decode_split(const Picture &picture, const Plan &plan, const Model &model,
                 std::max(Planner(model, picture).repartition(plan, decoded, entropy->bytes_left()),
                          decoded + 1);
         const int count = is_last() ? std::min(device_rows + 1, rows) - decoded : plan.chunk_rows;
-        int16_t *chunk = conveyor.next_chunk();
-        if (!entropy->decode(chunk, count))
+        if (!entropy->decode(conveyor.next_chunk(), count))
             return false;
         conveyor.send(count, is_last() ? device_rows : decoded + count - 1);
         decoded += count;
-        chunk_end = chunk + count * coefficients_per_mcu_row(&file.frame);
     }
     if (device_rows < rows &&
-        !reconstruct_on_cpu(picture, device_rows,
-                            chunk_end - 2 * coefficients_per_mcu_row(&file.frame), *entropy,
-                            accelerator))
+        !reconstruct_on_cpu(picture, device_rows, conveyor.last_sent(2), *entropy, accelerator))
         return false;
     conveyor.finish();
     return true;

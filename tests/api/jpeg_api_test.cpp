@@ -131,9 +131,9 @@ TEST(JpegDecode, RefusesAnImageThatDoesNotFitThePicture) {
 
 TEST(JpegDecode, SharesOneEngineAndItsMemoryAmongThreads) {
     const JpegDecoder decoder("backend=reference:schedule=pipelined:max_memory=1");
-    std::vector<std::jthread> threads;
-    for (uint32_t seed = 0; seed < 4; ++seed)
-        threads.emplace_back([&, seed] {
+    std::array<std::jthread, 4> threads;
+    for (uint32_t seed = 0; seed < threads.size(); ++seed)
+        threads[seed] = std::jthread([&, seed] {
             const JpegFile file(200, 200, {}, seed);
             const Sheet sheet(file);
             for (int turn = 0; turn < 10; ++turn)
