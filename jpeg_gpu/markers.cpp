@@ -19,6 +19,8 @@ std::size_t find_scan_end(Bytes bytes, std::size_t at) {
     };
     constexpr std::size_t kRun = 256;
     for (; at + kRun < bytes.size(); at += kRun) {
+        for (std::size_t line = 0; line < kRun; line += 64)
+            prefetch_ahead(bytes, at + line);
         uint8_t found = 0;
         for (std::size_t i = 0; i < kRun; ++i)
             found |= ends(at + i);

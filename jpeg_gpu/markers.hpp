@@ -3,6 +3,7 @@
 
 #include "jpeg_gpu/file.hpp"
 
+#include <algorithm>
 #include <optional>
 
 namespace bw::jpeg {
@@ -40,6 +41,12 @@ inline bool is_restart(int marker) {
 
 inline int big_endian_16(Bytes bytes, std::size_t at) {
     return bytes[at] << 8 | bytes[at + 1];
+}
+
+// For a loop at `at` that reads all of `bytes`. Processors stop fetching ahead at each page's end.
+inline void prefetch_ahead(Bytes bytes, std::size_t at) {
+    constexpr std::size_t kDistance = 4096;
+    __builtin_prefetch(bytes.data() + std::min(at + kDistance, bytes.size()));
 }
 
 struct Segment {

@@ -3,10 +3,70 @@
 #include "jpeg_gpu/markers.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "jpeg_gpu/device/unstuff.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace bw::jpeg::device::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Copies without the stuffed zeros until a marker or the end is near, takes what it has read off
+// `stretch`, and returns how much it has written.
+std::size_t copy_vectors(Bytes &stretch, uint8_t *to) {
+    const hn::ScalableTag<uint8_t> d;
+    constexpr std::size_t kLanes = hn::MaxLanes(d);
+    // Stores run two vectors ahead, and the next stretch is another thread's. At worst, four bytes
+    // of a scan come to one.
+    constexpr std::size_t kMargin = 12 * kLanes;
+    const uint8_t *from = stretch.data();
+    std::size_t read = 0;
+    std::size_t dropped = 0;
+    for (; read + kMargin <= stretch.size(); read += kLanes) {
+        prefetch_ahead(stretch, read);
+        const auto escapes = hn::LoadU(d, from + read) == hn::Set(d, 0xFF);
+        const auto following = hn::LoadU(d, from + read + 1);
+        if (!hn::AllTrue(d, hn::IfThenElseZero(escapes, following) == hn::Zero(d)))
+            break;
+        hn::StoreU(following, d, to + read + 1 - dropped);
+
+        // What follows each zero is stored again, one byte earlier. Whether a vector has any is
+        // hard to predict, so the first round is taken regardless.
+        uint8_t mask_bytes[8] = {};
+        hn::StoreMaskBits(d, escapes, mask_bytes);
+        auto left = std::bit_cast<uint64_t>(mask_bytes);
+        do {
+            const std::size_t next =
+                read + std::countr_zero(left | uint64_t{1} << (kLanes - 1)) + 2;
+            dropped += left != 0;
+            hn::StoreU(hn::LoadU(d, from + next), d, to + next - dropped);
+            left &= left - 1;
+        } while (left != 0);
+    }
+    if (read == 0)
+        return 0;
+    to[0] = from[0];
+    read += from[read - 1] == 0xFF;
+    stretch = stretch.subspan(read);
+    return read - dropped;
+}
+
+} // namespace
+} // namespace bw::jpeg::device::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace bw::jpeg::device {
 namespace {
+
+HWY_EXPORT(copy_vectors);
 
 // Less than this takes no longer than waking a thread.
 constexpr std::size_t kStretchBytes = 256 << 10;
@@ -45,6 +105,8 @@ Tally tally_of(Bytes stretch) {
 
 bool unstuff(Bytes stretch, Tally &tally, uint8_t *data, std::span<Segment> segments) {
     while (!stretch.empty()) {
+        tally.bytes +=
+            static_cast<int>(HWY_DYNAMIC_DISPATCH(copy_vectors)(stretch, data + tally.bytes));
         const void *escape = std::memchr(stretch.data(), 0xFF, stretch.size());
         const std::size_t plain =
             escape ? static_cast<const uint8_t *>(escape) - stretch.data() : stretch.size();
@@ -67,3 +129,4 @@ bool unstuff(Bytes stretch, Tally &tally, uint8_t *data, std::span<Segment> segm
 }
 
 } // namespace bw::jpeg::device
+#endif
