@@ -133,10 +133,14 @@ struct Peer {
 
 std::optional<Peer> fastest(std::span<const NvjpegWay> ways, const Workload &work, int runs) {
     std::optional<Peer> best;
-    for (const NvjpegWay &way : ways)
+    for (const NvjpegWay &way : ways) {
+        // One run is enough to rule out a way that is far behind.
+        if (const auto once = work.seconds_of(way, 1); !once || (best && *once > 2 * best->seconds))
+            continue;
         if (const auto seconds = work.seconds_of(way, runs);
             seconds && (!best || *seconds < best->seconds))
             best = {"nvJPEG, " + way.name, *seconds};
+    }
     return best;
 }
 

@@ -46,14 +46,6 @@ BW_FUNCTION int64_t coefficients_per_mcu_row(const Frame *frame) {
     return (int64_t)frame->mcus_x * frame->blocks_per_mcu * kBlockSize;
 }
 
-// Of the block in column `x` and row `y` of a component's blocks.
-BW_FUNCTION int64_t block_index(const Frame *frame, int component, int x, int y) {
-    const FrameComponent *own = &frame->components[component];
-    const int64_t mcu = (int64_t)(y / own->blocks_y) * frame->mcus_x + x / own->blocks_x;
-    return mcu * frame->blocks_per_mcu + own->first_block + y % own->blocks_y * own->blocks_x +
-           x % own->blocks_x;
-}
-
 BW_NAMESPACE_END
 
 #endif

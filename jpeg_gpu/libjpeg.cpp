@@ -1,6 +1,7 @@
 #include "jpeg_gpu/libjpeg.hpp"
 
 #include "base/fail.hpp"
+#include "jpeg_gpu/block_order.hpp"
 #include "jpeg_gpu/libjpeg_session.hpp"
 #include "jpeg_gpu/row_writer.hpp"
 
@@ -144,7 +145,8 @@ private:
         });
         for (int y = 0; y < own.blocks_y; ++y)
             for (int x = 0; x < frame_.mcus_x * own.blocks_x; x += own.blocks_x)
-                std::memcpy(coefficients + block_index(&frame_, index, x, y) * kBlockSize,
+                std::memcpy(coefficients +
+                                int64_t{order_in_frame(frame_, index).index_of(x, y)} * kBlockSize,
                             rows[y][x], own.blocks_x * sizeof(JBLOCK));
     }
 

@@ -1,6 +1,6 @@
 #include "jpeg_gpu/device/codebook.hpp"
 
-#include "jpeg_gpu/device/block_order.hpp"
+#include "jpeg_gpu/block_order.hpp"
 #include "jpeg_gpu/device/pieces.hpp"
 
 #include <algorithm>

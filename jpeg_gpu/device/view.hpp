@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jpeg_gpu/arithmetic.h"
-#include "jpeg_gpu/device/block_order.hpp"
+#include "jpeg_gpu/block_order.hpp"
 #include "jpeg_gpu/target.h"
 
 #include <vector>

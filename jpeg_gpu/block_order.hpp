@@ -3,7 +3,7 @@
 
 #include "jpeg_gpu/file.hpp"
 
-namespace bw::jpeg::device {
+namespace bw::jpeg {
 
 struct BlockOrder {
     int mcus_x, mcus_y, blocks_per_mcu;
@@ -40,4 +40,4 @@ inline BlockOrder order_in_scan(const Frame &frame, const Scan &scan, int compon
     return order;
 }
 
-} // namespace bw::jpeg::device
+} // namespace bw::jpeg
