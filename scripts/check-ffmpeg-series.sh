@@ -16,7 +16,7 @@ components=(--disable-everything --disable-network --disable-asm --enable-indev=
     '--enable-decoder=pgm,rawvideo,wrapped_avframe' '--enable-encoder=rawvideo,wrapped_avframe'
     '--enable-muxer=framemd5,null,rawvideo,yuv4mpegpipe'
     '--enable-filter=gpu_me,codecview,mestimate,metadata,movie,scale,select,setpts,settb,split'
-    '--enable-filter=gpu_oilpaint,loop,sendcmd,testsrc2'
+    '--enable-filter=gpu_oilpaint,loop,sendcmd,showinfo,testsrc2'
     '--enable-decoder=gpu_jpeg,mjpeg' '--enable-demuxer=avi,image2,image_jpeg_pipe'
     --enable-parser=mjpeg)
 

@@ -192,13 +192,12 @@ def test_cuda_without_a_gpu_is_an_error_not_a_fallback(blockwarp):
     assert files() == ["a.jpg"]
 
 
-@pytest.mark.gpu
 def test_tune_stores_a_profile_that_later_runs_use(blockwarp):
     path = Path(re.search(r"stored (\S+) after", blockwarp("tune").stderr)[1])
     assert path.is_relative_to(os.environ["XDG_CACHE_HOME"])
     assert json.loads(path.read_text())["version"] >= 1
     data = jpeg(size=(1500, 1100))
-    args = ("jpeg", "-", "-o", "-", "-q", "--backend", "cuda")
+    args = ("jpeg", "-", "-o", "-", "-q")
     result = blockwarp(*args, input=data, text=False)
     assert result.stderr == ""
     assert np.array_equal(from_pnm(result.stdout), djpeg(data))

@@ -1,6 +1,5 @@
 """FFmpeg's gpu_jpeg decoder: stills and motion JPEG, to system memory and to CUDA frames."""
 
-import json
 import os
 import re
 import struct
@@ -40,14 +39,13 @@ def run(ffmpeg):
 
 
 @pytest.fixture
-def frames(ffprobe):
-    """What ffprobe shows of each frame."""
+def frames(run):
+    """What showinfo says of each frame, but for its pixels. Older ffprobes take no decoder."""
 
     def frames(data, *options, decoder="gpu_jpeg"):
-        name = "in.avi" if data.startswith(b"RIFF") else "in.jpg"
-        Path(name).write_bytes(data)
-        text = ffprobe("-c:v", decoder, *options, "-show_frames", "-of", "json", name).stdout
-        return json.loads(text)["frames"]
+        log = run(data, *options, after=("-vf", "showinfo=checksum=0"), decoder=decoder).stderr
+        text = " ".join(re.findall(r"showinfo_0 @ \w+\] (.*)", log))
+        return [" ".join(frame.split()) for frame in re.split(r"\bn: *\d+", text)[1:]]
 
     return frames
 
@@ -92,7 +90,7 @@ def rgb_of_planes(raw, width, height, across, down):
 )
 def test_native_frames_are_the_files_own_planes(run, frames, across, down, name):
     data = jpeg("-sample", f"{across}x{down}", size=(71, 51))
-    assert frames(data)[0]["pix_fmt"] == name
+    assert f" fmt:{name} " in frames(data)[0]
     ours = rgb_of_planes(run(data).stdout, 71, 51, across, down)
     assert np.array_equal(ours, djpeg(data, "-nosmooth"))
 
@@ -135,10 +133,8 @@ def test_frames_are_tagged_as_mjpeg_tags_them(frames, comment):
     data = with_icc_parts(with_segment(bytes(data), 0xFE, comment), [(1, bytes(300))], 1)
     [ours] = frames(data)
     assert ours == frames(data, decoder="mjpeg")[0]
-    assert ours["sample_aspect_ratio"] == "4:3"
-    assert [(side["side_data_type"], side["size"]) for side in ours["side_data_list"]] == [
-        ("ICC profile", 300)
-    ]
+    assert " sar:4/3 " in ours
+    assert "ICC profile" in ours
 
 
 @pytest.mark.parametrize(
@@ -181,7 +177,7 @@ def test_every_frame_keeps_its_timestamps(frames, depth):
     data = avi(film(20), 70, 50)
     ours = frames(data, "-async_depth", depth)
     assert ours == frames(data, decoder="mjpeg")
-    assert [frame["pts"] for frame in ours] == list(range(20))
+    assert [frame.split()[:2] for frame in ours] == [["pts:", str(n)] for n in range(20)]
 
 
 def test_seeking_and_looping_lose_no_frame(run):
@@ -228,6 +224,7 @@ def avid_header(system):
 @pytest.mark.parametrize(
     ("tag", "extradata", "top_first"),
     [(b"MJPG", b"", False), (b"dmb1", b"", True), (b"MJPG", avid_header(2), True)],
+    ids=["MJPG", "dmb1", "Avid PAL"],
 )
 def test_two_fields_are_woven_in_mjpegs_order(run, frames, tag, extradata, top_first, depth):
     fields = film(10, (70, 25))
@@ -240,8 +237,8 @@ def test_two_fields_are_woven_in_mjpegs_order(run, frames, tag, extradata, top_f
         np.frombuffer(run(data, decoder=name).stdout, np.uint8) for name in ("gpu_jpeg", "mjpeg")
     )
     assert np.abs(ours.astype(int) - theirs).max() <= 2
-    flags = [(frame["interlaced_frame"], frame["top_field_first"]) for frame in frames(data)]
-    assert flags == [(1, top_first)] * 5
+    orders = [re.search(r" i:(\w) ", frame)[1] for frame in frames(data)]
+    assert orders == ["T" if top_first else "B"] * 5
 
 
 def test_fields_of_odd_height_keep_their_own_chroma_rows(run):
