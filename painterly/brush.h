@@ -25,6 +25,16 @@ typedef struct Canvas {
     Component alpha;  // Only where it shares a plane with the colours; otherwise `data` is null.
 } Canvas;
 
+// One colour, with what is known of it spelt out, so that constant arguments save work. A `deep`
+// canvas has more than 8 bits.
+BW_FUNCTION Component colour_of(const Canvas *canvas, int index, int deep) {
+    Component colour = canvas->colours[index];
+    colour.depth = deep ? max_int(colour.depth, 9) : 8;
+    if (index == 0)
+        colour.log2_step_x = colour.log2_step_y = 0;
+    return colour;
+}
+
 // bin = intensity * levels / (greatest intensity + 1), with the division done by a reciprocal.
 typedef struct Binning {
     uint32_t levels, reciprocal;

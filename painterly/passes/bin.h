@@ -50,7 +50,7 @@ BW_FUNCTION BinnedPixel load_binned(BinnedPicture picture, int deep, int64_t ind
     return pixel;
 }
 
-BW_FUNCTION void store_binned(BinnedPicture picture, int deep, int index, BinnedPixel pixel) {
+BW_FUNCTION void store_binned(BinnedPicture picture, int deep, int64_t index, BinnedPixel pixel) {
     const int bits = deep ? 16 : 8;
     const uint32_t low = pixel.colours[0] | pixel.colours[1] << bits;
     const uint32_t high = pixel.colours[2] | pixel.bin << bits;
@@ -60,7 +60,8 @@ BW_FUNCTION void store_binned(BinnedPicture picture, int deep, int index, Binned
         ((BW_GLOBAL uint32_t *)picture.data)[index] = high << 16 | low;
 }
 
-BW_CONSTANT(kBinRun, 128);
+BW_CONSTANT(kBinBatch, 4);
+BW_CONSTANT(kBinRun, kBinBatch *kMaxTeamSize);
 
 // An item is a run of kBinRun pixels in one row.
 typedef struct BinPass {

@@ -13,14 +13,15 @@
 BW_NAMESPACE_BEGIN(bw::paint)
 
 // What a kernel is compiled for. A Tally takes 32-bit words, as few as it can, since each costs an
-// addition for each pixel. The count stands at the top of the first:
+// addition for each pixel. The count stands at the top of the first. Where there is room, the bin's
+// rank, 255 - bin, stands below it, and the greatest first word is then simply the winner's.
 //
 //     colours  words
-//        1       1     count, sum
-//        1       2     count       | sum
-//        3       2     count, sum  | 16-bit sum, 16-bit sum
-//        3       3     count, sum  | sum | sum
-//        3       4     count       | sum | sum | sum
+//        1       1     count, rank, sum
+//        1       2     count, rank       | sum
+//        3       2     count, rank, sum  | 16-bit sum, 16-bit sum
+//        3       3     count, sum        | sum | sum
+//        3       4     count, rank       | sum | sum | sum
 typedef struct Packing {
     int deep; // As in BinnedPicture.
     int colours, words;
@@ -40,6 +41,8 @@ typedef struct Packing {
     X(1, 3, 4, 32)                                                                                 \
     X(0, 3, 4, 4)                                                                                  \
     X(1, 3, 4, 4)
+
+BW_CONSTANT(kMaxCrew, 16);
 
 typedef struct Member {
     int column;      // Within the strip.
@@ -63,23 +66,32 @@ BW_FUNCTION int count_shift(int radius) {
     return 31 - floor_log2((uint32_t)square_area(radius));
 }
 
+BW_FUNCTION int has_rank(Packing packing) {
+    return packing.words != 3;
+}
+
+// The room for a sum in the first word, given the bits below the count.
+BW_FUNCTION int sum_bits(Packing packing, int below_count) {
+    return has_rank(packing) ? below_count - 8 : below_count;
+}
+
 BW_FUNCTION int can_hold(Packing packing, const SlidePass *pass) {
     if (packing.deep != pass->binned.deep || packing.colours < pass->target.colour_count)
         return 0;
     if (packing.words > packing.colours)
         return 1;
     const int greatest_sample = (1 << pass->target.colours[0].depth) - 1;
-    const int sum_bits = packing.words < packing.colours ? 16 : count_shift(pass->brush.radius);
-    return (square_area(pass->brush.radius) * greatest_sample) >> sum_bits == 0;
+    const int in_first = sum_bits(packing, count_shift(pass->brush.radius));
+    const int room = packing.words < packing.colours ? min_int(in_first, 16) : in_first;
+    return (square_area(pass->brush.radius) * greatest_sample) >> room == 0;
 }
 
 // A strip's scratch memory is rows of one 32-bit word for each column: the histograms, and then
-// for each member of a crew the notes that it leaves for the others: its fullest bin, its Blend.
+// the notes in which a crew of more than one gathers its fullest bin and its Blend.
 BW_CONSTANT(kNoteRows, 1 + 8);
 
 BW_FUNCTION int scratch_bytes(Packing packing, Brush brush, int crew) {
-    const int note_rows = brush.softness > 0 ? kNoteRows : 1;
-    return (brush.levels * packing.words + crew * note_rows) * packing.columns * 4;
+    return (brush.levels * packing.words + (crew > 1 ? kNoteRows : 0)) * packing.columns * 4;
 }
 
 BW_NAMESPACE_END

@@ -1,7 +1,8 @@
-// The body of SlidePass. A back end supplies two primitives:
+// The body of SlidePass. A back end supplies these primitives:
 //
 //     crew_sync(member)         waits for the strip's other threads, and shows them its writes
 //     scratch_add(word, value)  adds to a word that other threads may be adding to
+//     scratch_max(word, value)  the same for a maximum
 
 // What one member of a crew sees to.
 typedef struct Share {
@@ -28,8 +29,9 @@ BW_KERNEL BW_LOCAL uint32_t *tally_word(const Column *column, int bin, int word)
     return column->scratch + (bin * column->packing.words + word) * column->packing.columns;
 }
 
-BW_KERNEL BW_LOCAL uint32_t *note_word(const Column *column, int member, int row) {
-    return tally_word(column, column->levels, row * column->member.crew + member);
+// Notes are zero between pixels.
+BW_KERNEL BW_LOCAL uint32_t *note_word(const Column *column, int row) {
+    return tally_word(column, column->levels, row);
 }
 
 // What a pixel adds to one word of its bin.
@@ -45,7 +47,8 @@ BW_KERNEL uint32_t addend(const Column *column, BinnedPixel pixel, int word) {
 BW_KERNEL Tally load_tally(const Column *column, int bin) {
     const Packing packing = column->packing;
     const uint32_t first = *tally_word(column, bin, 0);
-    Tally tally = {{first & ((1U << column->count_shift) - 1), 0, 0}, first >> column->count_shift};
+    const uint32_t sum_mask = (1U << sum_bits(packing, column->count_shift)) - 1;
+    Tally tally = {{first & sum_mask, 0, 0}, first >> column->count_shift};
     if (packing.words < packing.colours) {
         const uint32_t pair = *tally_word(column, bin, 1);
         tally.sums[1] = pair & 0xffff;
@@ -55,6 +58,19 @@ BW_KERNEL Tally load_tally(const Column *column, int bin) {
             tally.sums[word - (packing.words - packing.colours)] = *tally_word(column, bin, word);
     }
     return tally;
+}
+
+BW_KERNEL void clear_column(const Column *column) {
+    const Packing packing = column->packing;
+    for (int bin = column->bins.first; bin < column->bins.end; ++bin) {
+        const uint32_t rank = has_rank(packing) ? (uint32_t)(kMaxLevels - 1 - bin) : 0;
+        *tally_word(column, bin, 0) = rank << sum_bits(packing, column->count_shift);
+        for (int word = 1; word < packing.words; ++word)
+            *tally_word(column, bin, word) = 0;
+    }
+    if (column->member.index == 0 && column->member.crew > 1)
+        for (int row = 0; row < kNoteRows; ++row)
+            *note_word(column, row) = 0;
 }
 
 BW_CONSTANT(kLongestRun, 4);
@@ -88,95 +104,115 @@ BW_KERNEL void count_row(const Column *column, BinnedPicture binned, int y, int 
         count_run(column, binned, index, kLongestRun, sign);
 }
 
-// The greatest key is that of the fullest bin, and among equals of the lowest. Members that have
-// no use for it only help to find it.
-BW_KERNEL uint32_t fullest_key(const Column *column, int wanted) {
-    const Member member = column->member;
+// A key has a bin's count on top, and its rank below. So the greatest is that of the fullest bin,
+// and among equals of the lowest.
+BW_KERNEL uint32_t key_of(const Column *column, int bin) {
+    const uint32_t first = *tally_word(column, bin, 0);
     const uint32_t below_count = (1U << column->count_shift) - 1;
+    return has_rank(column->packing) ? first : (first | below_count) ^ (uint32_t)bin;
+}
+
+BW_KERNEL int bin_of_key(const Column *column, uint32_t key) {
+    const int shift =
+        has_rank(column->packing) ? sum_bits(column->packing, column->count_shift) : 0;
+    return (int)(~key >> shift & (kMaxLevels - 1));
+}
+
+BW_KERNEL uint32_t fullest_key(const Column *column) {
     uint32_t best = 0;
     for (int bin = column->bins.first; bin < column->bins.end; ++bin) {
-        const uint32_t key = (*tally_word(column, bin, 0) | below_count) ^ (uint32_t)bin;
+        const uint32_t key = key_of(column, bin);
         best = key > best ? key : best;
     }
-    if (member.crew == 1)
+    if (column->member.crew == 1)
         return best;
-    *note_word(column, member.index, 0) = best;
-    crew_sync(member);
-    for (int other = 0; wanted && other < member.crew; ++other) {
-        const uint32_t key = *note_word(column, other, 0);
-        best = key > best ? key : best;
-    }
-    return best;
+    scratch_max(note_word(column, 0), best);
+    crew_sync(column->member);
+    return *note_word(column, 0);
 }
 
-BW_KERNEL void note_total(const Column *column, int which, uint64_t total) {
-    *note_word(column, column->member.index, 1 + 2 * which) = (uint32_t)total;
-    *note_word(column, column->member.index, 2 + 2 * which) = (uint32_t)(total >> 32);
-}
-
-BW_KERNEL uint64_t noted_total(const Column *column, int member, int which) {
-    return (uint64_t)*note_word(column, member, 2 + 2 * which) << 32 |
-           *note_word(column, member, 1 + 2 * which);
-}
-
-// The whole blend for the crew's first member. The others get only their part.
+// Of this member's bins. Few have a weight, and which ones differs from column to column. So they
+// are marked first, and a warp then takes as many steps as its busiest thread needs.
 BW_KERNEL Blend blend_bins(const Column *column, int bar) {
-    const Member member = column->member;
     // A first word above this has a count that clears the bar.
     const uint32_t least = (((uint32_t)bar / kFullSoftness + 1) << column->count_shift) - 1;
     Blend blend = {{0, 0, 0}, 0};
-    for (int bin = column->bins.first; bin < column->bins.end; ++bin) {
-        if (*tally_word(column, bin, 0) > least) {
-            const Tally tally = load_tally(column, bin);
+    for (int first = column->bins.first; first < column->bins.end; first += 32) {
+        const int last = min_int(first + 32, column->bins.end) - 1;
+        uint32_t marks = 0;
+        for (int bin = first; bin <= last; ++bin)
+            marks = 2 * marks + (*tally_word(column, bin, 0) > least);
+        while (marks != 0) {
+            const int mark = floor_log2(marks);
+            marks ^= 1U << mark;
+            const Tally tally = load_tally(column, last - mark);
             blend = blend_in(blend, tally, (uint32_t)bin_weight((int)tally.count, bar));
         }
-    }
-    if (member.index > 0) {
-        for (int i = 0; i < 3; ++i)
-            note_total(column, i, blend.sums[i]);
-        note_total(column, 3, blend.count);
-    }
-    crew_sync(member);
-    for (int other = 1; member.index == 0 && other < member.crew; ++other) {
-        for (int i = 0; i < 3; ++i)
-            blend.sums[i] += noted_total(column, other, i);
-        blend.count += noted_total(column, other, 3);
     }
     return blend;
 }
 
+// A total of 53 bits is noted in two halves, each with room for the carries of a whole crew.
+BW_CONSTANT(kHalfBits, 27);
+
+BW_KERNEL void note_total(const Column *column, int which, uint64_t total) {
+    scratch_add(note_word(column, 1 + 2 * which), (uint32_t)total & ((1U << kHalfBits) - 1));
+    scratch_add(note_word(column, 2 + 2 * which), (uint32_t)(total >> kHalfBits));
+}
+
+BW_KERNEL uint64_t take_total(const Column *column, int which) {
+    BW_LOCAL uint32_t *low = note_word(column, 1 + 2 * which);
+    BW_LOCAL uint32_t *high = note_word(column, 2 + 2 * which);
+    const uint64_t total = ((uint64_t)*high << kHalfBits) + *low;
+    *low = *high = 0;
+    return total;
+}
+
+// Gives the crew's first member the sum of all parts.
+BW_KERNEL Blend gather_blend(const Column *column, Blend part) {
+    const Member member = column->member;
+    if (member.index > 0 && part.count > 0) {
+        for (int i = 0; i < column->packing.colours; ++i)
+            note_total(column, i, part.sums[i]);
+        note_total(column, 3, part.count);
+    }
+    crew_sync(member);
+    if (member.index == 0 && member.crew > 1) {
+        for (int i = 0; i < column->packing.colours; ++i)
+            part.sums[i] += take_total(column, i);
+        part.count += take_total(column, 3);
+    }
+    return part;
+}
+
 BW_KERNEL void store_pixel(const Canvas *target, Packing packing, int x, int y, Blend blend) {
     BW_UNROLL
-    for (int i = 0; i < packing.colours; ++i) {
-        Component colour = target->colours[i];
-        // Both are known, and cost nothing as constants.
-        if (!packing.deep)
-            colour.depth = 8;
-        if (i == 0)
-            colour.log2_step_x = colour.log2_step_y = 0;
-        if (i < target->colour_count)
-            store_mean(colour, x, y, blend.sums[i], blend.count);
-    }
+    for (int i = 0; i < packing.colours; ++i)
+        if (i == 0 || target->colour_count == 3)
+            store_mean(colour_of(target, i, packing.deep), x, y, blend.sums[i], blend.count);
 }
 
 // Reads the histogram, and returns once the whole crew is done with it.
 BW_KERNEL void paint_pixel(const SlidePass *pass, const Column *column, int x, int y) {
     const int stores = column->member.index == 0 && x < pass->binned.width;
-    const uint32_t key = fullest_key(column, stores || pass->brush.softness > 0);
+    const uint32_t key = fullest_key(column);
     if (pass->brush.softness > 0) {
         const int bar = blend_bar(pass->brush.softness, (int)(key >> column->count_shift));
-        const Blend blend = blend_bins(column, bar);
+        const Blend blend = gather_blend(column, blend_bins(column, bar));
         if (stores)
             store_pixel(&pass->target, column->packing, x, y, blend);
     } else {
-        const Tally tally = load_tally(column, stores ? (int)(~key & (kMaxLevels - 1)) : 0);
+        const Tally tally = load_tally(column, bin_of_key(column, key));
         crew_sync(column->member);
         if (stores)
             store_pixel(&pass->target, column->packing, x, y, blend_of(tally));
     }
+    if (column->member.index == 0 && column->member.crew > 1)
+        *note_word(column, 0) = 0;
 }
 
-// Columns past the picture's right edge go through the motions, for the sake of crew_sync().
+// `scratch` is the column's own word in the strip's first row. Columns past the picture's right
+// edge go through the motions, for the sake of crew_sync().
 BW_KERNEL void slide_strip(const SlidePass *pass, Packing packing, Member member,
                            BW_LOCAL uint32_t *scratch, int strip_x, int strip_y) {
     const BinnedPicture binned = pass->binned;
@@ -186,13 +222,11 @@ BW_KERNEL void slide_strip(const SlidePass *pass, Packing packing, Member member
                            member,
                            pass->brush.levels,
                            count_shift(radius),
-                           scratch + member.column,
+                           scratch,
                            share_of(member, clamp_int(x - radius, 0, binned.width),
                                     min_int(x + radius + 1, binned.width)),
                            share_of(member, 0, pass->brush.levels)};
-    for (int bin = column.bins.first; bin < column.bins.end; ++bin)
-        for (int word = 0; word < packing.words; ++word)
-            *tally_word(&column, bin, word) = 0;
+    clear_column(&column);
     crew_sync(member);
 
     const int top = strip_y * pass->strip_rows;

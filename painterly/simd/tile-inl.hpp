@@ -218,7 +218,7 @@ private:
     void store_row(int y) {
         const Totals *means = means_.data();
         for (int i = 0; i < target_.colour_count; ++i) {
-            const Component colour = target_.colours[i];
+            const Component colour = colour_of(&target_, i, kDeep);
             if (y % (1 << colour.log2_step_y) != 0)
                 continue;
             const int first = left_ >> colour.log2_step_x;

@@ -28,6 +28,12 @@ void scratch_add(uint32_t *word, uint32_t value) {
     std::atomic_ref(*word).fetch_add(value, std::memory_order_relaxed);
 }
 
+void scratch_max(uint32_t *word, uint32_t value) {
+    const std::atomic_ref shared(*word);
+    for (uint32_t seen = shared; seen < value && !shared.compare_exchange_weak(seen, value);) {
+    }
+}
+
 #include "painterly/passes/bin.inl"
 #include "painterly/passes/slide.inl"
 
@@ -44,8 +50,8 @@ void run_strips(const SlidePass &pass, Packing packing, int crew) {
             crew_barrier = &barrier;
             for (int strip = 0; strip * pass.strip_rows < pass.binned.height; ++strip)
                 for (int x = 0; x < round_up(pass.binned.width, packing.columns); ++x)
-                    slide_strip(&pass, packing, {x % packing.columns, index, crew}, scratch.data(),
-                                x / packing.columns, strip);
+                    slide_strip(&pass, packing, {x % packing.columns, index, crew},
+                                &scratch[x % packing.columns], x / packing.columns, strip);
         });
     }
 }
