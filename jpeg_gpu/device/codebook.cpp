@@ -109,7 +109,7 @@ void describe_flat_area(const TableList &tables, Coding &coding) {
             length += zero.length;
         }
     coding.flat_bits = length;
-    for (int bit = 0; bit < 32; ++bit)
+    for (int bit = 0; bit < 32 && length > 0; ++bit)
         coding.flat_window = coding.flat_window << 1 | (bits >> (length - 1 - bit % length) & 1);
 }
 

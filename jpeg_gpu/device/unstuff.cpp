@@ -119,9 +119,9 @@ bool unstuff(Bytes stretch, Tally &tally, uint8_t *data, std::span<Segment> segm
             data[tally.bytes++] = 0xFF;
         } else {
             if (code != kRst0 + tally.restarts % kRestartMarkers ||
-                ++tally.restarts >= std::ssize(segments))
+                tally.restarts + 1 >= std::ssize(segments))
                 return false;
-            segments[tally.restarts].first_byte = tally.bytes;
+            segments[++tally.restarts].first_byte = tally.bytes;
         }
         stretch = stretch.subspan(plain + 2);
     }
