@@ -21,13 +21,15 @@ public:
         canvases_.assign(size, {largest.width, largest.height, std::vector<uint8_t>(bytes)});
     }
 
-    void decode(const blockwarp::JpegDecoder &decoder, int pictures) {
+    // Each call draws the same batches.
+    void decode(const blockwarp::JpegDecoder &decoder, int pictures) const {
+        std::minstd_rand random;
         for (; pictures > 0; pictures -= std::ssize(canvases_)) {
             std::vector<bw_jpeg_file> files;
             std::vector<bw_image> images;
             for (const Rgb &canvas : canvases_) {
-                const Photos &photos = heap_[random_() % heap_.size()];
-                const std::vector<uint8_t> &file = photos.files[random_() % photos.files.size()];
+                const Photos &photos = heap_[random() % heap_.size()];
+                const std::vector<uint8_t> &file = photos.files[random() % photos.files.size()];
                 files.push_back({file.data(), file.size()});
                 images.push_back(canvas.image());
                 images.back().width = photos.width;
@@ -42,7 +44,6 @@ public:
 private:
     std::vector<Photos> heap_;
     std::vector<Rgb> canvases_;
-    std::minstd_rand random_;
 };
 
 double megabytes_in_use() {
@@ -58,8 +59,8 @@ void jpeg_memory(const Context &context) {
     std::vector<Photos> mixed;
     for (int side = 40; side <= 400; side += 15)
         mixed.push_back(cut_photos(clip, side, side * 3 / 4, 4));
-    Batches small(std::move(mixed), 100);
-    Batches large({cut_photos(clip, 1920, 1080, 4)}, 128);
+    const Batches small(std::move(mixed), 100);
+    const Batches large({cut_photos(clip, 1920, 1080, 4)}, 128);
     // The driver loads the kernels, and the threads start, once for the process.
     const std::string options = "backend=cuda:schedule=gpu";
     small.decode(blockwarp::JpegDecoder(options), 1000);
@@ -70,12 +71,14 @@ void jpeg_memory(const Context &context) {
         const blockwarp::JpegDecoder decoder(options);
         small.decode(decoder, 10'000);
         row.peer = megabytes_in_use() - before;
-        small.decode(decoder, 90'000);
+        // No later batch is larger than those, so whatever is added now has been lost.
+        for (int round = 1; round < 10; ++round)
+            small.decode(decoder, 10'000);
         row.name = "host and device, 100,000 images";
         row.ours = megabytes_in_use() - before;
         row.against = "after 10,000";
         row.target = Target{Target::shortfall, 8};
-        row.input = "batches of 100 photos from 40x30 to 400x300";
+        row.input = "100 batches, ten times over, of 100 photos from 40x30 to 400x300";
         context.report(row);
     }
     const auto taken = [&](const std::string &cap) {

@@ -7,9 +7,12 @@ namespace bw::jpeg {
 
 class Accelerator {
 public:
-    // Its pool keeps no idle buffers beyond `most_bytes`.
+    // Its pool stays within `most_bytes` as long as no more than usable_bytes() are asked of it.
     Accelerator(std::shared_ptr<Device> device, std::size_t most_bytes)
-        : pool_(std::make_shared<BufferPool>(std::move(device), most_bytes)) {}
+        : pool_(std::make_shared<BufferPool>(std::move(device), most_bytes,
+                                             most_bytes - usable_bytes(most_bytes))) {}
+
+    static std::size_t usable_bytes(std::size_t most_bytes) { return most_bytes - most_bytes / 8; }
 
     [[nodiscard]] Device &device() const { return pool_->device(); }
     [[nodiscard]] const std::shared_ptr<BufferPool> &pool() const { return pool_; }

@@ -76,7 +76,7 @@ Engine::Engine(Settings settings, Log log, OpenDevice open_device)
     : settings_(std::move(settings)),
       log_(std::move(log)),
       open_device_(std::move(open_device)),
-      budget_(settings_.max_bytes),
+      budget_(Accelerator::usable_bytes(settings_.max_bytes)),
       decoders_(settings_.device.threads),
       helpers_(settings_.device.threads) {
     if (settings_.schedule != Schedule::cpu)
@@ -320,15 +320,16 @@ void Engine::decode_on_host(Task &task) {
         else if (!automatic && !told_of_cap_.test_and_set())
             log_.warning(fmt::format("pictures that do not fit into max_memory={} on the GPU are "
                                      "decoded on the CPU",
-                                     budget_.total() / 1'000'000));
+                                     settings_.max_bytes / kMegabyte));
         if (request.schedule != Schedule::automatic)
             return;
     }
 
     const std::size_t bytes = working_bytes(picture, Plan{});
     if (bytes > budget_.total())
-        fail(BW_ERROR_LIMIT, "the picture takes {} MB to decode, past the limit of max_memory={}",
-             bytes / 1'000'000 + 1, budget_.total() / 1'000'000);
+        fail(BW_ERROR_LIMIT,
+             "the picture needs max_memory={} to be decoded, and the limit is max_memory={}",
+             bytes / Accelerator::usable_bytes(kMegabyte) + 1, settings_.max_bytes / kMegabyte);
     const MemoryBudget::Reservation memory = budget_.reserve(bytes);
     request.schedule = Schedule::cpu;
     request.damage = decode_on_cpu(picture, started_);

@@ -70,7 +70,7 @@ Settings read_settings(std::string_view options) {
                       .orient = values.integer("orient") != 0,
                       .strict = values.integer("strict") != 0,
                       .max_pixels = values.integer("max_pixels"),
-                      .max_bytes = values.integer("max_memory") * std::size_t{1'000'000},
+                      .max_bytes = values.integer("max_memory") * kMegabyte,
                       .names_profile = values.has("profile_file"),
                       .device = read_device_options(values)};
     if (!settings.names_profile)

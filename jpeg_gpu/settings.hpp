@@ -11,6 +11,8 @@ namespace bw::jpeg {
 enum class Schedule { automatic, cpu, gpu, sequential, overlapped, pipelined, combined };
 enum class OutputChoice { rgb, gray, native };
 
+constexpr std::size_t kMegabyte = 1'000'000;
+
 struct Settings {
     Schedule schedule = Schedule::automatic;
     OutputChoice output = OutputChoice::rgb;

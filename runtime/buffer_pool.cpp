@@ -29,23 +29,44 @@ BufferPool::~BufferPool() {
     free_idle(0);
 }
 
+template <class Predicate>
+void BufferPool::free_idle_if(const Predicate &goes) noexcept {
+    block_count_ -= std::erase_if(idle_, [&](const Buffer::Block &block) {
+        if (!goes(block))
+            return false;
+        device_->free(block.memory, block.data);
+        bytes_ -= block.bytes;
+        return true;
+    });
+}
+
 Buffer BufferPool::acquire(Memory memory, std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
     ++acquisitions_;
     bytes = std::max<std::size_t>(bytes, 1);
 
-    // The last one returned is the likeliest to be in a cache still.
-    const auto found = std::find_if(idle_.rbegin(), idle_.rend(), [&](const Buffer::Block &block) {
-        return block.memory == memory && block.bytes == bytes;
-    });
-    if (found != idle_.rend()) {
-        const Buffer::Block block = *found;
-        idle_.erase(std::next(found).base());
+    // Of the smallest that serve, the last one returned is the likeliest to be in a cache still.
+    const auto serves = [&](std::size_t size, std::size_t wanted) {
+        return size >= wanted && size - wanted <= std::min(wanted, slack_left_);
+    };
+    auto found = idle_.end();
+    for (auto block = idle_.begin(); block != idle_.end(); ++block)
+        if (block->memory == memory && serves(block->bytes, bytes) &&
+            (found == idle_.end() || block->bytes <= found->bytes))
+            found = block;
+    if (found != idle_.end()) {
+        Buffer::Block block = *found;
+        idle_.erase(found);
+        block.slack = block.bytes - bytes;
+        slack_left_ -= block.slack;
         return {shared_from_this(), block};
     }
 
     // Freeing waits for the whole device, so it happens only here, outside the steady state.
     free_idle(kStaleAfter);
+    free_idle_if([&](const Buffer::Block &block) {
+        return block.memory == memory && serves(bytes, block.bytes);
+    });
     make_room(bytes);
     idle_.reserve(block_count_ + 1); // recycle() cannot fail.
     void *data = nullptr;
@@ -64,18 +85,14 @@ Buffer BufferPool::acquire(Memory memory, std::size_t bytes) {
 
 void BufferPool::recycle(Buffer::Block block) noexcept {
     const std::scoped_lock lock(mutex_);
+    slack_left_ += block.slack;
     block.idle_since = acquisitions_;
     idle_.push_back(block);
 }
 
 void BufferPool::free_idle(uint64_t for_acquisitions) noexcept {
-    block_count_ -= std::erase_if(idle_, [&](const Buffer::Block &block) {
-        const bool stale = acquisitions_ - block.idle_since >= for_acquisitions;
-        if (stale) {
-            device_->free(block.memory, block.data);
-            bytes_ -= block.bytes;
-        }
-        return stale;
+    free_idle_if([&](const Buffer::Block &block) {
+        return acquisitions_ - block.idle_since >= for_acquisitions;
     });
 }
 

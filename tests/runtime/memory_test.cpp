@@ -1,8 +1,10 @@
 // Pools and pipelines, on a device that counts its allocations and can run out.
 #include "base/error.hpp"
+#include "jpeg_gpu/engine.hpp"
 #include "me_core/stream.hpp"
 #include "runtime/host.hpp"
 #include "tests/harness/fields.hpp"
+#include "tests/harness/jpeg.hpp"
 
 #include <map>
 
@@ -11,7 +13,9 @@ namespace {
 
 class MeteredDevice final : public Device {
 public:
-    std::size_t limit = SIZE_MAX, in_use = 0;
+    explicit MeteredDevice(Backend backend = Backend::cpu) : host_(open_host_device(backend, 1)) {}
+
+    std::size_t limit = SIZE_MAX, in_use = 0, peak = 0;
     int allocations = 0;
 
     [[nodiscard]] const DeviceInfo &info() const override { return host_->info(); }
@@ -20,6 +24,7 @@ public:
             throw Error(BW_ERROR_MEMORY, "full");
         ++allocations;
         in_use += bytes;
+        peak = std::max(peak, in_use);
         return sizes_.emplace(host_->allocate(memory, bytes), bytes).first->first;
     }
     void free(Memory memory, void *data) noexcept override {
@@ -33,7 +38,7 @@ public:
     }
 
 private:
-    std::shared_ptr<Device> host_ = open_host_device(Backend::cpu, 1);
+    std::shared_ptr<Device> host_;
     std::map<void *, std::size_t> sizes_;
 };
 
@@ -76,6 +81,49 @@ TEST_F(PooledMemory, IdleBuffersMakeRoomWhenItRunsOut) {
     (void)pool_->acquire(Memory::device, 800);
     const Buffer buffer = pool_->acquire(Memory::device, 700);
     EXPECT_EQ(device_->in_use, 700U);
+}
+
+TEST_F(PooledMemory, SlackLetsTheLargestSizeServeOthers) {
+    const auto pool = std::make_shared<BufferPool>(device_, SIZE_MAX, 300);
+    for (const std::size_t bytes : {700, 800, 1000, 900, 700})
+        (void)pool->acquire(Memory::device, bytes);
+    EXPECT_EQ(device_->in_use, 1000U);
+    EXPECT_EQ(device_->allocations, 3);
+    (void)pool->acquire(Memory::device, 699);
+    EXPECT_EQ(device_->in_use, 1699U);
+}
+
+TEST(JpegMemory, StaysUnderItsCapAndStopsAllocating) {
+    constexpr std::size_t kPictures = 40;
+    Dice dice(1);
+    std::vector<JpegFile> files;
+    std::vector<Sheet> sheets;
+    while (sheets.size() < kPictures) {
+        const int side = dice.roll(60, 160);
+        sheets.emplace_back(files.emplace_back(side, side));
+    }
+    for (const std::string schedule : {"gpu", "pipelined"})
+        for (const int cap : {1, 100}) {
+            const auto device = std::make_shared<MeteredDevice>(Backend::reference);
+            jpeg::Engine engine(
+                jpeg::read_settings("profile_file=none:threads=1:schedule=" + schedule +
+                                    ":max_memory=" + std::to_string(cap)),
+                Log(), [&] { return std::shared_ptr<Device>(device); });
+            const auto decode = [&](std::size_t count) {
+                std::vector<jpeg::Request> requests(count);
+                for (std::size_t index = 0; index < count; ++index)
+                    requests[index] = {files[index].bytes, sheets[index].view()};
+                engine.decode(requests);
+                for (const jpeg::Request &request : requests)
+                    EXPECT_EQ(jpeg::schedule_name(request.schedule), schedule);
+            };
+            decode(kPictures);
+            decode(kPictures);
+            const int warmed_up = device->allocations;
+            decode(kPictures * 3 / 4);
+            EXPECT_LE(device->peak, cap * jpeg::kMegabyte);
+            EXPECT_TRUE(cap == 1 || device->allocations == warmed_up) << schedule;
+        }
 }
 
 TEST_F(PooledMemory, AStreamThatRanOutInASearchStaysFailed) {
