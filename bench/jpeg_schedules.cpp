@@ -19,6 +19,7 @@ namespace {
 using blockwarp::JpegDecoder;
 using jpeg::Schedule;
 
+constexpr double kLeastSeconds = 0.005; // Of a measurement.
 constexpr int kScheduleCount = static_cast<int>(Schedule::combined) + 1;
 
 Rgb canvas_for(const Photos &photos) {
@@ -62,13 +63,19 @@ std::vector<double> seconds_per_photo(const Photos &photos, std::span<const Jpeg
             [&, reduction](auto &file) { decode_with_libjpeg(file, canvas, reduction); });
 
     const auto count = static_cast<double>(photos.files.size());
-    const int rounds = std::clamp(static_cast<int>(1.2e8 / count / canvas.samples.size()), 3, 15);
+    const int rounds = std::clamp(static_cast<int>(1.2e8 / count / canvas.samples.size()), 3, 7);
     std::vector<std::vector<double>> times(ways.size());
     for (int round = 0; round < rounds; ++round)
         for (std::size_t way = 0; way < ways.size(); ++way) {
-            ways[way](photos.files.back()); // Wakes the threads and the GPU that it uses.
-            times[way].push_back(
-                seconds_of([&] { std::ranges::for_each(photos.files, ways[way]); }));
+            const auto passes = [&] {
+                double seconds = 0;
+                int done = 0;
+                for (; seconds < kLeastSeconds; ++done)
+                    seconds += seconds_of([&] { std::ranges::for_each(photos.files, ways[way]); });
+                return seconds / done;
+            };
+            const double first = passes(); // A short one also has threads and the GPU to wake.
+            times[way].push_back(first < 4 * kLeastSeconds ? passes() : first);
         }
     std::vector<double> medians;
     medians.reserve(times.size());

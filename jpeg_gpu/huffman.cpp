@@ -41,7 +41,7 @@ struct Symbol {
 
 class Code {
 public:
-    Code(const HuffmanTable &table, bool dc) {
+    Code(const HuffmanTable &table, bool dc) : table_(&table), dc_(dc) {
         uint32_t next = 0; // Left-aligned to the longest code, like `limits_`.
         int rank = 0;
         for (int length = 1; length <= kLongestCode; ++length) {
@@ -55,6 +55,10 @@ public:
             }
             limits_[length] = next;
         }
+    }
+
+    [[nodiscard]] bool is_of(const HuffmanTable &table, bool dc) const {
+        return dc == dc_ && table == *table_;
     }
 
     // The symbol that `window` starts with, or one of no bits if its code is longer than a look-up.
@@ -86,6 +90,8 @@ private:
     std::array<Symbol, 256> by_rank_;
     std::array<uint32_t, kLongestCode + 1> limits_{}; // Just past the codes of each length.
     std::array<int, kLongestCode + 1> rank_offsets_{};
+    const HuffmanTable *table_;
+    bool dc_;
 };
 
 // Reads bytes that have no stuffing. Between symbols it holds at least 25 bits, which is enough for
@@ -212,10 +218,12 @@ public:
           restart_interval_(scan.restart_interval),
           mcus_left_(frame.mcus_x * frame.mcus_y),
           intervals_(scan.data) {
+        codes_.reserve(2 * scan.components.size());
         components_.reserve(scan.components.size());
         for (const ScanComponent &own : scan.components) {
             const FrameComponent &size = frame.components[own.index];
-            components_.emplace_back(own, size.blocks_x * size.blocks_y);
+            components_.push_back(
+                {code_for(own.dc, true), code_for(own.ac, false), size.blocks_x * size.blocks_y});
         }
     }
 
@@ -240,13 +248,18 @@ public:
 
 private:
     struct ComponentState {
-        ComponentState(const ScanComponent &own, int blocks_in_mcu)
-            : dc(own.dc, true), ac(own.ac, false), blocks(blocks_in_mcu) {}
-
-        Code dc, ac;
+        const Code *dc, *ac;
         int blocks;
         int16_t prediction = 0;
     };
+
+    // Components mostly share their tables, and then their codes share a place in the cache.
+    const Code *code_for(const HuffmanTable &table, bool dc) {
+        for (const Code &code : codes_)
+            if (code.is_of(table, dc))
+                return &code;
+        return &codes_.emplace_back(table, dc);
+    }
 
     void open_interval() {
         reader_ = intervals_.open();
@@ -279,11 +292,12 @@ private:
         for (int y = 0; y < kBlockSide; ++y)
             std::memset(block + y * kBlockSide, 0, kBlockSide * sizeof *block);
         unsigned position = 0;
-        component.prediction += reader.read(component.dc, position);
+        component.prediction += reader.read(*component.dc, position);
         if (position != 1)
             return false;
+        const Code &ac = *component.ac;
         while (position < kBlockSize) {
-            const int value = reader.read(component.ac, position);
+            const int value = reader.read(ac, position);
             block[kPlaceBefore[position]] = static_cast<int16_t>(value);
         }
         block[0] = component.prediction;
@@ -295,6 +309,7 @@ private:
     int mcus_left_, left_in_interval_ = 0;
     Intervals intervals_;
     BitReader reader_;
+    std::vector<Code> codes_;
     std::vector<ComponentState> components_;
 };
 

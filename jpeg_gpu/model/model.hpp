@@ -36,6 +36,7 @@ enum class Stage {
     device,      // From then until its pixels are in device memory.
     transfer,    // Pixels between device and pinned memory.
     unstage,     // Pixels from pinned to ordinary memory, on one thread.
+    crowding,    // No time, but a factor: how much the stages above slow one another.
     gpu,         // All of a file, into device memory.
     gpu_file,    // What each further file of a batch adds, however small.
     download,    // Pixels from device to ordinary memory, on all threads.
@@ -65,7 +66,7 @@ struct Model {
     }
 };
 
-// For a server's CPU and GPU, with no corrections.
+// Laws that were fitted to an H100 beside a Xeon with AVX-512, and no corrections.
 const Model &built_in_model();
 
 } // namespace bw::jpeg

@@ -73,7 +73,9 @@ Planner::Finish Planner::finish(double chunk_rows, double device_rows) const {
         device =
             std::max(device, on_device(device_rows) - (device_rows - last_chunk) * row_seconds_);
     const double cpu_rows = rows_ - device_rows;
-    return {device, cpu_rows * row_seconds_ + seconds(Stage::simd, cpu_rows)};
+    // Below a split, the CPU transforms the row above it too.
+    const double transformed_rows = cpu_rows + std::min({device_rows, cpu_rows, 1.0});
+    return {device, cpu_rows * row_seconds_ + seconds(Stage::simd, transformed_rows)};
 }
 
 // The device's rows with which both finish together.
@@ -98,6 +100,8 @@ Plan Planner::split(Schedule schedule, int chunk_rows, int device_rows) const {
         total += seconds(Stage::unstage, device_rows);
     if (memory_ == BW_MEMORY_CUDA)
         total += seconds(Stage::transfer, rows_ - device_rows);
+    if (device_rows > 0)
+        total *= model_.seconds(Stage::crowding, load_);
     return {schedule, chunk_rows, device_rows, total};
 }
 

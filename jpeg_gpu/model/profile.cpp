@@ -22,8 +22,8 @@ constexpr std::uintmax_t kMostBytes = 1 << 20;
 
 // In the order of Stage.
 constexpr std::array<const char *, kStageCount> kStageNames{
-    "libjpeg",  "huffman", "progressive", "simd",     "dispatch", "device",
-    "transfer", "unstage", "gpu",         "gpu_file", "download"};
+    "libjpeg",  "huffman", "progressive", "simd", "dispatch", "device",
+    "transfer", "unstage", "crowding",    "gpu",  "gpu_file", "download"};
 
 constexpr std::array<std::pair<const char *, double Cost::*>, 5> kLaw{{
     {"per_coefficient", &Cost::per_coefficient},

@@ -27,6 +27,43 @@ Rows part_of(Rows rows, int first, int count) {
     return rows;
 }
 
+// Copies packed rows, which lie in order in one device buffer, to ordinary memory, and waits. They
+// come in pieces by way of pinned memory, which the threads empty while later pieces are still
+// arriving.
+void download(Batch &batch, std::span<const Rows> copies, const ThreadPool &threads) {
+    if (copies.empty())
+        return;
+    const auto *source = static_cast<const std::byte *>(copies.front().from);
+    const auto offset_of = [&](const Rows &rows, int row) {
+        return static_cast<const std::byte *>(rows.from) - source + row * rows.row_bytes;
+    };
+    const std::size_t bytes = offset_of(copies.back(), copies.back().count);
+    auto *mirror = batch.allocate<std::byte>(size_class(bytes), Memory::pinned);
+    std::vector<std::unique_ptr<Event>> arrivals;
+    for (std::size_t at = 0; at < bytes; at += kPieceBytes) {
+        batch.queue().copy_bytes(mirror + at, source + at, std::min(kPieceBytes, bytes - at));
+        batch.queue().record(*arrivals.emplace_back(batch.device().make_event()));
+    }
+
+    std::vector<Rows> parts;
+    for (const Rows &rows : copies) {
+        const auto count = static_cast<int>(kPartBytes / rows.row_bytes + 1);
+        for (int first = 0; first < rows.count; first += count)
+            parts.push_back(part_of(rows, first, count));
+    }
+    // Taken in the order in which they arrive, whichever range a thread has been dealt.
+    std::atomic<std::size_t> next = 0;
+    const int helpers = std::min(threads.threads(), static_cast<int>(bytes / kPartBytes + 1));
+    threads.for_ranges(helpers, [&](int, int) {
+        for (std::size_t index = next++; index < parts.size(); index = next++) {
+            Rows part = parts[index];
+            arrivals[(offset_of(part, part.count) - 1) / kPieceBytes]->wait();
+            part.from = mirror + offset_of(part, 0);
+            copy_on_host(part);
+        }
+    });
+}
+
 } // namespace
 
 GpuGroup::GpuGroup(std::span<const Picture *const> pictures, Accelerator &accelerator,
@@ -75,40 +112,6 @@ std::vector<bool> GpuGroup::finish() {
     download(batch_, to_ordinary, threads_);
     batch_.queue().finish();
     return whole;
-}
-
-void download(Batch &batch, std::span<const Rows> copies, const ThreadPool &threads) {
-    if (copies.empty())
-        return;
-    const auto *source = static_cast<const std::byte *>(copies.front().from);
-    const auto offset_of = [&](const Rows &rows, int row) {
-        return static_cast<const std::byte *>(rows.from) - source + row * rows.row_bytes;
-    };
-    const std::size_t bytes = offset_of(copies.back(), copies.back().count);
-    auto *mirror = batch.allocate<std::byte>(size_class(bytes), Memory::pinned);
-    std::vector<std::unique_ptr<Event>> arrivals;
-    for (std::size_t at = 0; at < bytes; at += kPieceBytes) {
-        batch.queue().copy_bytes(mirror + at, source + at, std::min(kPieceBytes, bytes - at));
-        batch.queue().record(*arrivals.emplace_back(batch.device().make_event()));
-    }
-
-    std::vector<Rows> parts;
-    for (const Rows &rows : copies) {
-        const auto count = static_cast<int>(kPartBytes / rows.row_bytes + 1);
-        for (int first = 0; first < rows.count; first += count)
-            parts.push_back(part_of(rows, first, count));
-    }
-    // Taken in the order in which they arrive, whichever range a thread has been dealt.
-    std::atomic<std::size_t> next = 0;
-    const int helpers = std::min(threads.threads(), static_cast<int>(bytes / kPartBytes + 1));
-    threads.for_ranges(helpers, [&](int, int) {
-        for (std::size_t index = next++; index < parts.size(); index = next++) {
-            Rows part = parts[index];
-            arrivals[(offset_of(part, part.count) - 1) / kPieceBytes]->wait();
-            part.from = mirror + offset_of(part, 0);
-            copy_on_host(part);
-        }
-    });
 }
 
 } // namespace bw::jpeg

@@ -27,9 +27,4 @@ private:
     std::optional<device::Decoding> decoding_;
 };
 
-// Copies packed rows, which lie in order in one device buffer, to ordinary memory, and waits. They
-// come in pieces by way of pinned memory, which the threads empty while later pieces are still
-// arriving.
-void download(Batch &batch, std::span<const Rows> copies, const ThreadPool &threads);
-
 } // namespace bw::jpeg

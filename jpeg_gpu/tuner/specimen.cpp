@@ -8,9 +8,10 @@ namespace bw::jpeg {
 
 Recipe recipe_at(int index, double most_pixels) {
     constexpr double kLeastPixels = 64 * 64;
-    // Multiples of irrational numbers fill a range evenly. Both ends of the sizes come early.
+    // Multiples of irrational numbers fill a range evenly. Both ends of the sizes come early,
+    // and large ones, which take long and vary little, are fewer.
     const auto spread = [&](double step) { return std::fmod(index * step, 1.0); };
-    const double size = index == 3 ? 1 : spread(0.7548776662);
+    const double size = index == 3 ? 1 : std::pow(spread(0.7548776662), 1.3);
     const double density = std::sqrt(spread(0.5698402910));
     const double pixels = kLeastPixels * std::pow(most_pixels / kLeastPixels, size);
     const double aspect = 1 + 0.8 * spread(0.4142135624);
@@ -26,7 +27,7 @@ Recipe recipe_at(int index, double most_pixels) {
 }
 
 Specimen::Specimen(const Recipe &recipe, const Workbench &workbench) : workbench_(workbench) {
-    const int count = static_cast<int>(std::clamp(1e6 / recipe.pixels(), 1.0, 16.0));
+    const int count = static_cast<int>(std::clamp(1e6 / recipe.pixels(), 1.0, 32.0));
     for (int seed = 0; seed < count; ++seed)
         files_.push_back(
             encode(generate_pixels(recipe.width, recipe.height, 3, recipe.detail, 29 * seed),

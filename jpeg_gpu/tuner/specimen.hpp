@@ -15,7 +15,7 @@ struct Recipe {
     [[nodiscard]] double pixels() const { return static_cast<double>(width) * height; }
 };
 
-// Any run of indices spreads evenly over sizes from 64x64 up, entropy densities and samplings.
+// Any run of indices spreads over sizes from 64x64 up, entropy densities and samplings.
 Recipe recipe_at(int index, double most_pixels);
 
 // What all specimens share.

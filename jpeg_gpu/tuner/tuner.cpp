@@ -2,16 +2,15 @@
 
 #include "base/fail.hpp"
 #include "jpeg_gpu/libjpeg.hpp"
-#include "jpeg_gpu/reconstructor.hpp"
 #include "jpeg_gpu/schedule/conveyor.hpp"
 #include "jpeg_gpu/schedule/gpu.hpp"
 #include "jpeg_gpu/schedule/host.hpp"
 #include "jpeg_gpu/tuner/fit.hpp"
 #include "jpeg_gpu/tuner/specimen.hpp"
-#include "runtime/transfer.hpp"
 
 #include <chrono>
 #include <cmath>
+#include <utility>
 
 namespace bw::jpeg {
 namespace {
@@ -74,9 +73,9 @@ public:
 
     [[nodiscard]] const Model &model() const { return model_; }
 
-    // Each of these three stops in time for the next.
+    // In this order. Each stops in time for the next.
     int fit_stages() {
-        const int count = for_each_recipe(0, effort_.pictures, 0.7, [&](const Recipe &recipe) {
+        const int count = for_each_recipe(0, effort_.pictures, 0.6, [&](const Recipe &recipe) {
             Specimen specimen(recipe, workbench_);
             time_cpu_stages(specimen);
             if (has_device())
@@ -86,9 +85,7 @@ public:
         });
         if (has_device())
             time_batch();
-        for (int stage = 0; stage < kStageCount; ++stage)
-            if (!observations_[stage].empty())
-                model_.costs[stage].correction = fit_polynomial(observations_[stage]);
+        fit();
         return count;
     }
 
@@ -104,6 +101,21 @@ public:
             trials.emplace_back(median({trial(), trial(), trial()}), bytes);
         }
         model_.chunk_bytes = std::ranges::min(trials).second;
+    }
+
+    void fit_crowding() {
+        if (!has_device())
+            return;
+        for_each_recipe(
+            2 * effort_.pictures, effort_.pictures / 4 + 1, 0.8, [&](const Recipe &recipe) {
+                Specimen specimen(recipe, workbench_);
+                const Plan plan =
+                    Planner(model_, specimen.next(BW_MEMORY_HOST)).plan(Schedule::combined);
+                if (plan.device_rows > 0)
+                    record(Stage::crowding, specimen.load(),
+                           time_schedule(specimen, Schedule::combined) / plan.seconds);
+            });
+        fit();
     }
 
     double median_error() {
@@ -149,31 +161,46 @@ private:
         return taken;
     }
 
-    template <class Work>
-    void observe(Stage stage, const Specimen &specimen, const Work &work) {
-        observations_[static_cast<int>(stage)].push_back(
-            model_.cost(stage).observe(specimen.load(), typical_seconds(work)));
+    void record(Stage stage, const Load &load, double seconds) {
+        observations_[static_cast<int>(stage)].push_back(model_.cost(stage).observe(load, seconds));
     }
 
-    // Leaves the last MCU row in `row_`.
-    void decode_rows(EntropyDecoder &entropy, const Frame &frame) {
-        row_.resize(coefficients_per_mcu_row(&frame));
+    template <class Work>
+    double observe(Stage stage, const Specimen &specimen, const Work &work) {
+        const double seconds = typical_seconds(work);
+        record(stage, specimen.load(), seconds);
+        return seconds;
+    }
+
+    // A stage that takes longer in its place than alone is what `work` takes beyond the `others`.
+    template <class Work>
+    void observe_beyond(double others, Stage stage, const Specimen &specimen, const Work &work) {
+        record(stage, specimen.load(), std::max(typical_seconds(work) - others, others / 20));
+    }
+
+    void fit() {
+        for (int stage = 0; stage < kStageCount; ++stage)
+            if (!observations_[stage].empty())
+                model_.costs[stage].correction =
+                    fit_polynomial(std::exchange(observations_[stage], {}));
+    }
+
+    static void decode_rows(EntropyDecoder &entropy, const Frame &frame) {
+        std::vector<int16_t> coefficients(coefficients_per_mcu_row(&frame));
         for (int row = 0; row < frame.mcus_y; ++row)
-            expect(entropy.decode(row_.data(), 1));
+            expect(entropy.decode(coefficients.data(), 1));
     }
 
     void time_cpu_stages(Specimen &specimen) {
         observe(Stage::libjpeg, specimen,
                 [&](Stopwatch &) { decode_on_cpu(specimen.next(BW_MEMORY_HOST), nullptr); });
-        observe(Stage::huffman, specimen, [&](Stopwatch &) {
+        const double huffman = observe(Stage::huffman, specimen, [&](Stopwatch &) {
             const File file = specimen.next(BW_MEMORY_HOST).file;
             decode_rows(*decode_huffman(file), file.frame);
         });
-        const Picture picture = specimen.next(BW_MEMORY_HOST);
-        observe(Stage::simd, specimen, [&](Stopwatch &) {
-            Reconstructor reconstructor(picture.file.frame, picture.canvas);
-            while (reconstructor.wanted_row() < picture.file.frame.mcus_y)
-                reconstructor.feed(row_.data());
+        observe_beyond(huffman, Stage::simd, specimen, [&](Stopwatch &) {
+            expect(decode_split(specimen.next(BW_MEMORY_HOST), {.schedule = Schedule::combined},
+                                model_, nullptr));
         });
     }
 
@@ -218,13 +245,11 @@ private:
             watch.restart();
             ordinary.canvas.copy_from(pinned.canvas);
         });
-        observe(Stage::download, specimen, [&](Stopwatch &) {
-            Batch batch = accelerator_.open_batch();
-            const Rows rows = plane_copy(ordinary.canvas.image(), on_device.canvas.image(), 0);
-            download(batch, {&rows, 1}, workbench_.threads);
+        const double gpu = observe(Stage::gpu, specimen, [&](Stopwatch &) {
+            decode_on_gpu(specimen.next(BW_MEMORY_CUDA));
         });
-        observe(Stage::gpu, specimen,
-                [&](Stopwatch &) { decode_on_gpu(specimen.next(BW_MEMORY_CUDA)); });
+        observe_beyond(gpu, Stage::download, specimen,
+                       [&](Stopwatch &) { decode_on_gpu(specimen.next(BW_MEMORY_HOST)); });
     }
 
     void time_batch() {
@@ -234,9 +259,7 @@ private:
         const auto time = [&](int copies) {
             return typical_seconds([&](Stopwatch &) { decode_on_gpu(picture, copies); });
         };
-        const double each = std::max((time(kFiles + 1) - time(1)) / kFiles, kLeastSeconds);
-        observations_[static_cast<int>(Stage::gpu_file)] = {
-            model_.cost(Stage::gpu_file).observe({}, each)};
+        record(Stage::gpu_file, {}, std::max((time(kFiles + 1) - time(1)) / kFiles, kLeastSeconds));
     }
 
     void decode_on_gpu(const Picture &picture, int copies = 1) {
@@ -266,7 +289,6 @@ private:
     std::size_t canvas_bytes_;
     std::vector<std::byte> ordinary_;
     Buffer pinned_, on_device_;
-    std::vector<int16_t> row_;
 
     Model model_ = built_in_model();
     std::array<std::vector<Observation>, kStageCount> observations_;
@@ -285,6 +307,7 @@ Tuning tune(int threads, const Log &log, const Engine::OpenDevice &open_device,
                          effort.most_pixels / 1e6, effort.seconds));
     const int pictures = tuner.fit_stages();
     tuner.choose_chunk();
+    tuner.fit_crowding();
     log.info(fmt::format("fitted the model to {} pictures; checking it on others", pictures));
     Tuning tuning{.profile = {processor_name(), hardware_name(*device), tuner.model()},
                   .median_error = tuner.median_error()};

@@ -7,7 +7,7 @@ namespace bw::jpeg {
 
 struct Effort {
     double most_pixels = 25e6;
-    int pictures = 140;
+    int pictures = 120;
     double seconds = 40; // A slow machine is timed on fewer pictures.
 };
 

@@ -50,6 +50,7 @@ protected:
     JpegPlanner() {
         for (Cost &cost : model_.costs)
             cost = {.per_coefficient = 1};
+        model_.cost(Stage::crowding).fixed = 1;
         model_.chunk_bytes = 10 * kRowCoefficients * sizeof(int16_t);
     }
 
@@ -68,16 +69,16 @@ protected:
 
 TEST_F(JpegPlanner, SplitsSoThatBothFinishTogether) {
     set(Stage::huffman, 1);
-    set(Stage::simd, 3);
+    set(Stage::simd, 4);
     set(Stage::device, 1);
     EXPECT_DOUBLE_EQ(planner().plan(Schedule::sequential).seconds, 200);
     EXPECT_DOUBLE_EQ(planner().plan(Schedule::pipelined).seconds, 110);
-    // 80 rows on the device take as long as 20 on the CPU.
-    EXPECT_EQ(planner().plan(Schedule::overlapped).device_rows, 80);
-    EXPECT_DOUBLE_EQ(planner().plan(Schedule::overlapped).seconds, 160);
-    set(Stage::simd, 4); // A chunk of 10 rows takes as long as 2 on the CPU.
-    EXPECT_EQ(planner().plan(Schedule::combined).device_rows, 98);
-    set(Stage::device, 6); // It falls behind: 6d - (d - 10) = 5(100 - d).
+    // 84 rows on the device take as long as 16 on the CPU, with the row above them.
+    EXPECT_EQ(planner().plan(Schedule::overlapped).device_rows, 84);
+    EXPECT_DOUBLE_EQ(planner().plan(Schedule::overlapped).seconds, 168);
+    // A chunk of 10 rows takes about as long as one on the CPU.
+    EXPECT_EQ(planner().plan(Schedule::combined).device_rows, 99);
+    set(Stage::device, 6); // It falls behind: 6d - (d - 10) = 5(100 - d) + 4.
     EXPECT_EQ(planner().plan(Schedule::combined).device_rows, 49);
 }
 
@@ -86,8 +87,8 @@ TEST_F(JpegPlanner, RepartitionsByTheEntropyThatIsLeft) {
     set(Stage::simd, 1);
     set(Stage::device, 1);
     const Plan plan{.schedule = Schedule::combined, .chunk_rows = 10};
-    EXPECT_EQ(planner().repartition(plan, 80, 20 * 1024), 95);
-    EXPECT_EQ(planner().repartition(plan, 80, 80 * 1024), 98);
+    EXPECT_EQ(planner().repartition(plan, 80, 40 * 1024), 97);
+    EXPECT_EQ(planner().repartition(plan, 80, 160 * 1024), 99);
 }
 
 TEST_F(JpegPlanner, ChoosesTheFastestSchedule) {
