@@ -23,7 +23,7 @@ def draw(axes: Axes, grid: Grid) -> None:
         else:
             axes.plot(pixels, ratios, marker="o", markersize=3.5, label=schedule)
     axes.set(xscale="log", yscale="log", ylabel="Speed as a multiple of libjpeg-turbo's")
-    axes.set_title(str(first["auto"]["device"]), fontsize=10)
+    axes.set_title(str(first["auto"]["device"]), fontsize=9)
     axes.minorticks_off()
     axes.set_xticks(pixels, list(grid), rotation=30, horizontalalignment="right")
     low, high = axes.get_ylim()
