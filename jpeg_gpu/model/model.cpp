@@ -50,15 +50,15 @@ const Model &built_in_model() {
         {1, 0.33, 10 * kUs, 0.8 * kNs, 15 * kNs},      // libjpeg
         {1, 0, 8 * kUs, 0.25 * kNs, 8.5 * kNs},        // huffman
         {1, 0, 15 * kUs, 2 * kNs, 45 * kNs},           // progressive
-        {1, 0.5, 5 * kUs, 0.5 * kNs, 0},               // simd
+        {1, 0.5, 5 * kUs, 0.6 * kNs, 0},               // simd
         {1, 0, 11 * kUs, 0, 0},                        // dispatch
         {1, 0, 14 * kUs, 0.047 * kNs, 0},              // device
         {0, 1, 7 * kUs, 0.019 * kNs, 0},               // transfer
         {0, 1, 0.2 * kUs, 0.2 * kNs, 0},               // unstage
         {1, 0, 1, 0, 0},                               // crowding
-        {1, 0.33, 150 * kUs, 0.005 * kNs, 0.25 * kNs}, // gpu
+        {1, 0.33, 220 * kUs, 0.004 * kNs, 0.20 * kNs}, // gpu
         {1, 0, 3 * kUs, 0, 0},                         // gpu_file
-        {0, 1, 20 * kUs, 0.05 * kNs, 0},               // download
+        {0, 1, 30 * kUs, 0.05 * kNs, 0},               // download
     }};
     static const Model model{.costs = costs, .chunk_bytes = 1 << 20, .start_seconds = 0.4};
     return model;
