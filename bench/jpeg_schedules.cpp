@@ -28,7 +28,7 @@ Rgb canvas_for(const Photos &photos) {
 }
 
 void decode_with_libjpeg(const std::vector<uint8_t> &file, Rgb &canvas, int reduction = 1) {
-    jpeg::libjpeg::Decompressor jpeg(file.data(), file.size());
+    jpeg::libjpeg::Decompressor jpeg(file.data(), file.size(), SIZE_MAX); // Its fastest.
     jpeg->scale_denom = reduction;
     jpeg.run([&] {
         jpeg_start_decompress(&*jpeg);

@@ -6,6 +6,8 @@
 
 #include <jerror.h>
 
+#include <algorithm>
+
 #ifndef JCS_ALPHA_EXTENSIONS
 #error "This needs libjpeg-turbo; other forms of libjpeg give other pixels."
 #endif
@@ -53,12 +55,47 @@ void Session::throw_error() const {
                 error_.data());
 }
 
-Decompressor::Decompressor(const void *data, std::size_t bytes) {
+Decompressor::Source::Source(const void *data, std::size_t bytes, std::size_t at_a_time)
+    : jpeg_source_mgr{.init_source = [](j_decompress_ptr) {},
+                      .fill_input_buffer = fill,
+                      .skip_input_data = skip,
+                      .resync_to_restart = jpeg_resync_to_restart,
+                      .term_source = [](j_decompress_ptr) {}},
+      unread(static_cast<const JOCTET *>(data)),
+      end(unread + bytes),
+      most_bytes(at_a_time) {}
+
+// A file that is cut short goes on with EOI markers, as in libjpeg's own sources.
+boolean Decompressor::Source::fill(j_decompress_ptr info) {
+    static constexpr std::array<JOCTET, 2> kEnd{0xFF, JPEG_EOI};
+    auto &self = static_cast<Source &>(*info->src);
+    self.next_input_byte = self.unread;
+    self.bytes_in_buffer = std::min<std::size_t>(self.end - self.unread, self.most_bytes);
+    self.unread += self.bytes_in_buffer;
+    if (self.bytes_in_buffer == 0) {
+        WARNMS(info, JWRN_JPEG_EOF);
+        self.next_input_byte = kEnd.data();
+        self.bytes_in_buffer = kEnd.size();
+    }
+    return TRUE;
+}
+
+void Decompressor::Source::skip(j_decompress_ptr info, long bytes) {
+    jpeg_source_mgr &self = *info->src;
+    std::size_t left = std::max(bytes, 0L);
+    for (; left > self.bytes_in_buffer; fill(info))
+        left -= self.bytes_in_buffer;
+    self.next_input_byte += left;
+    self.bytes_in_buffer -= left;
+}
+
+Decompressor::Decompressor(const void *data, std::size_t bytes, std::size_t at_a_time)
+    : source_(data, bytes, at_a_time) {
     attach(info_);
     run([&] {
         jpeg_create_decompress(&info_);
         info_.progress = &progress_;
-        jpeg_mem_src(&info_, static_cast<const unsigned char *>(data), bytes);
+        info_.src = &source_;
         jpeg_read_header(&info_, TRUE);
     });
 }

@@ -61,8 +61,12 @@ private:
 
 class Decompressor : public Session {
 public:
+    // libjpeg-turbo has a quicker loop for when much input is at hand, which passes over a bad
+    // Huffman code in silence. Fed as djpeg feeds it, it warns wherever djpeg does.
+    static constexpr std::size_t kAsDjpeg = 4096;
+
     // Reads the header. The bytes must outlive it.
-    Decompressor(const void *data, std::size_t bytes);
+    Decompressor(const void *data, std::size_t bytes, std::size_t at_a_time = kAsDjpeg);
 
     jpeg_decompress_struct &operator*() { return info_; }
     jpeg_decompress_struct *operator->() { return &info_; }
@@ -71,6 +75,16 @@ private:
     struct Info : jpeg_decompress_struct {
         ~Info() { jpeg_destroy_decompress(this); }
     };
+    struct Source : jpeg_source_mgr {
+        Source(const void *data, std::size_t bytes, std::size_t at_a_time);
+        static boolean fill(j_decompress_ptr info);
+        static void skip(j_decompress_ptr info, long bytes);
+
+        const JOCTET *unread, *end;
+        std::size_t most_bytes;
+    };
+
+    Source source_;
     Info info_{};
     jpeg_progress_mgr progress_{.progress_monitor = limit_scans};
 };

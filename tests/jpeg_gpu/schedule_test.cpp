@@ -154,6 +154,19 @@ TEST_P(JpegSchedules, GiveWhatLibjpegTurboMakesOfADamagedScan) {
     });
 }
 
+// Given a whole file at once, libjpeg-turbo would pass over this in silence.
+TEST_P(JpegSchedules, WarnOfABadHuffmanCodeAsDjpegDoes) {
+    JpegFile file(200, 200, {}, 2);
+    std::ranges::copy(std::array<uint8_t, 9>{0, 0xFF, 0, 0xFF, 0, 0xFF, 0, 0xFF, 0},
+                      &file.bytes.at(4000));
+    for_each_schedule([&](const JpegDecoder &decoder, bw_jpeg_schedule) {
+        const Sheet sheet(file);
+        EXPECT_THAT(decoder.decode(file, sheet.view()).message,
+                    testing::HasSubstr("bad Huffman code"));
+        EXPECT_TRUE(sheet.is_right());
+    });
+}
+
 // With little memory, it goes in many groups, and threads wait for one another.
 TEST_P(JpegSchedules, GiveEachPictureOfABatchItsOwnResult) {
     const auto check = [](const JpegDecoder &decoder, bw_jpeg_schedule) {
