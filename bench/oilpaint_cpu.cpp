@@ -35,7 +35,7 @@ void oilpaint_opencv(const Context &context) {
 
     // It bins colours by their luma, so only gray can be compared.
     const Gray gray = load_clip(context, 2).frames[0];
-    Gray ours = gray;
+    const Gray ours{gray.width, gray.height, std::vector<uint8_t>(gray.samples.size())};
     Gray theirs = gray;
     blockwarp::OilPainter(kOneThread + ":levels=256").paint(gray.image(), ours.image());
     opencv(gray.samples.data(), theirs.samples.data(), gray.width, gray.height, 1, 5, 1);

@@ -89,7 +89,7 @@ int run(int argc, char **argv) {
     app.set_version_flag("--version", std::string("blockwarp ") + bw_version());
     app.require_subcommand(0, 1);
 
-    MeSettings me;
+    ClipSettings me;
     CLI::App &me_command = *app.add_subcommand("me", "Estimate motion; dump it, draw it, or both");
     add_input_and_output(me_command, me.input, me.output);
     add_verbosity(me_command);
@@ -113,7 +113,7 @@ int run(int argc, char **argv) {
                        {"profile_file", "backend", "device", "threads"});
     tune_command.callback([&] { run_tune(jpeg.options); });
 
-    OilPaintSettings paint;
+    ClipSettings paint;
     CLI::App &paint_command = *app.add_subcommand("oilpaint", "Paint a video or a picture in oils");
     add_input_and_output(paint_command, paint.input, paint.output);
     add_verbosity(paint_command);

@@ -91,7 +91,7 @@ Findings estimate(const blockwarp::MotionEstimator &engine, ClipRun &run) {
 
 } // namespace
 
-void run_me(const MeSettings &settings) {
+void run_me(const ClipSettings &settings) {
     EngineOptions options = with_overlay_default(settings.options, !settings.output.path.empty());
     checked_string(BW_ENGINE_ME, options);
     ClipRun run(settings.input, settings.output);

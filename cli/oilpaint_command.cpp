@@ -14,7 +14,7 @@
 
 namespace bw::cli {
 
-void run_oilpaint(const OilPaintSettings &settings) {
+void run_oilpaint(const ClipSettings &settings) {
     if (settings.output.path.empty())
         throw UsageError("-o is required: it names the painting (see --help)");
     const std::string checked = checked_string(BW_ENGINE_OILPAINT, settings.options);

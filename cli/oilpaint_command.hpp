@@ -1,19 +1,10 @@
 // `blockwarp oilpaint`: paints a clip or a picture.
 #pragma once
 
-#include "cli/engine_options.hpp"
-#include "cli/output/output_settings.hpp"
-
-#include <string>
+#include "cli/clip_settings.hpp"
 
 namespace bw::cli {
 
-struct OilPaintSettings {
-    std::string input;
-    OutputSettings output;
-    EngineOptions options;
-};
-
-void run_oilpaint(const OilPaintSettings &settings);
+void run_oilpaint(const ClipSettings &settings);
 
 } // namespace bw::cli

@@ -59,6 +59,12 @@ Struct sized() {
     return empty;
 }
 
+inline bw_device_info describe(const bw_device *device) {
+    auto info = sized<bw_device_info>();
+    check(bw_device_describe(device, &info));
+    return info;
+}
+
 } // namespace detail
 
 // A value as it is written in an option string, such as a path with a colon in it.
@@ -86,13 +92,6 @@ inline std::vector<bw_device_info> devices() {
     while (check(bw_device_query(all.size(), &info)) == BW_OK)
         all.push_back(info);
     return all;
-}
-
-inline bw_device_info describe(const bw_device *device) {
-    bw_device_info info{};
-    info.size = sizeof info;
-    check(bw_device_describe(device, &info));
-    return info;
 }
 
 // A view of 8-bit gray pixels, for reading.
@@ -150,7 +149,7 @@ public:
 
     [[nodiscard]] bw_me *get() const { return handle_.get(); }
     [[nodiscard]] const bw_device *device() const { return bw_me_device(get()); }
-    [[nodiscard]] bw_device_info device_info() const { return describe(device()); }
+    [[nodiscard]] bw_device_info device_info() const { return detail::describe(device()); }
 
     [[nodiscard]] Field estimate(const bw_image &current, const bw_image &reference) const {
         return Field(detail::create<const bw_field>(bw_me_estimate, get(), &current, &reference));
@@ -193,11 +192,7 @@ public:
         const bw_device *device = bw_jpeg_device(get());
         return device ? device : throw Error(BW_ERROR_UNAVAILABLE);
     }
-    [[nodiscard]] bw_device_info device_info() const {
-        auto info = detail::sized<bw_device_info>();
-        check(bw_device_describe(device(), &info));
-        return info;
-    }
+    [[nodiscard]] bw_device_info device_info() const { return detail::describe(device()); }
 
     [[nodiscard]] bw_jpeg_info probe(bw_jpeg_file file) const {
         auto info = detail::sized<bw_jpeg_info>();
@@ -265,7 +260,7 @@ public:
 
     [[nodiscard]] bw_oilpaint *get() const { return handle_.get(); }
     [[nodiscard]] const bw_device *device() const { return bw_oilpaint_device(get()); }
-    [[nodiscard]] bw_device_info device_info() const { return describe(device()); }
+    [[nodiscard]] bw_device_info device_info() const { return detail::describe(device()); }
 
     void adjust(const std::string &options) const {
         check(bw_oilpaint_adjust(get(), options.c_str()));
