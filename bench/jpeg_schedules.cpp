@@ -19,7 +19,7 @@ namespace {
 using blockwarp::JpegDecoder;
 using jpeg::Schedule;
 
-constexpr double kLeastSeconds = 0.005; // Of a measurement.
+constexpr double kWakingSeconds = 0.006;
 constexpr int kScheduleCount = static_cast<int>(Schedule::combined) + 1;
 
 Rgb canvas_for(const Photos &photos) {
@@ -67,20 +67,19 @@ std::vector<double> seconds_per_photo(const Photos &photos, std::span<const Jpeg
     std::vector<std::vector<double>> times(ways.size());
     for (int round = 0; round < rounds; ++round)
         for (std::size_t way = 0; way < ways.size(); ++way) {
-            const auto passes = [&] {
-                double seconds = 0;
-                int done = 0;
-                for (; seconds < kLeastSeconds; ++done)
-                    seconds += seconds_of([&] { std::ranges::for_each(photos.files, ways[way]); });
-                return seconds / done;
-            };
-            const double first = passes(); // A short one also has threads and the GPU to wake.
-            times[way].push_back(first < 4 * kLeastSeconds ? passes() : first);
+            // A short pass is repeated, and the first few only wake the threads and the GPU.
+            for (double spent = 0; spent < 3 * kWakingSeconds;) {
+                const double pass =
+                    seconds_of([&] { std::ranges::for_each(photos.files, ways[way]); });
+                if (spent >= kWakingSeconds || spent + pass >= 3 * kWakingSeconds)
+                    times[way].push_back(pass / count);
+                spent += pass;
+            }
         }
     std::vector<double> medians;
     medians.reserve(times.size());
     for (const std::vector<double> &own : times)
-        medians.push_back(median_of(rounds, [&](int round) { return own[round] / count; }));
+        medians.push_back(median_of(std::ssize(own), [&](int pass) { return own[pass]; }));
     return medians;
 }
 

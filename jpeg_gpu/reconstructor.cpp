@@ -15,24 +15,26 @@ Reconstructor::Reconstructor(const Frame &frame, const Canvas &canvas)
     if (target_.output != kOutputPlanes)
         writer_.emplace(canvas);
 
-    const int upsampled_bytes = round_up(frame.width + kMaxSampling, simd::kRowPadding);
     const auto ring_bytes = [](const Samples &own) { return 3 * own.rows_per_mcu * own.stride; };
+    const auto upsampled_bytes = [](const Samples &own) {
+        return own.upsampling.ratio_x * own.stride;
+    };
     std::size_t bytes = simd::kRowPadding;
     for (int index = 0; index < needed_components_; ++index) {
         const FrameComponent &component = frame.components[index];
         // An odd number of cache lines, so that a block's rows fall into different sets.
-        const int lines = divide_up(component.width, simd::kRowPadding) | 1;
+        const int lines = (divide_up(component.width, simd::kRowPadding) + 1) | 1;
         samples_[index] = {.upsampling = upsampling_of(&frame, index),
                            .rows_per_mcu = component.blocks_y * kBlockSide,
                            .stride = lines * simd::kRowPadding};
-        bytes += ring_bytes(samples_[index]) + upsampled_bytes;
+        bytes += ring_bytes(samples_[index]) + upsampled_bytes(samples_[index]);
     }
     storage_.resize(bytes);
     uint8_t *next = &storage_[-reinterpret_cast<uintptr_t>(storage_.data()) % simd::kRowPadding];
     for (int index = 0; index < needed_components_; ++index) {
         samples_[index].ring = next;
         samples_[index].upsampled = next + ring_bytes(samples_[index]);
-        next = samples_[index].upsampled + upsampled_bytes;
+        next = samples_[index].upsampled + upsampled_bytes(samples_[index]);
     }
 }
 

@@ -50,10 +50,10 @@ const Model &built_in_model() {
         {1, 0.33, 10 * kUs, 0.8 * kNs, 15 * kNs},      // libjpeg
         {1, 0, 8 * kUs, 0.25 * kNs, 8.5 * kNs},        // huffman
         {1, 0, 15 * kUs, 2 * kNs, 45 * kNs},           // progressive
-        {1, 0.5, 5 * kUs, 0.6 * kNs, 0},               // simd
+        {1, 0.5, 3 * kUs, 0.55 * kNs, 0},              // simd
         {1, 0, 11 * kUs, 0, 0},                        // dispatch
         {1, 0, 14 * kUs, 0.047 * kNs, 0},              // device
-        {0, 1, 7 * kUs, 0.019 * kNs, 0},               // transfer
+        {0, 1, 4 * kUs, 0.019 * kNs, 0},               // transfer
         {0, 1, 0.2 * kUs, 0.2 * kNs, 0},               // unstage
         {1, 0, 1, 0, 0},                               // crowding
         {1, 0.33, 220 * kUs, 0.004 * kNs, 0.20 * kNs}, // gpu

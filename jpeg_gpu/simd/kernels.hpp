@@ -18,7 +18,8 @@ void transform_mcu_row(const Frame &frame, int component, const int16_t *coeffic
                        uint8_t *samples, std::ptrdiff_t stride);
 
 // Row `y` at full size, from the component's rows of `count` samples that are nearest and next
-// nearest to it. `out` has room for count * ratio_x.
+// nearest to it. They have kRowPadding more after their padding, and `out` has ratio_x times their
+// room.
 void upsample(Upsampling upsampling, const uint8_t *near, const uint8_t *far, int count, int y,
               uint8_t *out);
 

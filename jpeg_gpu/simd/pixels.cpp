@@ -15,6 +15,11 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// A loop this long is whole vectors. On a small picture, a scalar tail would be most of the row.
+int padded(int count) {
+    return round_up(count, kRowPadding);
+}
+
 template <bool SmoothY>
 void smooth_across(const uint8_t *HWY_RESTRICT near, const uint8_t *HWY_RESTRICT far, int count,
                    uint8_t *HWY_RESTRICT out) {
@@ -28,7 +33,7 @@ void smooth_across(const uint8_t *HWY_RESTRICT near, const uint8_t *HWY_RESTRICT
     };
     // Between two samples lie two pixels; the pixel at each end has one sample alone.
     out[0] = pixel(0, 0, 0);
-    for (std::ptrdiff_t x = 0; x < count - 1; ++x) {
+    for (std::ptrdiff_t x = 0; x < padded(count - 1); ++x) {
         out[2 * x + 1] = pixel(x, x + 1, 1);
         out[2 * x + 2] = pixel(x + 1, x, 0);
     }
@@ -37,7 +42,7 @@ void smooth_across(const uint8_t *HWY_RESTRICT near, const uint8_t *HWY_RESTRICT
 
 template <int Ratio>
 void repeat(const uint8_t *HWY_RESTRICT samples, int count, uint8_t *HWY_RESTRICT out) {
-    for (std::ptrdiff_t x = 0; x < count; ++x)
+    for (std::ptrdiff_t x = 0; x < padded(count); ++x)
         for (int i = 0; i < Ratio; ++i)
             out[Ratio * x + i] = samples[x];
 }
@@ -47,7 +52,7 @@ void upsample_row(Upsampling upsampling, const uint8_t *near, const uint8_t *far
     if (upsampling.smooth_x) {
         (upsampling.smooth_y ? smooth_across<true> : smooth_across<false>)(near, far, count, out);
     } else if (upsampling.smooth_y) {
-        for (int x = 0; x < count; ++x)
+        for (int x = 0; x < padded(count); ++x)
             out[x] = round_smoothed(three_to_one(near[x], far[x]), y & 1);
     } else {
         constexpr std::array kRepeats{repeat<1>, repeat<2>, repeat<3>, repeat<4>};

@@ -227,21 +227,21 @@ private:
         observe(Stage::dispatch, specimen, [&](Stopwatch &watch) {
             send_all(conveyor.emplace(pinned, frame.mcus_y, accelerator_), watch);
         });
-        observe(Stage::device, specimen, [&](Stopwatch &watch) {
-            send_all(conveyor.emplace(on_device, frame.mcus_y, accelerator_), watch);
-            watch.restart();
-            conveyor->finish();
-        });
+        const auto wait_for = [&](const Picture &picture) {
+            return [&](Stopwatch &watch) {
+                send_all(conveyor.emplace(picture, frame.mcus_y, accelerator_), watch);
+                watch.restart();
+                conveyor->finish();
+            };
+        };
+        const double device = observe(Stage::device, specimen, wait_for(on_device));
+        observe_beyond(device, Stage::transfer, specimen, wait_for(pinned));
         conveyor.reset();
 
-        const auto transfer = [&](Stopwatch &) {
+        observe(Stage::unstage, specimen, [&](Stopwatch &watch) {
             const std::shared_ptr<Queue> queue = accelerator_.lend_queue();
             pinned.canvas.copy_from(on_device.canvas, *queue);
             queue->finish();
-        };
-        observe(Stage::transfer, specimen, transfer);
-        observe(Stage::unstage, specimen, [&](Stopwatch &watch) {
-            transfer(watch);
             watch.restart();
             ordinary.canvas.copy_from(pinned.canvas);
         });
