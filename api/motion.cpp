@@ -1,31 +1,11 @@
 // The C API of motion estimation.
-#include "api/boundary.hpp"
-#include "api/devices.hpp"
-#include "me_core/dump/part_mode.hpp"
-#include "me_core/stream.hpp"
+#include "api/motion.hpp"
 
-#include <mutex>
+#include "api/boundary.hpp"
+#include "me_core/dump/part_mode.hpp"
 
 using namespace bw;
 using namespace bw::api;
-
-struct bw_me {
-    bw_me(me::Settings settings, const bw_host &host)
-        : log(host.log, host.log_opaque),
-          device(open_device(settings.device, host.cuda_context, log)),
-          engine(std::move(settings), device.pool),
-          stream(engine) {}
-
-    Log log;
-    bw_device device;
-    me::Engine engine;
-    me::Stream stream;
-    std::mutex turn;
-};
-
-struct bw_picture {
-    std::shared_ptr<const me::Picture> picture;
-};
 
 namespace {
 

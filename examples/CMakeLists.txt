@@ -1,16 +1,19 @@
-foreach(source stream.c pair.cpp paint.c photos.c)
+foreach(source stream.c pair.cpp encoder.cpp paint.c photos.c)
     get_filename_component(name ${source} NAME_WE)
     add_executable(example-${name} ${source})
     target_link_libraries(example-${name} PRIVATE blockwarp::blockwarp)
 endforeach()
 
-# These two move a pattern by a vector that they then have to find.
+# These three move a pattern by a vector that they then have to find.
 add_test(NAME Examples.Stream COMMAND example-stream)
 set_tests_properties(Examples.Stream PROPERTIES PASS_REGULAR_EXPRESSION
                      "frame 4: [0-9]+ blocks, the middle one from \\(-3.00, 0.00\\)")
 add_test(NAME Examples.Pair COMMAND example-pair)
 set_tests_properties(Examples.Pair PROPERTIES PASS_REGULAR_EXPRESSION
                      "64x64 at \\(64, 64\\): \\(5, -2\\), distortion 0")
+add_test(NAME Examples.Encoder COMMAND example-encoder)
+set_tests_properties(Examples.Encoder PROPERTIES PASS_REGULAR_EXPRESSION
+                     "frame 4: [0-9]+ CUs tried, the square from \\(-8.00, 0.00\\)")
 
 # The colour is the mean of what djpeg gives.
 add_test(NAME Examples.Photos COMMAND example-photos LICENSE docs/images/hero.jpg

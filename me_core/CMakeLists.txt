@@ -11,6 +11,8 @@ add_library(blockwarp_me STATIC
     coding/search.cpp
     flow/pyramid.cpp
     flow/search.cpp
+    hints/fitted_policy.cpp
+    hints/hints.cpp
     overlay/display_list.cpp
     overlay/figures.cpp
     overlay/painter.cpp

@@ -12,7 +12,9 @@ Engine::Engine(Settings settings, std::shared_ptr<BufferPool> pool)
       pool_(std::move(pool)),
       uploads_(pool_->device().make_queue()),
       searches_(pool_->device().make_queue()),
-      painter_(settings_, pool_) {}
+      painter_(settings_, pool_) {
+    std::ranges::generate(hint_queues_, [&] { return pool_->device().make_queue(); });
+}
 
 std::shared_ptr<const Picture> Engine::prepare(const Image &image) {
     Batch batch = batch_for(image, pool_, uploads_);
@@ -30,20 +32,29 @@ std::unique_ptr<Field> Engine::search(Search search) {
     return field;
 }
 
-void Engine::check(const Search &search) const {
-    const auto check_owner = [&](const Picture &picture) {
-        if (&picture.preparation().device() != &pool_->device())
+std::unique_ptr<EncoderHints> Engine::request_hints(const HintRequest &request) {
+    for (const auto &list : request.lists)
+        for (const WeightedPicture &reference : list)
+            check(*request.current, *reference.picture);
+    Batch batch(pool_, hint_queues_[hint_requests_++ % hint_queues_.size()]);
+    return std::make_unique<EncoderHints>(std::move(batch), settings_, request);
+}
+
+void Engine::check(const Picture &current, const Picture &reference) const {
+    for (const Picture *picture : {&current, &reference})
+        if (&picture->preparation().device() != &pool_->device())
             fail(BW_ERROR_ARGUMENT, "a picture was prepared by another engine");
-    };
-    check_owner(*search.current);
+    const Plane &ours = current.luma();
+    const Plane &theirs = reference.luma();
+    if (!reference.is_comparable_with(current))
+        fail(BW_ERROR_ARGUMENT,
+             "the picture is {}x{} at {} bits, but its reference is {}x{} at {} bits", ours.width,
+             ours.height, ours.depth, theirs.width, theirs.height, theirs.depth);
+}
+
+void Engine::check(const Search &search) const {
     for (const Reference &reference : search.references) {
-        check_owner(*reference.picture);
-        const Plane &ours = search.current->luma();
-        const Plane &theirs = reference.picture->luma();
-        if (!reference.picture->is_comparable_with(*search.current))
-            fail(BW_ERROR_ARGUMENT,
-                 "the picture is {}x{} at {} bits, but its reference is {}x{} at {} bits",
-                 ours.width, ours.height, ours.depth, theirs.width, theirs.height, theirs.depth);
+        check(*search.current, *reference.picture);
         if (reference.distance == 0 ||
             std::ranges::count(search.references, reference.distance, &Reference::distance) > 1)
             fail(BW_ERROR_ARGUMENT, "distance {}: distances must be distinct and not 0",

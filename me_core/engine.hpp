@@ -1,6 +1,8 @@
-// Motion estimation on one device with one set of options. Not safe for concurrent use.
+// Motion estimation on one device with one set of options. Calls must take turns, unless they say
+// otherwise.
 #pragma once
 
+#include "me_core/hints/hints.hpp"
 #include "me_core/overlay/painter.hpp"
 #include "me_core/plan.hpp"
 
@@ -19,14 +21,21 @@ public:
     // Blocks. Throws unless the search is one that Search allows.
     std::unique_ptr<Field> search(Search search);
 
+    // Queues the work and returns. Any thread may call it at any time.
+    std::unique_ptr<EncoderHints> request_hints(const HintRequest &request);
+
     void draw(const Field &field, const Image &canvas);
 
 private:
+    void check(const Picture &current, const Picture &reference) const;
     void check(const Search &search) const;
 
     Settings settings_;
     std::shared_ptr<BufferPool> pool_;
     std::shared_ptr<Queue> uploads_, searches_;
+    // Requests take these in rotation, so that one need not wait for the one before it.
+    std::array<std::shared_ptr<Queue>, 3> hint_queues_;
+    std::atomic<std::size_t> hint_requests_ = 0;
     Painter painter_;
 };
 

@@ -22,9 +22,7 @@ Plane import_luma(Batch &batch, const Image &image) {
 }
 
 PyramidUse pyramid_use(const Settings &settings) {
-    if (settings.goal == Goal::motion)
-        return PyramidUse::true_motion;
-    return settings.search == SearchMethod::pyramid ? PyramidUse::hints : PyramidUse::scene_cuts;
+    return settings.goal == Goal::motion ? PyramidUse::true_motion : PyramidUse::coding;
 }
 
 } // namespace
@@ -44,6 +42,11 @@ Picture::Picture(Batch batch, const Image &image, const Settings &settings,
       pyramid_(build_pyramid(batch_, luma_, pyramid_use(settings))),
       colours_(std::move(colours)) {
     batch_.seal();
+}
+
+void use_picture(Batch &batch, const std::shared_ptr<const Picture> &picture) {
+    batch.keep(picture);
+    batch.follow(picture->preparation());
 }
 
 } // namespace bw::me

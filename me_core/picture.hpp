@@ -38,4 +38,7 @@ private:
     std::shared_ptr<const ColourCopy> colours_;
 };
 
+// Lets what `batch` queues from now on read the picture.
+void use_picture(Batch &batch, const std::shared_ptr<const Picture> &picture);
+
 } // namespace bw::me

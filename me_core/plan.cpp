@@ -60,12 +60,10 @@ private:
             follow_motion(reference, predictors, matches);
             return;
         }
-        const ExhaustivePass exhaustive{layout_,         current_.luma(), reference.luma(), model_,
-                                        settings_.range, predictors,      matches};
-        if (settings_.search == SearchMethod::full)
-            run(batch_, exhaustive);
-        else
-            search_by_pyramid(batch_, exhaustive, current_.pyramid(), reference.pyramid());
+        search_cheapest(batch_, settings_.search,
+                        {layout_, current_.luma(), reference.luma(), model_, settings_.range,
+                         predictors, matches},
+                        current_.pyramid(), reference.pyramid());
     }
 
     void follow_motion(const Picture &reference, const Vector *predictors, Match *matches) {
@@ -184,11 +182,6 @@ private:
     Partition *partitions_ = nullptr;
 };
 
-void use(Batch &batch, const std::shared_ptr<const Picture> &picture) {
-    batch.keep(picture);
-    batch.follow(picture->preparation());
-}
-
 } // namespace
 
 std::unique_ptr<Field> queue_search(Batch &batch, const Settings &settings, Search search) {
@@ -209,9 +202,9 @@ std::unique_ptr<Field> queue_search(Batch &batch, const Settings &settings, Sear
     std::ranges::sort(search.references, {}, [](const Reference &reference) {
         return std::pair(reference.distance > 0, std::abs(reference.distance));
     });
-    use(batch, search.current);
+    use_picture(batch, search.current);
     for (const Reference &reference : search.references) {
-        use(batch, reference.picture);
+        use_picture(batch, reference.picture);
         if (reference.picture->colours())
             field->references[reference.distance] = reference.picture->colours();
     }

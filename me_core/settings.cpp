@@ -125,9 +125,8 @@ Settings read_settings(std::string_view options) {
         .subpel = values.integer("subpel"),
         .goal = values.choice<Goal>("goal"),
         .metric = values.choice<Metric>("metric"),
-        .lambda = values.has("rate_weight")
-                      ? values.real("rate_weight")
-                      : std::sqrt(0.57 * std::exp2((values.integer("qp") - 12) / 3.0)),
+        .lambda = values.has("rate_weight") ? values.real("rate_weight")
+                                            : lambda_of_qp(values.integer("qp")),
         .direction = values.choice<Direction>("dir"),
         .references = values.integer("refs"),
         .dump = std::string(values.text("dump")),
@@ -143,12 +142,16 @@ Settings read_settings(std::string_view options) {
     return settings;
 }
 
+double lambda_of_qp(int qp) {
+    return std::sqrt(0.57 * std::exp2((qp - 12) / 3.0));
+}
+
 // The weight is rounded at 8 bits, where no qp comes near a tie, and then scaled exactly.
-CostModel cost_model(const Settings &settings, int depth) {
-    const bool squared = settings.metric == kSsd;
-    const double lambda = squared ? settings.lambda * settings.lambda : settings.lambda;
-    const auto weight = static_cast<uint64_t>(std::llround(256 * lambda));
-    return {settings.metric, weight << ((depth - 8) * (squared ? 2 : 1))};
+CostModel cost_model(Metric metric, double lambda, int depth) {
+    const bool squared = metric == kSsd;
+    const auto weight =
+        static_cast<uint64_t>(std::llround(256 * (squared ? lambda * lambda : lambda)));
+    return {metric, weight << ((depth - 8) * (squared ? 2 : 1))};
 }
 
 } // namespace bw::me

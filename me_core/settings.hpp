@@ -40,7 +40,14 @@ const OptionTable &option_table();
 // Throws BW_ERROR_OPTION, naming the option and what it allows.
 Settings read_settings(std::string_view options);
 
+// For SAD at 8 bits.
+double lambda_of_qp(int qp);
+
 // For samples of `depth` bits.
-CostModel cost_model(const Settings &settings, int depth);
+CostModel cost_model(Metric metric, double lambda, int depth);
+
+inline CostModel cost_model(const Settings &settings, int depth) {
+    return cost_model(settings.metric, settings.lambda, depth);
+}
 
 } // namespace bw::me

@@ -142,6 +142,24 @@ private:
 
 using Picture = detail::Owner<bw_picture, bw_picture_destroy>;
 
+class Hints {
+public:
+    explicit Hints(bw_hints *owned) : handle_(owned) {}
+
+    [[nodiscard]] bw_hints *get() const { return handle_.get(); }
+    void wait() const { check(bw_hints_wait(get(), 1)); }
+    [[nodiscard]] bool ready() const { return check(bw_hints_wait(get(), 0)) == BW_OK; }
+    [[nodiscard]] const bw_cu_hint *cu(int x, int y, int side) const {
+        return bw_hints_cu(get(), x, y, side);
+    }
+    [[nodiscard]] const bw_pu_hint *pus(const bw_cu_hint *cu, int list, int reference) const {
+        return bw_hints_pus(get(), cu, list, reference);
+    }
+
+private:
+    detail::Owner<bw_hints, bw_hints_destroy> handle_;
+};
+
 class MotionEstimator {
 public:
     explicit MotionEstimator(const std::string &options = "", const bw_host *host = nullptr)
@@ -176,6 +194,9 @@ public:
     }
     [[nodiscard]] Field search(const bw_search &search) const {
         return Field(detail::create<const bw_field>(bw_me_search, get(), &search));
+    }
+    [[nodiscard]] Hints request_hints(const bw_hint_request &request) const {
+        return Hints(detail::create<bw_hints>(bw_me_request_hints, get(), &request));
     }
 
 private:

@@ -52,17 +52,19 @@ DescendPass find_tiles(Batch &batch, const ExhaustivePass &goal, const Pyramid &
 
 } // namespace
 
-void search_by_pyramid(Batch &batch, const ExhaustivePass &goal, const Pyramid &current,
-                       const Pyramid &reference) {
+void search_cheapest(Batch &batch, SearchMethod method, const ExhaustivePass &goal,
+                     const Pyramid &current, const Pyramid &reference) {
     const auto search_within = [&](int range, const uint8_t *wanted) {
         ExhaustivePass pass = goal;
         pass.range = std::min(goal.range, range);
         pass.wanted = wanted;
         run(batch, pass);
     };
-    search_within(kNearRange, nullptr);
-    if (goal.range <= kNearRange)
+    if (method == SearchMethod::full || goal.range <= kNearRange) {
+        run(batch, goal);
         return;
+    }
+    search_within(kNearRange, nullptr);
 
     const DescendPass descent = find_tiles(batch, goal, current, reference);
     const Grid ctus{goal.layout.ctu_columns, goal.layout.ctu_rows};

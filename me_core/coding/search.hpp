@@ -8,11 +8,12 @@
 
 #include "me_core/flow/pyramid.hpp"
 #include "me_core/passes/exhaustive.h"
+#include "me_core/settings.hpp"
 
 namespace bw::me {
 
-// Queues passes that fill in `goal.matches`, as the exhaustive pass itself would.
-void search_by_pyramid(Batch &batch, const ExhaustivePass &goal, const Pyramid &current,
-                       const Pyramid &reference);
+// Queues passes that fill in `goal.matches`: for search=full, the exhaustive pass itself.
+void search_cheapest(Batch &batch, SearchMethod method, const ExhaustivePass &goal,
+                     const Pyramid &current, const Pyramid &reference);
 
 } // namespace bw::me

@@ -41,8 +41,7 @@ void add_slopes(Batch &batch, Level &level) {
 Pyramid build_pyramid(Batch &batch, const Plane &luma, PyramidUse use) {
     Pyramid pyramid{};
     pyramid.cut_level = level_within(luma, kCutSide);
-    pyramid.top = use == PyramidUse::scene_cuts ? pyramid.cut_level
-                                                : std::max(level_within(luma, kTopSide), kLeastTop);
+    pyramid.top = std::max(level_within(luma, kTopSide), kLeastTop);
     for (int index = 0; index <= pyramid.top; ++index) {
         Level &level = pyramid.levels[index];
         if (index > 0)

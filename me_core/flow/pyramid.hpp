@@ -17,8 +17,8 @@ struct Pyramid {
     int cut_level;                        // Where scene cuts are judged.
 };
 
-// Each use needs all that the one before it does.
-enum class PyramidUse { scene_cuts, hints, true_motion };
+// True motion needs all that coding does, and slopes at every level.
+enum class PyramidUse { coding, true_motion };
 
 // Queues the passes in `batch`, which owns the memory.
 Pyramid build_pyramid(Batch &batch, const Plane &luma, PyramidUse use);

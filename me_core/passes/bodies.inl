@@ -17,3 +17,5 @@
 #include "me_core/passes/partition.inl"
 #include "me_core/passes/refine.inl"
 #include "me_core/passes/report.inl"
+
+#include "me_core/hints/bodies.inl"

@@ -5,6 +5,7 @@
 
 #include "me_core/coding/passes.h"
 #include "me_core/flow/passes.h"
+#include "me_core/hints/passes.h"
 #include "me_core/interpolation.h"
 #include "me_core/overlay/composite.h"
 #include "me_core/overlay/prediction.h"
@@ -31,6 +32,7 @@
     X(CompositePass, composite_bin, 32, CompositeScratch)
 
 #define BW_ME_PASSES(X)                                                                            \
-    BW_ME_SEARCH_PASSES(X) BW_ME_CODING_PASSES(X) BW_ME_FLOW_PASSES(X) BW_ME_OVERLAY_PASSES(X)
+    BW_ME_SEARCH_PASSES(X)                                                                         \
+    BW_ME_CODING_PASSES(X) BW_ME_FLOW_PASSES(X) BW_ME_HINT_PASSES(X) BW_ME_OVERLAY_PASSES(X)
 
 #endif

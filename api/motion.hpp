@@ -1,0 +1,25 @@
+// The handles of motion estimation.
+#pragma once
+
+#include "api/devices.hpp"
+#include "me_core/stream.hpp"
+
+#include <mutex>
+
+struct bw_me {
+    bw_me(bw::me::Settings settings, const bw_host &host)
+        : log(host.log, host.log_opaque),
+          device(bw::api::open_device(settings.device, host.cuda_context, log)),
+          engine(std::move(settings), device.pool),
+          stream(engine) {}
+
+    bw::Log log;
+    bw_device device;
+    bw::me::Engine engine;
+    bw::me::Stream stream;
+    std::mutex turn;
+};
+
+struct bw_picture {
+    std::shared_ptr<const bw::me::Picture> picture;
+};

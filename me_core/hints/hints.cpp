@@ -1,0 +1,165 @@
+#include "me_core/hints/hints.hpp"
+
+#include "me_core/backends.hpp"
+#include "me_core/coding/search.hpp"
+#include "runtime/transfer.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <numeric>
+#include <thread>
+
+namespace bw::me {
+namespace {
+
+// A driver waits by spinning, on a core that the encoder has work for.
+constexpr std::chrono::microseconds kNap{200};
+
+const Plane &top_bits(const Pyramid &pyramid) {
+    return pyramid.levels[0].luma;
+}
+
+CostModel model_at(Metric metric, int qp) {
+    return cost_model(metric, lambda_of_qp(qp), 8);
+}
+
+// Fills in the slice's lists, and returns what their numbers stand for.
+std::vector<WeightedPicture> number_references(const HintRequest &request, Slice &slice) {
+    std::vector<WeightedPicture> distinct;
+    for (int list = 0; list < 2; ++list) {
+        for (const WeightedPicture &reference : request.lists[list]) {
+            const auto number = std::ranges::find(distinct, reference) - distinct.begin();
+            if (number == std::ssize(distinct))
+                distinct.push_back(reference);
+            slice.lists[list][slice.list_lengths[list]++] = static_cast<uint8_t>(number);
+        }
+    }
+    return distinct;
+}
+
+// Fills in the slice's QPs, and returns their mean.
+int describe_quantisation(Batch &batch, const HintRequest &request, Slice &slice) {
+    slice.qp = request.qp;
+    for (int qp = 0; qp < kQps; ++qp)
+        slice.bit_costs[qp] = static_cast<uint16_t>(model_at(kSatd, qp).weight);
+    if (!request.qp_offsets)
+        return request.qp;
+    const int blocks =
+        divide_up(slice.layout.width, kQpBlockSize) * divide_up(slice.layout.height, kQpBlockSize);
+    slice.qp_offsets = upload(batch, std::span(request.qp_offsets, blocks));
+    const int sum = std::reduce(request.qp_offsets, request.qp_offsets + blocks, 0);
+    return std::clamp(request.qp + sum / blocks, 0, kQps - 1);
+}
+
+Pyramid weighted_pyramid(Batch &batch, const WeightedPicture &reference) {
+    use_picture(batch, reference.picture);
+    if (reference.weight_change == 0 && reference.offset == 0)
+        return reference.picture->pyramid();
+    const Plane &source = top_bits(reference.picture->pyramid());
+    const Plane target = allocate_plane(batch, source.width, source.height, 8);
+    run(batch, WeightPass{{1, stored_side(source.height)},
+                          source,
+                          target,
+                          (1 << kWeightShift) + reference.weight_change,
+                          reference.offset});
+    return build_pyramid(batch, target, PyramidUse::coding);
+}
+
+// A table in device memory that comes back to the host.
+template <class T>
+struct Result {
+    Result(Batch &batch, std::size_t count)
+        : bytes(count * sizeof(T)),
+          host(batch.allocate_shared(bytes, Memory::pinned)),
+          device(batch.device().is_host() ? host->data<T>() : batch.allocate<T>(count)) {}
+
+    std::shared_ptr<Buffer> download(Batch &batch) const {
+        if (!batch.device().is_host())
+            batch.queue().copy_bytes(host->data(), device, bytes);
+        return host;
+    }
+
+    std::size_t bytes;
+    std::shared_ptr<Buffer> host;
+    T *device;
+};
+
+} // namespace
+
+EncoderHints::EncoderHints(Batch batch, const Settings &settings, const HintRequest &request) {
+    use_picture(batch, request.current);
+    const Pyramid &current = request.current->pyramid();
+    slice_.current = top_bits(current);
+    const Layout layout = slice_.layout =
+        make_layout(slice_.current.width, slice_.current.height, 0);
+    const int ctus = ctu_count(layout);
+    const std::size_t slots = slot_count(layout);
+    const std::size_t cus = std::size_t{kCusPerCtu} * ctus;
+    const int mean_qp = describe_quantisation(batch, request, slice_);
+    const std::vector<WeightedPicture> references = number_references(request, slice_);
+
+    SubpelPass subpel{{ctus * static_cast<int>(references.size()), kCusPerCtu}, slice_};
+    BorrowPass borrow{subpel.grid, slice_};
+    const Result<CuHint> cu_hints(batch, cus);
+    AppraisePass appraise{.grid = {ctus, kCusPerCtu},
+                          .slice = slice_,
+                          .costs = batch.allocate<CuCosts>(cus),
+                          .hints = cu_hints.device};
+    std::vector<Result<PuHint>> pu_hints;
+    for (std::size_t i = 0; i < references.size(); ++i) {
+        const Pyramid pyramid = weighted_pyramid(batch, references[i]);
+        auto *matches = batch.allocate<Match>(slots);
+        search_cheapest(batch, settings.search,
+                        {layout, slice_.current, top_bits(pyramid), model_at(kSad, mean_qp),
+                         settings.range, nullptr, matches},
+                        current, pyramid);
+        const Searched searched{top_bits(pyramid), matches, batch.allocate<PuHint>(slots),
+                                pu_hints.emplace_back(batch, slots).device,
+                                batch.allocate<CuFit>(cus)};
+        subpel.references[i] = borrow.references[i] = searched;
+        appraise.pus[i] = searched.cheapest;
+        appraise.fits[i] = searched.fits;
+    }
+    run(batch, subpel);
+    run(batch, borrow);
+    run(batch, appraise);
+    run(batch,
+        AdvisePass{appraise.grid, slice_, request.square_only, request.full_rdo, request.haste,
+                   upload(batch, std::span(&kFittedPolicy, 1)), appraise.costs, appraise.hints});
+
+    cus_ = cu_hints.download(batch);
+    for (const Result<PuHint> &table : pu_hints)
+        pus_.push_back(table.download(batch));
+    batch.seal();
+    batch_.emplace(std::move(batch));
+}
+
+bool EncoderHints::wait(bool block) {
+    while (!ready_) {
+        if (const std::scoped_lock lock(waiting_); !batch_ || batch_->done()) {
+            batch_.reset();
+            ready_ = true;
+            break;
+        }
+        if (!block)
+            return false;
+        std::this_thread::sleep_for(kNap);
+    }
+    return true;
+}
+
+const CuHint *EncoderHints::cu(int x, int y, int side) const {
+    const bool is_cu_side = side >= kTileSize && side <= kCtuSize && (side & (side - 1)) == 0;
+    if (!ready_ || !is_cu_side || ((x | y) & (side - 1)) != 0)
+        return nullptr;
+    const int index = cu_index_at(slice_.layout, x, y, side);
+    return index < 0 ? nullptr : cus_->data<CuHint>() + index;
+}
+
+const PuHint *EncoderHints::pus(const CuHint &cu, int list, int place) const {
+    if (list < 0 || list > 1 || place < 0 || place >= slice_.list_lengths[list])
+        return nullptr;
+    return pus_[slice_.lists[list][place]]->data<PuHint>() + cu.first_slot;
+}
+
+} // namespace bw::me
