@@ -8,6 +8,8 @@
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
+# shellcheck source=scripts/third-party.sh
+source "$scripts/third-party.sh"
 
 prefix=$(realpath -m "$1")
 series=${2:-$ffmpeg_series}
@@ -23,8 +25,6 @@ flags=(--cc='ccache cc' --enable-shared --disable-static --disable-debug --disab
     --disable-autodetect '--extra-ldflags=-Wl,--disable-new-dtags' --enable-libblockwarp
     "${flags[@]}")
 
-digest() { sha256sum | cut -d ' ' -f 1; }
-
 find_tarball() {
     if [[ -n ${BLOCKWARP_FFMPEG_TARBALL:-} && -z $variant ]]; then
         realpath -e "$BLOCKWARP_FFMPEG_TARBALL"
@@ -33,14 +33,6 @@ find_tarball() {
         warn "FFmpeg $series could not be downloaded; trying 7.1"
         "$scripts/fetch-source.sh" ffmpeg 7.1
     fi
-}
-
-unpack() {
-    [[ ! -d $2 ]] || return 0
-    rm -rf "$2.partial"
-    mkdir -p "$2.partial"
-    tar -xf "$1" -C "$2.partial" --strip-components=1
-    mv "$2.partial" "$2"
 }
 
 provide_nvidia_headers() {
@@ -54,32 +46,6 @@ provide_nvidia_headers() {
         make -s -C "$work/nv-codec-headers" install PREFIX="$deps"
     fi
     flags+=(--enable-ffnvcodec --enable-nvdec --enable-cuvid --enable-nvenc)
-}
-
-provide_stub() {
-    local soname
-    soname=libblockwarp.so.$(sed -n 's/^#define BW_VERSION_MAJOR //p' "$root"/include/blockwarp/core.h)
-    mkdir -p "$deps/lib/pkgconfig"
-    install -C -D -m 644 -t "$deps/include/blockwarp" "$root"/include/blockwarp/*.h
-    sed -nE 's/^BW_API [^(]*\b(bw_\w+)\(.*/void \1(void) {}/p' "$root"/include/blockwarp/*.h |
-        cc -x c -shared -fPIC -Wl,-soname,"$soname" -o "$deps/lib/$soname" -
-    ln -sf "$soname" "$deps/lib/libblockwarp.so"
-    printf '%s\n' 'Name: blockwarp' 'Description: A stub to link against' 'Version: 0' \
-        "Cflags: -I$deps/include" "Libs: -L$deps/lib -lblockwarp" >"$deps/lib/pkgconfig/blockwarp.pc"
-}
-
-# Keeps a command's output in the log, shows how far a compilation has come, and explains a failure.
-logged() {
-    "$@" 2>&1 | tee "$work/log" | {
-        local line count=0
-        while read -r line; do
-            if [[ $line =~ ^(CC|X86ASM|AS)[[:space:]] ]] && ((++count % 100 == 0)); then
-                echo "    $count files compiled (a full build has about 2,500)" >&2
-            fi
-        done
-    } && return
-    tail -n 30 "$work/log" >&2
-    die "building FFmpeg failed; the whole log is $work/log"
 }
 
 configure() {
@@ -111,14 +77,14 @@ name=$(basename "$tarball" | sed -E 's/(\.orig)?\.tar.*//; s/_/-/')$variant
 work=$cache/$name
 deps=$work/deps
 lock "$name"
-export PKG_CONFIG_PATH=$deps/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+export PKG_CONFIG_PATH=$deps/lib/pkgconfig:$prefix/x265-tree/deps/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 # Through the environment, because no quoting gets $ORIGIN past both configure and make.
 # shellcheck disable=SC2016
 export LD_RUN_PATH='$ORIGIN/../lib'
 
 unpack "$tarball" "$work/src"
 provide_nvidia_headers
-provide_stub
+provide_stub "$deps"
 "$root/ffmpeg_filter/graft.sh" "$work/src"
 cd "$work/src"
 configure

@@ -8,6 +8,7 @@ venv=$cache/venv
 export NVJPEG_ROOT=${NVJPEG_ROOT:-$cache/nvjpeg/nvidia/cu13}
 jobs=${BLOCKWARP_JOBS:-$(nproc)}
 ffmpeg_series=9.0
+x265_series=4.1
 llvm_version=22
 
 step() { printf '==> %s\n' "$*" >&2; }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Prints the path of a verified source tarball, which it downloads into the cache if need be.
-# usage: fetch-source.sh ffmpeg SERIES | fetch-source.sh nv-codec-headers SERIES
+# usage: fetch-source.sh ffmpeg|x265|nv-codec-headers SERIES
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
@@ -8,21 +8,25 @@ source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 package=$1 series=$2
 downloads=$cache/downloads
 
-declare -A ffmpeg_releases=(
-    [7.1]="7.1.5 de668509caf9e35e3cd162473441fdb29538c6d96ed080292b3cf9e6fc5d558f"
-    [8.1]="8.1.2 464beb5e7bf0c311e68b45ae2f04e9cc2af88851abb4082231742a74d97b524c"
-    [9.0]="9.0.2 8c3850283eb25fa026482078a04051e0be17347b09ef81a0849bec15a96e002e"
+declare -A releases=(
+    [ffmpeg-7.1]="7.1.5 de668509caf9e35e3cd162473441fdb29538c6d96ed080292b3cf9e6fc5d558f"
+    [ffmpeg-8.1]="8.1.2 464beb5e7bf0c311e68b45ae2f04e9cc2af88851abb4082231742a74d97b524c"
+    [ffmpeg-9.0]="9.0.2 8c3850283eb25fa026482078a04051e0be17347b09ef81a0849bec15a96e002e"
+    [x265-4.1]="4.1 a31699c6a89806b74b0151e5e6a7df65de4b49050482fe5ebf8a4379d7af8f29"
 )
 
 cached() { compgen -G "$downloads/${package}_$series.*.tar.*" | sort -V | tail -n 1; }
 
 from_upstream() {
-    local version checksum file
-    [[ $package == ffmpeg && -v ffmpeg_releases[$series] ]] || return
-    read -r version checksum <<<"${ffmpeg_releases[$series]}"
-    file=$scratch/ffmpeg_$version.orig.tar.xz
-    curl --fail --location --progress-bar --connect-timeout 15 --output "$file" \
-        "https://ffmpeg.org/releases/ffmpeg-$version.tar.xz" &&
+    local version checksum url file
+    [[ -v releases[$package-$series] ]] || return
+    read -r version checksum <<<"${releases[$package-$series]}"
+    case $package in
+    ffmpeg) url=https://ffmpeg.org/releases/ffmpeg-$version.tar.xz ;;
+    x265) url=https://download.videolan.org/pub/videolan/x265/x265_$version.tar.gz ;;
+    esac
+    file=$scratch/${package}_$version.orig.tar.${url##*.}
+    curl --fail --location --progress-bar --connect-timeout 15 --output "$file" "$url" &&
         sha256sum --check --quiet <<<"$checksum  $file" &&
         mv "$file" "$downloads"
 }

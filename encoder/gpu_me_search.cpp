@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What takes the place of x265's motion search for one PU.
+//
+// Hints come from source pictures and guessed predictors. So each is scored again here, on the
+// reconstruction and beside the two real predictors, and the best of a list takes one step
+// downhill. All of this is on luma alone, as with subme=2; the mode decision that follows counts
+// chroma.
+#include "search.h"
+
+#include <blockwarp/hints.h>
+
+#include <algorithm>
+#include <array>
+
+namespace X265_NS {
+namespace {
+
+constexpr uint32_t kPredictorBits = 1;
+
+// One PU's search in one list, by SATD and rate.
+class Descent {
+public:
+    Descent(MotionEstimate &estimator, MV least, MV most)
+        : estimator_(estimator), least_(least), most_(most) {}
+
+    struct Reference {
+        int place;
+        int place_cost; // Of the bits that name it.
+        ReferencePlanes *planes;
+        const MV *predictors;
+    };
+
+    void start(const Reference &reference, MV hinted) {
+        const MV *predictors = reference.predictors;
+        offer(reference, predictors[0]);
+        if (predictors[1] != predictors[0])
+            offer(reference, predictors[1]);
+        if (hinted != predictors[0] && hinted != predictors[1])
+            offer(reference, hinted);
+    }
+
+    // A quarter pixel along each axis. Where one side is better, the other is not tried.
+    void step() {
+        const Reference reference = reference_;
+        for (const MV axis : {MV(1, 0), MV(0, 1)})
+            if (!offer(reference, vector_ + axis))
+                offer(reference, vector_ - axis);
+    }
+
+    [[nodiscard]] int place() const { return reference_.place; }
+    [[nodiscard]] MV vector() const { return vector_; }
+    [[nodiscard]] int satd() const { return satd_; }
+    [[nodiscard]] int cost() const { return cost_; }
+    [[nodiscard]] int predictor() const { return nearer_predictor(reference_, vector_); }
+
+private:
+    [[nodiscard]] int rate(MV predictor, MV vector) const {
+        estimator_.setMVP(predictor);
+        return estimator_.mvcost(vector);
+    }
+
+    [[nodiscard]] int nearer_predictor(const Reference &reference, MV vector) const {
+        return rate(reference.predictors[1], vector) < rate(reference.predictors[0], vector);
+    }
+
+    bool offer(const Reference &reference, MV vector) {
+        vector = vector.clipped(least_, most_);
+        const int overhead = reference.place_cost + std::min(rate(reference.predictors[0], vector),
+                                                             rate(reference.predictors[1], vector));
+        if (overhead >= cost_)
+            return false;
+        const int satd = estimator_.hinted_satd(reference.planes, vector);
+        if (satd + overhead >= cost_)
+            return false;
+        reference_ = reference;
+        vector_ = vector;
+        satd_ = satd;
+        cost_ = satd + overhead;
+        return true;
+    }
+
+    MotionEstimate &estimator_;
+    MV least_, most_;
+
+    Reference reference_{};
+    MV vector_{0, 0};
+    int satd_ = 0, cost_ = MotionEstimate::COST_MAX;
+};
+
+} // namespace
+
+int MotionEstimate::hinted_satd(ReferencePlanes *planes, const MV &vector) {
+    const PicYuv &picture = *planes->reconPic;
+    blockOffset = picture.getLumaAddr(ctuAddr, absPartIdx) - picture.getLumaAddr(0);
+    return subpelCompare(planes, vector, satd);
+}
+
+void Search::search_hinted(Mode &mode, const CUGeom &geometry, int part, uint32_t limit,
+                           uint32_t merge_cost) {
+    CUData &cu = mode.cu;
+    const bw_cu_hint *hint = m_hints->of_cu(*cu.m_encData->getPicCTU(cu.m_cuAddr), geometry);
+    const int index = bw_pu_index(cu.m_partSize[0], part);
+    const int lists = m_slice->isInterB() ? 2 : 1;
+
+    // All that the picture's margins, frame threads, slices and intra refresh allow.
+    MV least;
+    MV most;
+    m_vertRestriction = false;
+    setSearchRange(cu, MV(0, 0), BW_MAX_PICTURE_SIDE / 8, least, most);
+
+    for (int list = 0; list < lists; ++list) {
+        MotionData &best = mode.bestME[part][list];
+        best.ref = -1;
+        // What limit-refs allows: 16 bits a list, and none at all for no limit.
+        const uint32_t allowed = (limit ? limit : MAX_UINT) >> 16 * list & 0xffff;
+        if (!allowed)
+            continue;
+        const uint32_t advised = hint->references[index][list];
+        const uint32_t places = advised & allowed ? advised & allowed : advised;
+        const int length = m_slice->m_numRefIdx[list];
+        Descent descent(m_me, least.toQPel(), most.toQPel());
+        for (int place = 0; place < length; ++place) {
+            if (!(places >> place & 1))
+                continue;
+            MV *predictors = mode.amvpCand[list][place];
+            std::array<MV, (MD_ABOVE_LEFT + 1) * 2 + 2> neighbours;
+            cu.getPMV(mode.interNeighbours, list, place, predictors, neighbours.data());
+            const bw_vector mv = bw_hints_pus(m_hints->handle, hint, list, place)[index].mv;
+            descent.start({place, static_cast<int>(m_rdCost.getCost(getTUBits(place, length))),
+                           &m_slice->m_mref[list][place], predictors},
+                          MV(mv.x, mv.y));
+        }
+        if (static_cast<uint32_t>(descent.cost()) < merge_cost)
+            descent.step();
+
+        best.ref = descent.place();
+        best.mv = descent.vector();
+        best.mvpIdx = descent.predictor();
+        best.mvp = mode.amvpCand[list][best.ref][best.mvpIdx];
+        m_me.setMVP(best.mvp);
+        best.mvCost = m_me.mvcost(best.mv);
+        best.bits = static_cast<int>(m_listSelBits[list] + kPredictorBits +
+                                     getTUBits(best.ref, length) + m_me.bitcost(best.mv));
+        best.cost = descent.satd() + m_rdCost.getCost(best.bits);
+    }
+    x265_emms();
+}
+
+} // namespace X265_NS
