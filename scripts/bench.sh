@@ -21,3 +21,13 @@ install -D -m 644 "$build/bench.json" "$results"
 "$venv/bin/python" "$root/bench/report.py"
 "$venv/bin/python" "$root/bench/plot_schedules.py"
 step "Rewrote $results and docs/performance.md"
+
+if ! nvidia-smi &>/dev/null || [[ -z ${BLOCKWARP_TEST_DATA:-} ]]; then
+    warn "x265's benchmark needs a GPU and BLOCKWARP_TEST_DATA, and was skipped"
+    exit 0
+fi
+step "Measuring x265, which takes over an hour of CPU time"
+"$venv/bin/python" "$root/bench/encoder/measure.py" --programs "$build/bin" >"$build/encoder.json"
+install -D -m 644 "$build/encoder.json" "$root/bench/results/encoder/results.json"
+"$venv/bin/python" "$root/bench/encoder/summarise.py"
+step "Rewrote bench/results/encoder/results.json and docs/encoder.md"

@@ -87,6 +87,16 @@ def filter_units(build: Path) -> Iterator[Unit]:
         yield Unit(source, [*flags, f"-isystem{tree}/src/{library}"])
 
 
+def encoder_units(build: Path) -> Iterator[Unit]:
+    """The graft, which x265's own build compiles."""
+    tree = (build / "x265-tree").resolve()
+    flags = ["-std=gnu++17", "-DX265_NS=x265", "-DX265_DEPTH=8", f"-I{ROOT}/include"]
+    folders = ("8-bit", "src/source", "src/source/common", "src/source/encoder")
+    flags += [f"-isystem{tree}/{folder}" for folder in folders]
+    for source in (ROOT / "encoder").rglob("*.cpp"):
+        yield Unit(source, flags)
+
+
 def check(unit: Unit, tool: str, mark: Path) -> bool:
     command = [tool, "--quiet", str(unit.source), "--", *unit.flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -108,9 +118,8 @@ def main() -> int:
     args = parser.parse_args()
 
     named = {file.resolve() for file in args.files}
-    by_source = {
-        unit.source: unit for unit in (*cmake_units(args.build), *filter_units(args.build))
-    }
+    kinds = (cmake_units, filter_units, encoder_units)
+    by_source = {unit.source: unit for kind in kinds for unit in kind(args.build)}
     units = [unit for unit in by_source.values() if named.intersection(unit.project_files)]
 
     version = subprocess.check_output([args.tool, "--version"], text=True)

@@ -24,3 +24,8 @@ if(BLOCKWARP_CLANG)
                      ${CMAKE_CURRENT_SOURCE_DIR}/me_core/portable_passes.cl
                      ${CMAKE_CURRENT_SOURCE_DIR}/painterly/portable_passes.cl)
 endif()
+
+add_library(blockwarp-tests-failing-device MODULE encoder/failing_device.c)
+set_target_properties(blockwarp-tests-failing-device PROPERTIES PREFIX "")
+target_include_directories(blockwarp-tests-failing-device PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(blockwarp-tests-failing-device PRIVATE ${CMAKE_DL_LIBS})

@@ -65,6 +65,24 @@ def blockwarp_scene():
 
 
 @pytest.fixture(scope="session")
+def x265():
+    return Program("x265", "--no-progress")
+
+
+@pytest.fixture(scope="session")
+def stock_x265():
+    if not (BIN / "x265-stock").exists():
+        pytest.skip("only ./dev test builds the ungrafted x265")
+    return Program("x265-stock", "--no-progress")
+
+
+@pytest.fixture(scope="session")
+def modules():
+    """Gives the LD_PRELOAD that adds one of the built modules."""
+    return lambda name: f"{os.environ.get('LD_PRELOAD', '')} {BIN.parent / 'lib' / name}"
+
+
+@pytest.fixture(scope="session")
 def test_data():
     """The folder of real data, which holds video/ and flow/."""
     folder = os.environ.get("BLOCKWARP_TEST_DATA")

@@ -1,0 +1,36 @@
+/* Preloaded into x265: the call that BLOCKWARP_FAIL_IN names fails the third time that it is made,
+ * as it would if the GPU were lost. */
+#define _GNU_SOURCE
+#include <blockwarp/hints.h>
+
+#include <dlfcn.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int fails(const char *function) {
+    static atomic_int calls;
+    const char *chosen = getenv("BLOCKWARP_FAIL_IN");
+    return chosen && strcmp(chosen, function) == 0 && ++calls == 3;
+}
+
+#define FAIL_OR_FORWARD(function, ...)                                                             \
+    __typeof__(function) *real = NULL;                                                             \
+    *(void **)&real = dlsym(RTLD_NEXT, #function);                                                 \
+    return fails(#function) ? BW_ERROR_DEVICE : real(__VA_ARGS__)
+
+bw_status bw_me_prepare(bw_me *me, const bw_image *image, bw_picture **picture) {
+    FAIL_OR_FORWARD(bw_me_prepare, me, image, picture);
+}
+
+bw_status bw_me_request_hints(bw_me *me, const bw_hint_request *request, bw_hints **hints) {
+    FAIL_OR_FORWARD(bw_me_request_hints, me, request, hints);
+}
+
+bw_status bw_hints_wait(bw_hints *hints, int block) {
+    FAIL_OR_FORWARD(bw_hints_wait, hints, block);
+}
+
+const char *bw_error_message(void) {
+    return "the GPU fell off the bus";
+}
