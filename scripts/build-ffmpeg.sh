@@ -58,7 +58,8 @@ configure() {
     } | digest)
     [[ $settings != "$(cat "$work/configured" 2>/dev/null)" ]] || return 0
     step "Configuring $name"
-    rm -f "$work/configured"
+    # make does not notice when a wrapper's library changes under it.
+    rm -f "$work/configured" libavcodec/lib*.o
     logged ./configure "${flags[@]}"
     echo "$settings" >"$work/configured"
 }

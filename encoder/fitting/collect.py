@@ -14,9 +14,11 @@ from traces import PRESETS, RECORD, sample
 
 # Three of the benchmark's five clips, mostly in other frames than it takes.
 EXCERPTS = {
-    "street": ("street_1080p.264", "trim=start_frame=33,crop=1280:704"),
+    "street": ("street_1080p.264", "trim=start_frame=33,crop=960:576"),
     "small-street": ("street_1080p.264", "trim=start_frame=33,scale=640:360"),
     "bunny": ("bbb_720p.mp4", "trim=start_frame=70"),
+    "fading-bunny": ("bbb_720p.mp4", "trim=start_frame=100,scale=640:360,fade=in:0:40"),
+    "soft-steel": ("tears_of_steel_cuts.webm", "trim=start_frame=270,scale=1600:-2,crop=960:512"),
     "steel": ("tears_of_steel_cuts.webm", "trim=start_frame=150"),
     "late-steel": ("tears_of_steel_cuts.webm", "trim=start_frame=400"),
 }

@@ -20,7 +20,7 @@ RECORD = np.dtype(
         ("stands_for", "f4"),
     ]
 )
-KEPT_OF_AN_ENCODE = 9000
+KEPT_OF_AN_ENCODE = 8000
 
 # Pruning leaves about this share of the time of the trials that depend on another.
 SURVIVING_TIME = 0.5
