@@ -110,6 +110,14 @@ before 'Analyze CTU rows' '    m_top->m_gpuMe.await(m_hints);'
 before 'Initialize restrict on MV range' '    tld.analysis.m_hints = &m_hints;'
 save
 
+# In a picture one CTU wide, x265 leaves two corners of a reference's margin unfilled, and a vector
+# into them decodes differently. `off` keeps that, as it keeps all of x265's bits.
+
+edit encoder/framefilter.cpp
+before 'First column need extension left' \
+    '    if (m_frameFilter->m_numCols == 1 && m_frameFilter->m_param->gpuMe) { copySizeY += lumaMarginX; copySizeC += chromaMarginX; }'
+save
+
 # The search. The hints have tried the zero vector already.
 
 edit encoder/motion.h

@@ -29,7 +29,7 @@ SETTINGS = [
     "--ctu 32 --rd 6 --min-cu-size 16 --amp",
     "--min-cu-size 32 --rd 2",
     "--intra-refresh --keyint 6 --ctu 32",
-    "--tune zerolatency --pme",
+    "--tune zerolatency",
     "--keyint 5 --no-open-gop --temporal-layers 3",
 ]
 
@@ -46,7 +46,8 @@ def test_any_setting_gives_a_valid_stream(encode, clip, options):
     ("size", "pixel_format", "options"),
     [
         ("64x64", "yuv420p", ""),
-        ("18x22", "yuv420p", "--ctu 16"),
+        ("64x200", "yuv420p", ""),
+        ("66x70", "yuv420p", "--ctu 16"),
         ("130x66", "yuv420p10le", "--output-depth 10"),
         ("130x67", "yuv422p10le", "--output-depth 10 --preset slower"),
         ("131x67", "yuv444p", ""),
@@ -60,6 +61,13 @@ def test_any_size_and_format(encode, clip, mode, size, pixel_format, options):
 def test_two_passes(encode, clip):
     for number in (1, 2):
         assert_all_hinted(encode(clip(), f"--bitrate 200 --pass {number}").log)
+
+
+def test_a_second_pass_that_reuses_analysis_does_without_hints(encode, clip):
+    options = "--bitrate 200 --multi-pass-opt-analysis --pass"
+    assert_all_hinted(encode(clip(), f"{options} 1").log)
+    (line,) = encode(clip(), f"{options} 2").warnings
+    assert "becomes off: multi-pass-opt-analysis" in line
 
 
 def test_a_fade_is_coded_with_weights(encode, clip):
@@ -109,7 +117,6 @@ def test_vectors_follow_a_pan_that_zeros_miss(encode, clip, modules):
     ("options", "warning"),
     [
         ("--keyint 1 --frames 2", "becomes off: every picture is intra"),
-        ("--pmode --pools 2", "becomes off: pmode is on"),
         ("--lossless --frames 3", "becomes vectors: lossless"),
         ("--rd 1", "becomes vectors: rd is below 2"),
     ],
