@@ -11,14 +11,6 @@ namespace {
 
 static_assert(BW_CTU_SIZE == me::kCtuSize && BW_MAX_REFERENCES == me::kMaxReferences);
 
-template <class Body>
-bw_status in_turn(bw_me *me, const Body &body) {
-    return guarded([&] {
-        const std::scoped_lock lock(required(me, "me").turn);
-        return body();
-    });
-}
-
 me::Search read_search(const bw_search *pointer) {
     const bw_search given = read_struct(pointer, "search");
     if (given.reference_count < 1 || given.reference_count > BW_MAX_REFERENCES)
@@ -73,7 +65,7 @@ const bw_device *bw_me_device(const bw_me *me) {
 
 bw_status bw_me_estimate(bw_me *me, const bw_image *current, const bw_image *reference,
                          const bw_field **field) {
-    return in_turn(me, [&] {
+    return in_turn(me, "me", [&] {
         const bw_field *&found = result(field, "field");
         me::Engine &engine = me->engine;
         me::Search search{.current = engine.prepare(read_image(current, "current")),
@@ -84,7 +76,7 @@ bw_status bw_me_estimate(bw_me *me, const bw_image *current, const bw_image *ref
 }
 
 bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *canvas) {
-    return in_turn(me, [&] {
+    return in_turn(me, "me", [&] {
         if (required(field, "field").self != field)
             fail(BW_ERROR_ARGUMENT, "a field must be drawn as the engine gave it, not as a copy");
         me->engine.draw(static_cast<const me::Field &>(*field), read_image(canvas, "canvas"));
@@ -92,7 +84,7 @@ bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *canvas) {
 }
 
 bw_status bw_me_send(bw_me *me, const bw_image *image, double time) {
-    return in_turn(me, [&] {
+    return in_turn(me, "me", [&] {
         if (image)
             return me->stream.send(read_image(image, "image"), time) ? BW_OK : BW_AGAIN;
         me->stream.end();
@@ -101,7 +93,7 @@ bw_status bw_me_send(bw_me *me, const bw_image *image, double time) {
 }
 
 bw_status bw_me_receive(bw_me *me, const bw_field **field) {
-    return in_turn(me, [&] {
+    return in_turn(me, "me", [&] {
         const bw_field *&received = result(field, "field");
         received = me->stream.receive().release();
         if (received)
@@ -111,11 +103,11 @@ bw_status bw_me_receive(bw_me *me, const bw_field **field) {
 }
 
 bw_status bw_me_resume(bw_me *me, int64_t first_frame) {
-    return in_turn(me, [&] { me->stream.resume(first_frame); });
+    return in_turn(me, "me", [&] { me->stream.resume(first_frame); });
 }
 
 bw_status bw_me_prepare(bw_me *me, const bw_image *image, bw_picture **picture) {
-    return in_turn(me, [&] {
+    return in_turn(me, "me", [&] {
         bw_picture *&created = result(picture, "picture");
         created = new bw_picture{me->engine.prepare(read_image(image, "image"))};
     });
@@ -126,7 +118,7 @@ void bw_picture_destroy(bw_picture *picture) {
 }
 
 bw_status bw_me_search(bw_me *me, const bw_search *search, const bw_field **field) {
-    return in_turn(me, [&] {
+    return in_turn(me, "me", [&] {
         const bw_field *&found = result(field, "field");
         found = me->engine.search(read_search(search)).release();
     });

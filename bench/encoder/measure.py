@@ -11,11 +11,11 @@ from pathlib import Path
 from encodes import Clip, Encoder, Setting, run
 
 CLIPS = (
-    ("street", "street_1080p.264", 33),
-    ("bunny", "bbb_720p.mp4", 41),
-    ("cockatoo", "cockatoo_720p_444.mp4", 33),
-    ("fade", "bbb_fade_480p.mp4", 65),
-    ("steel", "tears_of_steel_cuts.webm", 65),
+    ("street", "street_1080p.264", 17),
+    ("bunny", "bbb_720p.mp4", 25),
+    ("cockatoo", "cockatoo_720p_444.mp4", 25),
+    ("fade", "bbb_fade_480p.mp4", 49),
+    ("steel", "tears_of_steel_cuts.webm", 49),
 )
 LOOPED_FRAMES = 300
 
@@ -57,13 +57,13 @@ def main() -> None:
     programs = root / "bin" if (root / "bin").is_dir() else root / "build" / "bin"
     parser.add_argument("--programs", type=Path, default=programs, help="the folder of x265")
     parser.add_argument("--backend", default="cuda", help="cpu gives the same streams, slowly")
-    parser.add_argument("--frames", type=int, help="of each clip; 33 to 65 by default")
+    parser.add_argument("--frames", type=int, help="of each clip; 17 to 49 by default")
     parser.add_argument("--presets", nargs="+", help="only the settings of these")
     parser.add_argument("clips", nargs="*", type=Path, help="in place of BLOCKWARP_TEST_DATA's")
     arguments = parser.parse_args()
 
     if arguments.clips:
-        named = [(path.stem, path, 33) for path in arguments.clips]
+        named = [(path.stem, path, 25) for path in arguments.clips]
     elif data := os.environ.get("BLOCKWARP_TEST_DATA"):
         named = [(name, Path(data, "video", file), frames) for name, file, frames in CLIPS]
     else:

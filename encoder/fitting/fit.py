@@ -14,7 +14,7 @@ import numpy as np
 from traces import PRESETS, TRIALS, WHOLE, gains, times
 
 # The share of the stream's bits that all of an encode's analysis time is worth, at haste 0.
-PRICES = {"veryslow": 0.1, "slow": 0.11, "medium": 0.12}
+PRICES = {"veryslow": 0.07, "slow": 0.16, "medium": 0.18}
 
 EVIDENCE, NEURONS, FINDINGS = 28, 24, 4
 IS_SMALLEST = 3  # In the evidence.

@@ -26,6 +26,8 @@ KEPT_OF_AN_ENCODE = 8000
 SURVIVING_TIME = 0.5
 # A gain in a CU that an ancestor then beat is worth nothing, unless that ancestor gets pruned.
 OVERRULED_GAIN = 0.2
+# A new vector or reference also serves the neighbours that merge with it. Fades show this most.
+SPREAD_OF_INTER_GAIN = 2.5
 
 
 def sample(records: np.ndarray, stream_bits: int) -> np.ndarray:
@@ -56,10 +58,12 @@ def gains(records: np.ndarray) -> np.ndarray:
     lost[INTER] += [*SHAPES, BOTH_LISTS]
     lost[INTRA] += [QUARTERS]
     lost[WHOLE] += list(range(WHOLE))
-    rises = np.stack([np.delete(bits, lost[t], axis=1).min(axis=1) - best for t in lost], axis=1)
-    felt = np.minimum(rises, np.maximum(records["margin"], 0)[:, None])
+    others = np.stack([np.delete(bits, lost[trial], axis=1).min(axis=1) for trial in lost], axis=1)
     with np.errstate(invalid="ignore"):
+        rises = others - best[:, None]
+        felt = np.minimum(rises, np.maximum(records["margin"], 0)[:, None])
         blend = OVERRULED_GAIN * rises + (1 - OVERRULED_GAIN) * felt
+    blend[:, INTER] *= SPREAD_OF_INTER_GAIN
     return np.asarray(np.where(np.isfinite(rises), blend, np.inf))
 
 
