@@ -33,22 +33,19 @@ public:
           picture_bytes_(stride_ * photos.height),
           expected_(count * picture_bytes_),
           pixels_(allocate_on_gpu<uint8_t>(expected_.size())) {
+        std::vector<bw_image> on_host;
         for (const std::vector<uint8_t> &file : std::span(photos.files).subspan(first, count)) {
             const std::size_t offset = files_.size() * picture_bytes_;
             files_.push_back({file.data(), file.size()});
             jobs_.push_back({file, pixels_.get() + offset, stride_});
-            on_host_.push_back(blockwarp::gray_image(
-                &expected_[offset], photos.width, photos.height, static_cast<ptrdiff_t>(stride_)));
-            on_host_.back().format = BW_FORMAT_RGB;
-            bw_image &image = on_gpu_.emplace_back(on_host_.back());
+            on_host.push_back(blockwarp::gray_image(&expected_[offset], photos.width, photos.height,
+                                                    static_cast<ptrdiff_t>(stride_)));
+            on_host.back().format = BW_FORMAT_RGB;
+            bw_image &image = on_gpu_.emplace_back(on_host.back());
             image.planes[0] = jobs_.back().rgb;
             image.memory = BW_MEMORY_CUDA;
         }
-        decode(libjpeg_, on_host_);
-    }
-
-    [[nodiscard]] double libjpeg_seconds(int runs) const {
-        return median_seconds(runs, [&](int) { decode(libjpeg_, on_host_); });
+        decode(blockwarp::JpegDecoder("backend=cpu:orient=0"), on_host);
     }
 
     [[nodiscard]] double our_seconds(const std::string &options, int runs) const {
@@ -108,12 +105,11 @@ private:
         return static_cast<double>(worst) / static_cast<double>(picture_bytes_);
     }
 
-    blockwarp::JpegDecoder libjpeg_{"backend=cpu:orient=0"};
     std::size_t stride_, picture_bytes_;
     std::vector<uint8_t> expected_;
     std::shared_ptr<uint8_t> pixels_;
     std::vector<bw_jpeg_file> files_;
-    std::vector<bw_image> on_host_, on_gpu_;
+    std::vector<bw_image> on_gpu_;
     std::vector<NvjpegJob> jobs_;
 };
 
@@ -211,9 +207,11 @@ void jpeg_black(const Context &context) {
                             kSide,
                             {jpeg::encode(black, kSide, kSide, {.optimised = optimised})}};
         const Workload work(photos, 0, 1);
+        Rgb canvas = canvas_for(photos);
+        const auto libjpeg = [&](int) { decode_with_libjpeg(photos.files[0], canvas); };
         context.report({.name = optimised ? "optimised tables" : "standard tables",
                         .ours = 1e3 * work.our_seconds(kOurOptions + ":schedule=gpu", 5),
-                        .peer = 1e3 * work.libjpeg_seconds(3),
+                        .peer = 1e3 * median_seconds(5, libjpeg),
                         .against = "libjpeg-turbo, to host memory",
                         .unit = "ms",
                         .better = Better::lower,

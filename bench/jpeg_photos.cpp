@@ -2,6 +2,7 @@
 
 #include "base/parallel.hpp"
 #include "jpeg_gpu/encoder.hpp"
+#include "jpeg_gpu/libjpeg_session.hpp"
 
 #include <fmt/core.h>
 
@@ -78,6 +79,24 @@ Photos phone_photos() {
                                   std::istreambuf_iterator<char>());
     }
     return photos;
+}
+
+Rgb canvas_for(const Photos &photos) {
+    return {photos.width, photos.height,
+            std::vector<uint8_t>(std::size_t{3} * photos.width * photos.height)};
+}
+
+void decode_with_libjpeg(const std::vector<uint8_t> &file, Rgb &canvas, int reduction) {
+    jpeg::libjpeg::Decompressor jpeg(file.data(), file.size(), SIZE_MAX); // Its fastest.
+    jpeg->scale_denom = reduction;
+    jpeg.run([&] {
+        jpeg_start_decompress(&*jpeg);
+        while (jpeg->output_scanline < jpeg->output_height) {
+            uint8_t *row = &canvas.samples[std::size_t{3} * canvas.width * jpeg->output_scanline];
+            jpeg_read_scanlines(&*jpeg, &row, 1);
+        }
+        jpeg_finish_decompress(&*jpeg);
+    });
 }
 
 } // namespace bw::bench

@@ -1,4 +1,4 @@
-// The JPEG files that speed is measured on.
+// The JPEG files that speed is measured on, and libjpeg-turbo's decoding of them.
 #pragma once
 
 #include "bench/clip.hpp"
@@ -25,5 +25,9 @@ Photos cut_photos(const RgbClip &clip, int width, int height, int count);
 // The 12 MP photos of Debian's forensics-samples-files, or copies of them in the test data's
 // photos/. Skips without them.
 Photos phone_photos();
+
+Rgb canvas_for(const Photos &photos);
+// As a program of its own would, at 1 / `reduction` of the size.
+void decode_with_libjpeg(const std::vector<uint8_t> &file, Rgb &canvas, int reduction = 1);
 
 } // namespace bw::bench

@@ -3,7 +3,6 @@
 #include "bench/clip.hpp"
 #include "bench/jpeg_photos.hpp"
 #include "bench/timing.hpp"
-#include "jpeg_gpu/libjpeg_session.hpp"
 #include "jpeg_gpu/model/planner.hpp"
 #include "jpeg_gpu/model/profile.hpp"
 
@@ -21,24 +20,6 @@ using jpeg::Schedule;
 
 constexpr double kWakingSeconds = 0.006;
 constexpr int kScheduleCount = static_cast<int>(Schedule::combined) + 1;
-
-Rgb canvas_for(const Photos &photos) {
-    return {photos.width, photos.height,
-            std::vector<uint8_t>(std::size_t{3} * photos.width * photos.height)};
-}
-
-void decode_with_libjpeg(const std::vector<uint8_t> &file, Rgb &canvas, int reduction = 1) {
-    jpeg::libjpeg::Decompressor jpeg(file.data(), file.size(), SIZE_MAX); // Its fastest.
-    jpeg->scale_denom = reduction;
-    jpeg.run([&] {
-        jpeg_start_decompress(&*jpeg);
-        while (jpeg->output_scanline < jpeg->output_height) {
-            uint8_t *row = &canvas.samples[std::size_t{3} * canvas.width * jpeg->output_scanline];
-            jpeg_read_scanlines(&*jpeg, &row, 1);
-        }
-        jpeg_finish_decompress(&*jpeg);
-    });
-}
 
 // Of a photo, for each decoder and then for libjpeg-turbo at each reduction. They take turns, so
 // that a change in the machine's speed meets all alike.
