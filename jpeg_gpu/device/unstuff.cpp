@@ -21,16 +21,19 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Copies without the stuffed zeros until a marker or the end is near, takes what it has read off
 // `stretch`, and returns how much it has written.
 std::size_t copy_vectors(Bytes &stretch, uint8_t *to) {
-    const hn::ScalableTag<uint8_t> d;
+    const hn::CappedTag<uint8_t, 32> d; // Wider stores would all straddle cache lines.
     constexpr std::size_t kLanes = hn::MaxLanes(d);
     // Stores run two vectors ahead, and the next stretch is another thread's. At worst, four bytes
     // of a scan come to one.
     constexpr std::size_t kMargin = 12 * kLanes;
+    constexpr std::size_t kWriteAhead =
+        2048; // Pinned memory is in no cache, and stores would wait.
     const uint8_t *from = stretch.data();
     std::size_t read = 0;
     std::size_t dropped = 0;
     for (; read + kMargin <= stretch.size(); read += kLanes) {
         prefetch_ahead(stretch, read);
+        __builtin_prefetch(to + read + kWriteAhead, 1);
         const auto escapes = hn::LoadU(d, from + read) == hn::Set(d, 0xFF);
         const auto following = hn::LoadU(d, from + read + 1);
         if (!hn::AllTrue(d, hn::IfThenElseZero(escapes, following) == hn::Zero(d)))
