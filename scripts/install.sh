@@ -63,7 +63,7 @@ install_build() {
 install_python() {
     local wanted=$scripts/requirements.txt
     if ! cmp -s "$wanted" "$venv/requirements.txt" || ! "$venv/bin/python" -c '' 2>/dev/null; then
-        apt_install python3-venv
+        apt_install python3-venv python3-dev
         step "Installing Python tools into $venv"
         python3 -m venv --clear "$venv"
         "$venv/bin/pip" install --requirement "$wanted"
