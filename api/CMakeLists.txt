@@ -11,10 +11,13 @@ target_link_libraries(blockwarp_internal PUBLIC blockwarp_api_objects)
 add_library(blockwarp SHARED)
 add_library(blockwarp::blockwarp ALIAS blockwarp)
 target_link_libraries(blockwarp PRIVATE blockwarp_api_objects)
-target_include_directories(blockwarp PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(blockwarp PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_options(blockwarp PRIVATE
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(blockwarp PROPERTIES VERSION ${PROJECT_VERSION}
                                            SOVERSION ${PROJECT_VERSION_MAJOR})
 
+# For programs that link to the build folder. cmake/Install.cmake makes the one to install.
+set(pc_libdir ${PROJECT_BINARY_DIR}/lib)
+set(pc_includedir ${PROJECT_SOURCE_DIR}/include)
 configure_file(blockwarp.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/blockwarp.pc @ONLY)

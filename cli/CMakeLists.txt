@@ -18,6 +18,7 @@ if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND)
         jpeg_command.cpp
         jpeg_plan.cpp
         main.cpp
+        manual.cpp
         me_command.cpp
         oilpaint_command.cpp
         progress.cpp

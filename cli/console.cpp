@@ -9,10 +9,12 @@ extern "C" {
 
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <string>
+#include <system_error>
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -83,6 +85,12 @@ void say(bw_log_level level, std::string_view message) {
 void show_status(std::string_view status) {
     if (shown_level >= BW_LOG_INFO && is_terminal())
         print(fitted(status), !status.empty());
+}
+
+void write_output(std::string_view bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() ||
+        std::fflush(stdout) == EOF)
+        throw std::system_error(errno, std::generic_category(), "cannot write the standard output");
 }
 
 bw_host console_host() {

@@ -1,16 +1,15 @@
 // The list of devices, as a table and as JSON.
 #include "cli/devices_command.hpp"
 
+#include "cli/console.hpp"
+
 #include <blockwarp/blockwarp.hpp>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
 #include <cstring>
-#include <system_error>
 
 namespace bw::cli {
 namespace {
@@ -51,9 +50,7 @@ std::string table_of(const std::vector<bw_device_info> &devices) {
 
 void run_devices(bool as_json) {
     const std::vector<bw_device_info> devices = blockwarp::devices();
-    const std::string text = as_json ? json_of(devices) : table_of(devices);
-    if (std::fputs(text.c_str(), stdout) == EOF || std::fflush(stdout) == EOF)
-        throw std::system_error(errno, std::generic_category(), "cannot write the standard output");
+    write_output(as_json ? json_of(devices) : table_of(devices));
 }
 
 } // namespace bw::cli

@@ -3,6 +3,7 @@
 #include "cli/devices_command.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/jpeg_command.hpp"
+#include "cli/manual.hpp"
 #include "cli/me_command.hpp"
 #include "cli/oilpaint_command.hpp"
 #include "cli/usage_error.hpp"
@@ -10,6 +11,7 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
+#include <sstream>
 
 namespace bw::cli {
 namespace {
@@ -126,10 +128,23 @@ int run(int argc, char **argv) {
     devices_command.add_flag("--json", as_json, "print a JSON array");
     devices_command.callback([&] { run_devices(as_json); });
 
+    std::string document;
+    CLI::App &generate_command =
+        *app.add_subcommand("generate", "Print the man page, or the completion script for bash");
+    generate_command.add_option("WHAT", document, "the document to print")
+        ->type_name("man|bash")
+        ->check(CLI::IsMember({"man", "bash"}).description(""))
+        ->required();
+    generate_command.callback(
+        [&] { write_output(document == "man" ? man_page(app) : bash_completion(app)); });
+
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success &help_or_version) {
-        return app.exit(help_or_version);
+        std::ostringstream text;
+        app.exit(help_or_version, text);
+        write_output(text.str());
+        return kDone;
     } catch (const CLI::ParseError &error) {
         throw UsageError(std::string(error.what()) + " (see --help)");
     }

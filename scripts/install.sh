@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs whatever is missing from the named groups: build, python, lint, jpeg, fuzz, bench, bundle.
+# Installs whatever is missing from the named groups: build, python, lint, jpeg, fuzz, bench, bundle,
+# package.
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
@@ -113,6 +114,7 @@ install_bench() {
 }
 
 install_bundle() { apt_install git patchelf; }
+install_package() { apt_install git dpkg-dev file; }
 
 lock install
 for group; do

@@ -1,0 +1,104 @@
+#!/usr/bin/env bash
+# Installs blockwarp in each way, outside the checkout, and uses it from there.
+# usage: check-install.sh [prefix|deb|fetch...]
+set -euo pipefail
+# shellcheck source=scripts/environment.sh
+source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
+# shellcheck source=scripts/third-party.sh
+source "$scripts/third-party.sh"
+
+[[ $# -gt 0 ]] || set -- prefix deb fetch
+"$scripts/install.sh" package
+work=$(realpath "$(mktemp -d)")
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+mkdir user
+cp "$root"/tests/install/CMakeLists.txt "$root"/examples/{pair.cpp,stream.c} user
+pair_found='64x64 at (64, 64): (5, -2), distortion 0'
+
+# prints TEXT COMMAND...: the command must succeed, and TEXT be in its output.
+prints() {
+    local output
+    output=$("${@:2}" 2>&1) || die "${*:2} failed: $output"
+    [[ $output == *"$1"* ]] || die "expected '$1' of ${*:2}: $output"
+}
+
+use_programs() {
+    local bin=$1/bin program
+    ! find "$bin" "$1"/lib* -maxdepth 1 ! -type d ! -name '*blockwarp*' | grep . ||
+        die "these would shadow the system's"
+    for program in "$bin"/*; do
+        ! ldd "$(realpath "$program")" | grep -E 'lib(blockwarp|av|sw|x265)' | grep -vF "=> $1/" ||
+            die "$program loads these from outside $1"
+    done
+
+    local ffmpeg=("$bin/blockwarp-ffmpeg" -nostdin -y -v warning)
+    "${ffmpeg[@]}" -f lavfi -i testsrc2=s=192x128:d=0.2 in.y4m
+    "${ffmpeg[@]}" -i in.y4m -vf gpu_me=dump=filter.csv,gpu_oilpaint out.mp4
+    "$bin/blockwarp" me in.y4m --dump command.csv -q -y
+    cmp filter.csv command.csv
+    prints $'\n4,0.16' cat command.csv
+    prints h264 "$bin/blockwarp-ffprobe" out.mp4
+    local hinted='hints for 4 of 4'
+    prints "$hinted" "$bin/blockwarp-x265" in.y4m --gpu-me prune --gpu-me-backend cpu -o out.265
+    prints "$hinted" "${ffmpeg[@]}" -v info -i in.y4m -x265-params gpu-me=prune:gpu-me-backend=cpu out.265
+    prints '.TH BLOCKWARP' cat "$1/share/man/man1/blockwarp.1"
+    prints 'complete -o' cat "$1/share/bash-completion/completions/blockwarp"
+}
+
+use_library() {
+    local lib flags
+    lib=$(dirname "$1"/lib*/libblockwarp.so)
+    read -ra flags < <(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs blockwarp)
+    cc -o stream user/stream.c "${flags[@]}" "-Wl,-rpath,$lib"
+    prints 'the middle one from (-3.00, 0.00)' ./stream
+
+    rm -rf found
+    logged cmake -S user -B found -G Ninja -DCMAKE_PREFIX_PATH="$1"
+    prints "blockwarp_DIR:PATH=$1/" cat found/CMakeCache.txt
+    logged cmake --build found
+    prints "$pair_found" found/pair
+}
+
+check_prefix() {
+    step "Using ./dev install, after moving its prefix"
+    logged "$root/dev" install "first place"
+    mv "first place" moved
+    use_programs "$work/moved"
+    use_library "$work/moved"
+}
+
+check_deb() {
+    step "Using the .deb"
+    logged cpack --config "$build/CPackConfig.cmake" -B package
+    prints libtbb dpkg-deb --field package/blockwarp_*.deb Depends
+    dpkg-deb --extract package/blockwarp_*.deb unpacked
+    use_programs "$work/unpacked/usr"
+    use_library "$work/unpacked/usr"
+}
+
+check_fetch() {
+    step "Using FetchContent, without CUDA"
+    # A repository of the files as they are now, committed or not.
+    git init -q -b main origin
+    git -C "$root" ls-files -z -co --exclude-standard |
+        tar -C "$root" -c --null --ignore-failed-read -T - | tar -C origin -x
+    git -C origin add --all
+    git -C origin -c user.name=test -c user.email= -c commit.gpgsign=false commit -q -m Snapshot
+
+    local clone=$work/fetched/blockwarp-src
+    local configure=(cmake -S user -G Ninja -DBLOCKWARP_URL="file://$work/origin"
+        -DFETCHCONTENT_BASE_DIR="$work/fetched" -DBLOCKWARP_CUDA=OFF -DCMAKE_BUILD_TYPE=Release
+        -DBLOCKWARP_WERROR="${BLOCKWARP_WERROR:-OFF}" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+    logged "${configure[@]}" -B first
+    # From inside the clone the sources have the paths that they have under ./dev, and so ccache
+    # has most objects.
+    logged "${configure[@]}" -B "$clone/build"
+    CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1 logged cmake --build "$clone/build" --parallel "$jobs"
+    prints "$pair_found" "$clone/build/pair"
+}
+
+for way; do
+    "check_$way"
+done
+step "These work: $*"
