@@ -30,6 +30,9 @@ for file in "$stage"/{bin,lib}/*; do
     patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$file"
 done
 ln -s "$(cd "$stage/lib" && echo libblockwarp.so.*)" "$stage/lib/libblockwarp.so"
+install -D -t "$stage/python/blockwarp" "$build"/python/blockwarp/*.{py,so}
+# shellcheck disable=SC2016
+patchelf --force-rpath --set-rpath '$ORIGIN/../../lib' "$stage"/python/blockwarp/*.so
 
 (cd "$root" && git ls-files -z -co --exclude-standard {tests,bench}/'*.py' 'docs/*.md' |
     xargs -0 cp --parents -t "$stage")

@@ -40,9 +40,9 @@ check_types() {
 native='\.(c|h|cpp|hpp|cu|cuh|inl)$'
 check clang-format "$native" "$(llvm_tool clang-format)" --dry-run --Werror
 check shellcheck '\.sh$|^dev$|^\.ci/run$' shellcheck --external-sources
-check "ruff check" '\.py$' "$venv/bin/ruff" check
-check "ruff format" '\.py$' "$venv/bin/ruff" format --diff
-check mypy '\.py$' check_types
+check "ruff check" '\.pyi?$' "$venv/bin/ruff" check
+check "ruff format" '\.pyi?$' "$venv/bin/ruff" format --diff
+check mypy '\.pyi?$' check_types
 check clang-tidy "$native" "$venv/bin/python" scripts/clang_tidy.py \
     --tool "$(llvm_tool clang-tidy)" --build "$build" --cache "$cache/clang-tidy" --jobs "$jobs"
 

@@ -1,0 +1,51 @@
+"""Motion estimation, oil paint and JPEG decoding, on NumPy arrays and on GPU tensors."""
+
+from . import _native
+from ._engine import Device, Option, devices
+from ._errors import (
+    ArgumentError,
+    DamageWarning,
+    DataError,
+    DeviceError,
+    Error,
+    LimitError,
+    OptionError,
+    OutOfMemoryError,
+    UnavailableError,
+    UnsupportedError,
+    WriteError,
+)
+from ._field import MotionField
+from ._jpeg import JpegDecoder, JpegFile, decode_jpeg, decode_jpegs
+from ._motion import MotionEstimator, motion, stream_motion, video_motion
+from ._oilpaint import OilPainter, oilpaint
+
+__version__ = _native.version()
+
+__all__ = [
+    "ArgumentError",
+    "DamageWarning",
+    "DataError",
+    "Device",
+    "DeviceError",
+    "Error",
+    "JpegDecoder",
+    "JpegFile",
+    "LimitError",
+    "MotionEstimator",
+    "MotionField",
+    "OilPainter",
+    "Option",
+    "OptionError",
+    "OutOfMemoryError",
+    "UnavailableError",
+    "UnsupportedError",
+    "WriteError",
+    "decode_jpeg",
+    "decode_jpegs",
+    "devices",
+    "motion",
+    "oilpaint",
+    "stream_motion",
+    "video_motion",
+]

@@ -1,0 +1,86 @@
+"""What the engines share: options, devices, and the engines that plain functions keep."""
+
+import functools
+import os
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from . import _native
+from ._errors import ArgumentError, OptionError
+
+Option: TypeAlias = str | int | float | os.PathLike[str] | None
+"""An option's value. None leaves the default."""
+
+_KEPT_ENGINES = 8
+
+
+class Device(NamedTuple):
+    """`backend` and `index` are the options `backend` and `device` that select it."""
+
+    backend: str
+    index: int  # type: ignore[assignment]  # It hides tuple.index.
+    usable: bool
+    memory_bytes: int
+    name: str
+    detail: str
+
+
+def devices() -> list[Device]:
+    """This machine's devices, best first. `detail` says why one is not usable."""
+    return [Device(*described) for described in _native.devices()]
+
+
+def option_texts(options: Mapping[str, Option]) -> dict[str, str]:
+    def text(value: Option) -> str:
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        return str(int(value) if isinstance(value, bool) else value)
+
+    return {name: text(value) for name, value in options.items() if value is not None}
+
+
+def option_string(options: Mapping[str, Option]) -> bytes:
+    pairs = (f"{name}={text}" for name, text in option_texts(options).items())
+    joined = ":".join(pair.replace("\\", "\\\\").replace(":", "\\:") for pair in pairs)
+    if "\0" in joined:
+        raise OptionError("an option holds a NUL character")
+    return os.fsencode(joined)
+
+
+def on_gpu(options: Mapping[str, Option], gpu: int) -> Mapping[str, Option]:
+    """Pictures that arrive on a GPU use that GPU, unless the options name another device."""
+    return options if gpu < 0 else {"backend": "cuda", "device": gpu, **option_texts(options)}
+
+
+class Engine:
+    """Any thread may use an engine. It lets go of its device when it is collected."""
+
+    _handle: _native.Motion | _native.Paint | _native.Jpeg
+
+    @functools.cached_property
+    def device(self) -> Device:
+        """The device that it runs on."""
+        return Device(*self._handle.device())
+
+    def _check_reach(self, *images: _native.Image) -> None:
+        for image in images:
+            if image.gpu >= 0 and self.device[:2] != ("cuda", image.gpu):
+                raise ArgumentError(
+                    f"a picture is on CUDA device {image.gpu}, but the engine has "
+                    f"backend={self.device.backend}, device={self.device.index}"
+                )
+
+
+AnyEngine = TypeVar("AnyEngine", bound=Engine)
+
+
+@functools.cache
+def _engines_of(process: int) -> Callable[..., Any]:
+    """A forked child has none of an engine's threads, so it must neither use nor destroy one."""
+    return functools.lru_cache(_KEPT_ENGINES, typed=True)(lambda kind, **options: kind(**options))
+
+
+def kept(kind: type[AnyEngine], options: Mapping[str, Option], gpu: int) -> AnyEngine:
+    """An engine that is started once for many calls."""
+    engine: AnyEngine = _engines_of(os.getpid())(kind, **on_gpu(options, gpu))
+    return engine

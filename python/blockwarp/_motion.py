@@ -1,0 +1,88 @@
+"""Motion of a pair of pictures, of a series of them, and of a video file."""
+
+import itertools
+import math
+import os
+from collections.abc import Iterable, Iterator, Mapping
+
+from . import _native
+from ._arrays import lend
+from ._engine import Engine, Option, kept, on_gpu, option_string
+from ._errors import OptionError
+from ._field import MotionField
+
+
+class MotionEstimator(Engine):
+    """Searches pairs of pictures. Calls on one estimator take turns."""
+
+    _handle: _native.Motion
+
+    def __init__(self, **options: Option) -> None:
+        self._handle = _native.Motion(option_string(options))
+        self._dumps = options.get("dump") is not None
+
+    def __call__(
+        self, current: object, reference: object, *, bit_depth: int | None = None
+    ) -> MotionField:
+        """Finds the blocks of `current` in `reference`."""
+        return self._estimate(lend(current, bit_depth).image, lend(reference, bit_depth).image)
+
+    def _estimate(self, current: _native.Image, reference: _native.Image) -> MotionField:
+        if self._dumps:
+            raise OptionError("dump: only video_motion and stream_motion write one")
+        self._check_reach(current, reference)
+        return MotionField(*self._handle.estimate(current, reference))
+
+    def _receive(self) -> Iterator[MotionField]:
+        while found := self._handle.receive():
+            # The copy gives back a far larger pooled buffer, so that a clip's fields can be kept.
+            yield MotionField(*found[:-1], found[-1].copy())
+
+
+def motion(
+    current: object, reference: object, *, bit_depth: int | None = None, **options: Option
+) -> MotionField:
+    """Finds the blocks of `current` in `reference`."""
+    images = lend(current, bit_depth).image, lend(reference, bit_depth).image
+    return kept(MotionEstimator, options, max(images[0].gpu, images[1].gpu))._estimate(*images)
+
+
+def search_stream(
+    frames: Iterable[tuple[_native.Image, float]],
+    options: Mapping[str, Option],
+    first_frame: int = 0,
+) -> Iterator[MotionField]:
+    """`frames` are pictures and their times. The first decides the device."""
+    frames = iter(frames)
+    head = list(itertools.islice(frames, 1))
+    estimator = MotionEstimator(**on_gpu(options, head[0][0].gpu if head else -1))
+    if first_frame:
+        estimator._handle.resume(first_frame)
+    for image, time in itertools.chain(head, frames):
+        estimator._check_reach(image)
+        estimator._handle.send(image, time)
+        yield from estimator._receive()
+    estimator._handle.end()
+    yield from estimator._receive()
+
+
+def stream_motion(
+    pictures: Iterable[object], *, bit_depth: int | None = None, **options: Option
+) -> Iterator[MotionField]:
+    """Gives a field for each picture, in order, with several in flight."""
+    _native.check_motion_options(option_string(options))
+    return search_stream(((lend(one, bit_depth).image, math.nan) for one in pictures), options)
+
+
+def video_motion(path: str | os.PathLike[str], **options: Option) -> Iterator[MotionField]:
+    """Gives a field for each frame of a video file, in display order. Needs PyAV."""
+    try:
+        from ._video import Video
+    except ModuleNotFoundError as error:
+        error.add_note("Video files need PyAV: install blockwarp[video].")
+        raise
+    _native.check_motion_options(option_string(options))
+    dump = options.get("dump")
+    if isinstance(dump, str | os.PathLike) and os.path.realpath(dump) == os.path.realpath(path):
+        raise OptionError(f"dump={os.fspath(dump)}: that is the input")
+    return search_stream(Video(path, int(str(options.get("threads") or 0))).frames(), options)

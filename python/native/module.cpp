@@ -1,0 +1,175 @@
+// blockwarp._native: the C API call for call. The package's Python files give it its manners, and
+// _native.pyi has its types.
+#include "engine.hpp"
+#include "image.hpp"
+
+#include <nanobind/stl/vector.h>
+
+#include <memory>
+
+namespace nb = nanobind;
+
+namespace bw::python {
+namespace {
+
+using Bytes = nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+nb::object error_of(bw_status status, const std::string &message) {
+    return nb::module_::import_("blockwarp._errors")
+        .attr("error_of")(static_cast<int>(status), text(message));
+}
+
+void translate(const std::exception_ptr &thrown, void *) {
+    try {
+        std::rethrow_exception(thrown);
+    } catch (const blockwarp::Error &error) {
+        const nb::object raised = error_of(error.status(), error.what());
+        PyErr_SetObject(raised.type().ptr(), raised.ptr());
+    }
+}
+
+nb::tuple describe(const bw_device_info &info) {
+    return nb::make_tuple(text(info.backend), info.index, info.usable != 0, info.memory_bytes,
+                          text(info.name), text(info.detail));
+}
+
+template <class Handle>
+nb::class_<Engine<Handle>> bind_engine(nb::module_ &scope, const char *name) {
+    return nb::class_<Engine<Handle>>(scope, name)
+        .def(nb::init<const nb::bytes &>())
+        .def("device", [](Engine<Handle> &engine) {
+            return describe(engine.call([](const Handle &handle) { return handle.device_info(); }));
+        });
+}
+
+void bind_core(nb::module_ &scope) {
+    scope.def("version", bw_version);
+    scope.def("devices", [] {
+        const auto devices = [] {
+            const nb::gil_scoped_release released;
+            return blockwarp::devices();
+        }();
+        nb::list described;
+        for (const bw_device_info &info : devices)
+            described.append(describe(info));
+        return described;
+    });
+
+    const nb::exception<StrideError> stride_error(scope, "StrideError", PyExc_ValueError);
+    nb::class_<Image>(scope, "Image")
+        .def(nb::init<Image::Array, int, std::uintptr_t>())
+        .def_prop_ro("gpu", &Image::gpu);
+}
+
+// The field's summary, and the bytes of its blocks, which own it.
+nb::tuple publish(blockwarp::Field field) {
+    const bw_field &found = *field.get();
+    auto owned = std::make_unique<blockwarp::Field>(std::move(field));
+    const nb::capsule owner(owned.release(), [](void *pointer) noexcept {
+        delete static_cast<blockwarp::Field *>(pointer);
+    });
+    static constexpr bw_block kNoBlock{};
+    const nb::ndarray<nb::numpy, const std::uint8_t> bytes(
+        reinterpret_cast<const std::uint8_t *>(found.blocks ? found.blocks : &kNoBlock),
+        {found.block_count * sizeof(bw_block)}, owner);
+    return nb::make_tuple(found.frame, found.time, found.width, found.height, found.block_size,
+                          found.mean_motion, found.mean_distortion, found.scene_cut != 0, bytes);
+}
+
+void fill_flow(const Bytes &blocks, int width, int height, int direction, int step,
+               const nb::ndarray<float, nb::c_contig, nb::device::cpu> &flow) {
+    const bw_field field{.size = sizeof field,
+                         .width = width,
+                         .height = height,
+                         .blocks = reinterpret_cast<const bw_block *>(blocks.data()),
+                         .block_count = blocks.size() / sizeof(bw_block)};
+    const nb::gil_scoped_release released;
+    blockwarp::check(bw_field_flow(&field, direction, step, flow.data()));
+}
+
+void bind_motion(nb::module_ &scope) {
+    using Handle = blockwarp::MotionEstimator;
+    using Self = Engine<Handle>;
+    scope.def("check_motion_options", [](const nb::bytes &options) {
+        blockwarp::check(bw_options_check(BW_ENGINE_ME, options.c_str()));
+    });
+    scope.def("part_mode_name", [](int part_mode) {
+        const char *name = bw_part_mode_name(part_mode);
+        return name ? name : "";
+    });
+    scope.def("fill_flow", fill_flow);
+    bind_engine<Handle>(scope, "Motion")
+        .def("estimate",
+             [](Self &self, const Image &current, const Image &reference) {
+                 return publish(self.call([&](const Handle &me) {
+                     return me.estimate(current.view(), reference.view());
+                 }));
+             })
+        .def("resume",
+             [](Self &self, std::int64_t frame) {
+                 self.call([&](const Handle &me) { me.resume(frame); });
+             })
+        .def("send",
+             [](Self &self, const Image &image, double time) {
+                 self.call([&](const Handle &me) { me.send(image.view(), time); });
+             })
+        .def("end", [](Self &self) { self.call([](const Handle &me) { me.end_stream(); }); })
+        .def("receive", [](Self &self) -> nb::object {
+            auto field = self.call([](const Handle &me) { return me.receive(); });
+            return field ? nb::object(publish(std::move(*field))) : nb::none();
+        });
+}
+
+void bind_oilpaint(nb::module_ &scope) {
+    using Handle = blockwarp::OilPainter;
+    bind_engine<Handle>(scope, "Paint")
+        .def("paint", [](Engine<Handle> &self, const Image &source, const Image &target) {
+            self.call([&](const Handle &painter) { painter.paint(source.view(), target.view()); });
+        });
+}
+
+bw_jpeg_file file_of(const Bytes &bytes) {
+    return {bytes.data(), bytes.size()};
+}
+
+using Jpeg = Engine<blockwarp::JpegDecoder>;
+
+// The shape of the array to decode into.
+nb::tuple probe(Jpeg &self, const Bytes &file) {
+    const bw_jpeg_info info =
+        self.call([&](const auto &decoder) { return decoder.probe(file_of(file)); });
+    return info.format == BW_FORMAT_GRAY ? nb::make_tuple(info.height, info.width)
+                                         : nb::make_tuple(info.height, info.width, 3);
+}
+
+// The position, status and message of each picture that failed or is damaged.
+nb::list decode(Jpeg &self, const std::vector<Bytes> &files, const std::vector<Image *> &targets) {
+    std::vector<bw_jpeg_file> inputs(files.size());
+    std::vector<bw_image> images(targets.size());
+    for (std::size_t i = 0; i < files.size(); ++i)
+        inputs[i] = file_of(files[i]);
+    for (std::size_t i = 0; i < targets.size(); ++i)
+        images[i] = targets[i]->view();
+    const auto results =
+        self.call([&](const auto &decoder) { return decoder.decode(inputs, images); });
+    nb::list remarks;
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        if (const bw_jpeg_result &result = results[i]; result.status != BW_OK || result.damaged)
+            remarks.append(
+                nb::make_tuple(i, static_cast<int>(result.status), text(result.message)));
+    }
+    return remarks;
+}
+
+} // namespace
+} // namespace bw::python
+
+NB_MODULE(_native, scope) {
+    using namespace bw::python;
+    nb::set_leak_warnings(false); // Daemon threads may still hold engines at exit.
+    nb::register_exception_translator(translate);
+    bind_core(scope);
+    bind_motion(scope);
+    bind_oilpaint(scope);
+    bind_engine<blockwarp::JpegDecoder>(scope, "Jpeg").def("probe", probe).def("decode", decode);
+}

@@ -1,0 +1,175 @@
+"""Motion, paint and errors on host arrays."""
+
+import logging
+import pickle
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import blockwarp as bw
+import numpy as np
+import pytest
+from package_inputs import pair, same_blocks, texture
+
+
+class Foreign:
+    """An array of some other library."""
+
+    def __init__(self, array):
+        self.__dlpack__ = array.__dlpack__
+        self.__dlpack_device__ = array.__dlpack_device__
+
+
+LAYOUTS = {
+    "planar": lambda rgb: np.ascontiguousarray(rgb.transpose(2, 0, 1)),
+    "channels first, packed": lambda rgb: rgb.transpose(2, 0, 1),
+    "cropped": lambda rgb: np.pad(rgb, ((1, 1), (5, 2), (0, 0)))[1:-1, 5:-2],
+    "bottom-up": lambda rgb: rgb[::-1].copy()[::-1],
+    "reversed BGR": lambda rgb: rgb[..., ::-1].copy()[..., ::-1],
+    "RGB of RGBA": lambda rgb: np.dstack([rgb, rgb[..., 0]])[..., :3],
+    "column-major": np.asfortranarray,
+    "read-only": lambda rgb: np.frombuffer(rgb.tobytes(), np.uint8).reshape(rgb.shape),
+    "foreign": Foreign,
+}
+
+
+def test_a_known_shift_is_found_and_the_table_agrees_with_the_dense_array():
+    field = bw.motion(*pair())
+    flow, blocks = field.flow(), field.blocks
+    assert flow.shape == (96, 128, 2)
+    assert (flow[16:-16, 16:-16] == (-3, 2)).all()
+    assert (blocks["w"] * blocks["h"]).sum() == 96 * 128
+    for block in blocks:
+        x, y, w, h = block[["x", "y", "w", "h"]]
+        assert (flow[y : y + h, x : x + w] == (block["mv_x"], block["mv_y"])).all()
+    np.testing.assert_array_equal(field.flow(5), flow[::5, ::5])
+    assert np.isnan(field.flow(direction="next")).all()
+    assert same_blocks(pickle.loads(pickle.dumps(bw.motion(*pair()))), field)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_layout_of_an_array_changes_nothing(layout):
+    pictures = pair(channels=(3,))
+    lumas = [((rgb @ [77, 150, 29] + 128) >> 8).astype(np.uint8) for rgb in pictures]
+    arranged = [LAYOUTS[layout](rgb) for rgb in pictures]
+    assert same_blocks(bw.motion(*arranged), bw.motion(*lumas))
+    painting = bw.oilpaint(arranged[0])
+    if painting.shape[0] == 3:
+        painting = painting.transpose(1, 2, 0)
+    np.testing.assert_array_equal(painting, bw.oilpaint(pictures[0]))
+
+
+@pytest.mark.parametrize(("dtype", "depth"), [(np.uint8, None), (np.uint16, 10), (np.uint16, None)])
+def test_paint_is_the_mean_of_the_fullest_bin(dtype, depth):
+    top = 1 << (depth or np.iinfo(dtype).bits)
+    picture = np.random.default_rng(2).integers(0, top, (9, 11)).astype(dtype)
+    expected = np.empty_like(picture)
+    for y, x in np.ndindex(picture.shape):
+        square = picture[max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3].ravel().astype(int)
+        bins = square * 6 // top
+        expected[y, x] = round(square[bins == np.bincount(bins).argmax()].mean())
+    painter = bw.OilPainter(radius=2, levels=6)
+    np.testing.assert_array_equal(painter(picture, bit_depth=depth), expected)
+    assert painter(picture, out=picture, bit_depth=depth) is picture
+    np.testing.assert_array_equal(picture, expected)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 1, 3), (1, 7, 4), (7, 1, 3), (3, 1, 7), (5, 6, 1)])
+def test_thin_flat_pictures_stay_flat(shape):
+    picture = np.broadcast_to(np.uint8(77), shape)
+    for given in picture, picture.copy():
+        np.testing.assert_array_equal(bw.oilpaint(given), picture, strict=True)
+
+
+def test_a_stream_gives_a_field_for_each_picture_and_the_same_as_pairs():
+    pictures = [np.roll(texture(), 2 * n, 1) for n in range(7)]
+    fields = list(bw.stream_motion(pictures, dir="next", block=16))
+    assert [field.frame for field in fields] == list(range(7))
+    assert len(fields[-1].blocks) == 0
+    assert np.isnan(fields[-1].flow()).all()
+    for field, current, later in zip(fields, pictures, pictures[1:], strict=False):
+        np.testing.assert_array_equal(field.flow(), bw.motion(current, later, block=16).flow())
+        assert (field.blocks["ref_frame"] == field.frame + 1).all()
+    assert list(bw.stream_motion([])) == []
+
+
+def test_a_dump_may_have_any_name(tmp_path):
+    dump = tmp_path / "a:b\\c é.npy"
+    fields = list(bw.stream_motion(pair(), dump=dump))
+    np.testing.assert_array_equal(np.load(dump), [field.flow(4) for field in fields])
+
+
+GRAY = texture()
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: bw.motion(GRAY, GRAY, range=900), bw.OptionError, "range=900: must be 1 to 512"),
+        (lambda: bw.stream_motion([], rnge=1), bw.OptionError, "rnge"),
+        (lambda: bw.OilPainter(radius="2:levels=3"), bw.OptionError, "radius"),
+        (lambda: bw.OilPainter(radius="2\0"), bw.OptionError, "NUL"),
+        (lambda: bw.motion(GRAY, GRAY, dump="mv.csv"), bw.OptionError, "only video_motion"),
+        (lambda: bw.motion(GRAY, GRAY[1:]), bw.ArgumentError, "128"),
+        (lambda: bw.motion(GRAY, GRAY).flow(0), bw.ArgumentError, "step=0"),
+        (lambda: bw.oilpaint(GRAY[:0]), bw.Error, "0"),
+        (lambda: bw.oilpaint(np.zeros((1, 16385), np.uint8)), bw.LimitError, "16384"),
+        (lambda: bw.OilPainter(backend="cuda", device=99), bw.UnavailableError, "CUDA"),
+        (lambda: list(bw.stream_motion([GRAY], dump="/dev/null/a.csv")), OSError, "a.csv"),
+        (lambda: bw.oilpaint(GRAY / 255), TypeError, "float64: must be uint8 or uint16"),
+        (lambda: bw.oilpaint(GRAY.astype(">u2")), TypeError, "must be uint8 or uint16"),
+        (lambda: bw.oilpaint(GRAY[0]), ValueError, r"shape \(128\)"),
+        (lambda: bw.oilpaint(GRAY, bit_depth=10), ValueError, "bit_depth=10"),
+        (lambda: bw.oilpaint(GRAY, out=np.broadcast_to(GRAY, GRAY.shape)), ValueError, "read-only"),
+        (lambda: bw.oilpaint(GRAY, out=np.asfortranarray(GRAY)), ValueError, "contiguous"),
+    ],
+)
+def test_errors_name_their_cause(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
+
+
+def test_the_choice_of_device_is_logged_and_listed(caplog):
+    with caplog.at_level(logging.INFO, "blockwarp"):
+        device = bw.MotionEstimator().device
+    assert f"backend={device.backend} on {device.name}" in caplog.text
+    assert device[:2] in [listed[:2] for listed in bw.devices() if listed.usable]
+
+
+def test_other_threads_run_during_a_call():
+    # With so long an interval, the GIL changes hands only where its holder lets go.
+    painter, picture = bw.OilPainter(backend="reference", radius=20), texture(256, 256)
+    interval, finished = sys.getswitchinterval(), []
+    sys.setswitchinterval(1000)
+    try:
+        thread = threading.Thread(target=lambda: finished.append(painter(picture)))
+        thread.start()
+        ran_meanwhile = not finished
+        thread.join()
+    finally:
+        sys.setswitchinterval(interval)
+    assert ran_meanwhile
+
+
+def test_threads_may_share_an_engine():
+    estimator, pictures = bw.MotionEstimator(), [texture(seed=seed) for seed in range(8)]
+    with ThreadPoolExecutor(8) as pool:
+        fields = list(pool.map(lambda picture: estimator(picture, GRAY), pictures))
+    assert all(map(same_blocks, fields, [estimator(picture, GRAY) for picture in pictures]))
+
+
+def test_a_forked_child_works_and_an_open_stream_ends_quietly():
+    script = """if True:
+        import os, blockwarp, numpy
+        flat = numpy.ones((64, 64), numpy.uint8)
+        blockwarp.oilpaint(flat, backend="cpu", threads=1)
+        if os.fork() == 0:
+            os._exit(int(blockwarp.oilpaint(flat, backend="cpu", threads=1).max()) - 1)
+        assert os.wait()[1] == 0
+        stream = blockwarp.stream_motion([flat] * 9, backend="cpu")
+        field = next(stream)
+    """
+    command = [sys.executable, "-W", "ignore::DeprecationWarning", "-c", script]
+    result = subprocess.run(command, capture_output=True, timeout=600)
+    assert (result.returncode, result.stderr) == (0, b"")

@@ -1,0 +1,107 @@
+"""PyTorch's and CuPy's arrays, on the GPU and in a stream of the caller's."""
+
+import blockwarp as bw
+import numpy as np
+import pytest
+from jpegs import cjpeg, djpeg
+from package_inputs import pair, same_blocks, texture
+
+pytestmark = pytest.mark.gpu
+PICTURES = pair(channels=(3,))
+FILE = cjpeg(texture(channels=(3,)))
+
+
+class Torch:
+    def __init__(self):
+        self.module = pytest.importorskip("torch")
+
+    def upload(self, array):
+        return self.module.from_numpy(array).cuda()
+
+    def download(self, tensor):
+        assert tensor.is_cuda
+        return tensor.cpu().numpy()
+
+    def stream(self):
+        self.module.cuda.synchronize()
+        return self.module.cuda.stream(self.module.cuda.Stream())
+
+    def dawdle(self):
+        self.module.cuda._sleep(100_000_000)
+
+
+class Cupy:
+    def __init__(self):
+        self.module = pytest.importorskip("cupy")
+        source = """extern "C" __global__ void dawdle() {
+            for (long long start = clock64(); clock64() - start < 100000000;) {}
+        }"""
+        self.kernel = self.module.RawKernel(source, "dawdle")
+
+    def upload(self, array):
+        return self.module.asarray(array)
+
+    def download(self, array):
+        return array.get()
+
+    def stream(self):
+        self.module.cuda.Device().synchronize()
+        return self.module.cuda.Stream(non_blocking=True)
+
+    def dawdle(self):
+        self.kernel((1,), (1,), ())
+
+
+@pytest.fixture(params=[Torch, Cupy])
+def gpu(request):
+    return request.param()
+
+
+def test_results_are_the_cpus_and_stay_on_the_gpu(gpu):
+    tensors = [gpu.upload(picture) for picture in PICTURES]
+    expected = bw.motion(*PICTURES, backend="cpu")
+    assert same_blocks(bw.motion(*tensors), expected)
+    np.testing.assert_array_equal(list(bw.stream_motion(tensors[::-1]))[1].flow(), expected.flow())
+    painting = bw.oilpaint(PICTURES[0][3:, 5:], backend="cpu")
+    np.testing.assert_array_equal(gpu.download(bw.oilpaint(tensors[0][3:, 5:])), painting)
+    for picture in bw.decode_jpegs([FILE] * 3, like=tensors[0]):
+        np.testing.assert_array_equal(gpu.download(picture), djpeg(FILE))
+    planar = gpu.upload(np.zeros((2, 3, 96, 128), np.uint8))
+    bw.decode_jpegs([FILE] * 2, out=planar)
+    np.testing.assert_array_equal(gpu.download(planar).transpose(0, 2, 3, 1), [djpeg(FILE)] * 2)
+
+
+def test_work_is_in_order_with_the_callers_stream(gpu):
+    current, reference = (gpu.upload(picture) for picture in PICTURES)
+    late = gpu.upload(np.zeros_like(PICTURES[0]))
+    # Twice, since a first call may wait for the whole device as it loads kernels or allocates.
+    for _ in range(2):
+        with gpu.stream():
+            gpu.dawdle()
+            late[...] = current
+            painting = bw.oilpaint(late)
+            late[...] = 0
+            painted = gpu.download(painting)
+            gpu.dawdle()
+            late[...] = current
+            field = bw.motion(late, reference)
+            gpu.dawdle()
+            late[...] = 0
+            decoded = gpu.download(bw.decode_jpeg(FILE, out=late))
+        np.testing.assert_array_equal(painted, bw.oilpaint(PICTURES[0], backend="cpu"))
+        assert same_blocks(field, bw.motion(*PICTURES, backend="cpu"))
+        np.testing.assert_array_equal(decoded, djpeg(FILE))
+
+
+def test_a_tensor_is_never_copied_behind_the_callers_back(gpu):
+    tensor = gpu.upload(PICTURES[0])
+    with pytest.raises(ValueError, match="contiguous"):
+        bw.oilpaint(tensor[:, ::2])
+    with pytest.raises(bw.ArgumentError, match="on CUDA device 0, but the engine has backend=cpu"):
+        bw.OilPainter(backend="cpu")(tensor)
+
+
+def test_a_host_tensor_gives_a_host_tensor():
+    torch = pytest.importorskip("torch")
+    painting = bw.oilpaint(torch.from_numpy(PICTURES[0])[:, ::2])
+    np.testing.assert_array_equal(painting.numpy(), bw.oilpaint(PICTURES[0][:, ::2]))
