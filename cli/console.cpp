@@ -1,6 +1,8 @@
 // Keeps messages from the command, the library and FFmpeg off the status line.
 #include "cli/console.hpp"
 
+#include <blockwarp/image.h>
+
 extern "C" {
 #include <libavutil/log.h>
 }
@@ -49,6 +51,14 @@ void print(std::string_view text, bool is_status) {
     status_is_shown = is_status;
 }
 
+// FFmpeg names no limit when it refuses a size, and the status that follows may be any.
+std::string hint_for(std::string_view message) {
+    if (!message.starts_with("Picture size ") || message.starts_with("Picture size 0x"))
+        return "";
+    return fmt::format(": the limit is {} a side, and FFmpeg's about 260 megapixels",
+                       BW_MAX_PICTURE_SIDE);
+}
+
 // What FFmpeg calls an error it often survives. If it does not, an error of ours follows.
 void log_from_ffmpeg(void *source, int level, const char *format, va_list arguments) {
     if (level > av_log_get_level())
@@ -63,7 +73,7 @@ void log_from_ffmpeg(void *source, int level, const char *format, va_list argume
     const int count = shown_level == BW_LOG_DEBUG ? 0 : ffmpeg_messages++;
     if (count < kMostFfmpegMessages)
         say(level <= AV_LOG_WARNING ? BW_LOG_WARNING : BW_LOG_DEBUG,
-            fmt::format("{}: {}", name, text));
+            fmt::format("{}: {}{}", name, text, hint_for(text)));
     else if (count == kMostFfmpegMessages)
         say(BW_LOG_WARNING, "FFmpeg has more to say, which --verbose shows");
 }

@@ -1,4 +1,4 @@
-// Turns Ctrl-C and SIGTERM into a request to stop, so that files can be closed first.
+// Turns Ctrl-C, SIGTERM and SIGHUP into a request to stop, so that files can be closed first.
 #pragma once
 
 namespace bw::cli {

@@ -76,6 +76,9 @@ public:
             } catch (const std::exception &error) {
                 record(conversion, failure(error.what()));
             }
+            // After part of a picture, the next could not be found in the pipe.
+            if (std::ferror(stdout))
+                break;
         }
     }
 

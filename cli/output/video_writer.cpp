@@ -123,7 +123,11 @@ public:
         picture.finish(Ending::whole);
     }
 
-    void finish(Ending) override {}
+    void finish(Ending ending) override {
+        if (count_ == 0 && ending == Ending::whole)
+            throw std::runtime_error(
+                fmt::format("cannot write {}: the input has no frames", plan_.settings.path));
+    }
 
 private:
     OutputPlan plan_;

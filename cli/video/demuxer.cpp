@@ -3,6 +3,10 @@
 
 #include "cli/video/file_pattern.hpp"
 
+#include <blockwarp/image.h>
+
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <stdexcept>
@@ -81,7 +85,9 @@ Demuxer::Demuxer(const std::string &name, AVIOInterruptCB interrupt)
     check(avformat_open_input(&opened, url.c_str(), nullptr, options.address()), action_);
     container_.reset(opened);
     bytes_used_ = opened->pb ? avio_tell(opened->pb) : 0;
+    check_size(); // Before a frame is read, if the header has the size.
     check(avformat_find_stream_info(opened, nullptr), action_);
+    check_size();
 
     video_ = main_video(*opened);
     if (!video_)
@@ -110,6 +116,14 @@ std::optional<double> Demuxer::duration() const {
         container_->duration_estimation_method == AVFMT_DURATION_FROM_BITRATE)
         return std::nullopt;
     return static_cast<double>(container_->duration) / AV_TIME_BASE;
+}
+
+void Demuxer::check_size() const {
+    const AVStream *video = main_video(*container_);
+    if (video && std::max(video->codecpar->width, video->codecpar->height) > BW_MAX_PICTURE_SIDE)
+        throw std::runtime_error(fmt::format("{}: its picture is {}x{}, and the limit is {} a side",
+                                             action_, video->codecpar->width,
+                                             video->codecpar->height, BW_MAX_PICTURE_SIDE));
 }
 
 void Demuxer::retime(AVPacket &packet) {

@@ -30,6 +30,7 @@ public:
     [[nodiscard]] bool damaged() const { return damaged_; }
 
 private:
+    void check_size() const;
     void retime(AVPacket &packet);
     void check_end(int status);
 
