@@ -1,0 +1,165 @@
+"""The folder of Parquet files, which is also the record of what has been done.
+
+A video's pieces gather in a folder under `_partial`, which readers pass over. When all are there,
+that folder moves up. So the dataset holds each video wholly or not at all.
+"""
+
+import contextlib
+import fcntl
+import hashlib
+import itertools
+import json
+import os
+import re
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ._errors import ArgumentError, WriteError
+from ._field import PART_MODES, ROW, MotionField, columns_of
+
+_VERSION = 1
+_ROWS_PER_GROUP = 1 << 20
+_NAMES = pa.dictionary(pa.int8(), pa.string())
+_SCHEMA = pa.schema(
+    [
+        ("file", pa.dictionary(pa.int32(), pa.string())),
+        *(
+            (name, _NAMES if name == "part_mode" else pa.from_numpy_dtype(ROW[name]))
+            for name in ROW.names or ()
+        ),
+    ]
+)
+
+
+@contextlib.contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    """A name to write to. Only a whole file, safely on disk, ever has the name `path`."""
+    working = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        yield working
+        with working.open("rb") as file:
+            os.fsync(file.fileno())
+        working.replace(path)
+    finally:
+        working.unlink(missing_ok=True)
+
+
+def _write_json(path: Path, content: object) -> None:
+    with _replacing(path) as working:
+        working.write_text(json.dumps(content))
+
+
+def _read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None
+
+
+def write_piece(path: Path, video: str, fields: Iterable[MotionField]) -> None:
+    name = pa.array([os.fsencode(video).decode(errors="replace")])
+    modes = pa.array(PART_MODES.tolist())
+
+    def batch_of(field: MotionField) -> Any:
+        columns: dict[str, Any] = {
+            column: values.astype("i1" if column == "part_mode" else ROW[column])
+            for column, values in columns_of(field).items()
+        }
+        columns["part_mode"] = pa.DictionaryArray.from_arrays(columns["part_mode"], modes)
+        file = pa.DictionaryArray.from_arrays(np.zeros(len(columns["x"]), np.int32), name)
+        return pa.record_batch([file, *columns.values()], schema=_SCHEMA)
+
+    with (
+        _replacing(path) as working,
+        working.open("wb") as file,
+        pq.ParquetWriter(file, _SCHEMA, compression="zstd") as writer,
+    ):
+        group, rows = [], 0
+        for batch in itertools.chain(map(batch_of, fields), [None]):
+            if batch is not None:
+                group.append(batch)
+                rows += batch.num_rows
+            if rows >= (1 if batch is None else _ROWS_PER_GROUP):
+                writer.write_table(pa.Table.from_batches(group).combine_chunks())
+                group, rows = [], 0
+
+
+@contextlib.contextmanager
+def claimed(folder: Path, options: Mapping[str, str]) -> Iterator[None]:
+    """Keeps other runs out, and rows that were found with other options."""
+    folder.mkdir(parents=True, exist_ok=True)
+    record, lock_path = folder / "_blockwarp.json", folder / "_lock"
+    if not lock_path.exists() and not record.exists() and any(folder.iterdir()):
+        raise ArgumentError(f"{folder} holds other files: name a new or empty folder")
+    with lock_path.open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise WriteError(f"another run is writing {folder}") from None
+        except OSError:
+            pass  # Some network file systems have no locks.
+        wanted = {"version": _VERSION, "options": dict(options)}
+        if not record.exists():
+            _write_json(record, wanted)
+        if (found := _read_json(record)) != wanted:
+            raise ArgumentError(f"{folder} was written with {found}, not {wanted}: name another")
+        yield
+
+
+class Entry:
+    """One video's part of the dataset."""
+
+    def __init__(self, dataset: Path, video: str) -> None:
+        self.video = video
+        # A leading '_' or '.' would hide the folder, and an '=' make it a partition.
+        stem = re.sub(r"[^A-Za-z0-9]+", "-", Path(video).name).strip("-")[:60]
+        name = f"{stem}-{hashlib.sha256(os.fsencode(video)).hexdigest()[:16]}"
+        self._whole, self._partial = dataset / name, dataset / "_partial" / name
+        status = os.stat(video)
+        self._source = {"file": video, "bytes": status.st_size, "modified": status.st_mtime_ns}
+        self.starts: list[int] = []  # Each piece's first frame; none until it is planned.
+
+    def _starts_in(self, folder: Path) -> list[int]:
+        record = _read_json(folder / "_video.json") or {}
+        return list(record["starts"]) if record.get("source") == self._source else []
+
+    @staticmethod
+    def _name(start: int) -> str:
+        return f"{start:010}.parquet"
+
+    def is_whole(self) -> bool:
+        starts = self._starts_in(self._whole)
+        return bool(starts) and all((self._whole / self._name(s)).exists() for s in starts)
+
+    def reopen(self) -> None:
+        """Keeps the pieces that are there, unless the video has changed since."""
+        self._partial.parent.mkdir(exist_ok=True)
+        if self._whole.exists():
+            shutil.rmtree(self._partial, ignore_errors=True)
+            self._whole.rename(self._partial)
+        self.starts = self._starts_in(self._partial)
+
+    def plan(self, starts: list[int]) -> None:
+        if starts != self.starts:
+            if self._partial.exists():
+                shutil.rmtree(self._partial)
+            self._partial.mkdir()
+            _write_json(self._partial / "_video.json", {"source": self._source, "starts": starts})
+            self.starts = starts
+
+    def piece(self, start: int) -> Path:
+        return self._partial / self._name(start)
+
+    def publish(self) -> None:
+        for left_by_killed_worker in self._partial.glob(".*.partial"):
+            left_by_killed_worker.unlink()
+        if missing := [path for path in map(self.piece, self.starts) if not path.exists()]:
+            raise WriteError(f"{missing[0]} is missing: do all machines share this folder?")
+        self._partial.rename(self._whole)

@@ -1,0 +1,250 @@
+"""Motion for a whole collection of videos, over the GPUs and machines of a Ray cluster."""
+
+import collections
+import dataclasses
+import functools
+import logging
+import os
+from collections.abc import Callable, Generator, Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+try:
+    import ray
+
+    from ._cluster import Crew, cluster, crew_for
+    from ._dataset import Entry, claimed, write_piece
+    from ._video import Span, SpanError, Timeline, Video
+except ModuleNotFoundError as error:
+    error.add_note("blockwarp.ray needs Ray, PyArrow and PyAV: install blockwarp[ray].")
+    raise
+
+from . import _native
+from ._engine import Option, kept, option_string, option_texts
+from ._errors import ArgumentError, OptionError
+from ._motion import MotionEstimator, search_stream
+
+__all__ = ["Report", "extract_motion"]
+
+_log = logging.getLogger("blockwarp")
+# These change no row, so a later run may set them otherwise.
+_DEVICE_OPTIONS = ("backend", "threads", "async_depth")
+# A task that has lost its worker so many times more is taken to be the cause.
+_RETRIES = 5
+
+
+@dataclasses.dataclass
+class Report:
+    """What a run did. Videos go by their absolute paths."""
+
+    done: list[str] = dataclasses.field(default_factory=list)
+    skipped: list[str] = dataclasses.field(default_factory=list)
+    """They were in the dataset already."""
+    damaged: list[str] = dataclasses.field(default_factory=list)
+    """Those of `done` of which only a part could be read."""
+    failed: dict[str, str] = dataclasses.field(default_factory=dict)
+    """Each with the cause. They have no rows, and the next run tries them again."""
+
+
+# What workers do
+
+
+class _Piece(NamedTuple):
+    """The frames from `start` to `stop`. Its span adds their references, from frame `first`."""
+
+    start: int
+    stop: int
+    first: int
+    span: Span
+
+
+def _read_timeline(video: str) -> Timeline | None:
+    return Video(video, threads=1).timeline()
+
+
+def _search(video: str, piece: _Piece | None, path: Path, options: dict[str, str]) -> bool:
+    """Writes a piece, or with None the whole video. Says whether the video is damaged."""
+    kept(MotionEstimator, options, -1)  # It keeps the GPU started between tasks.
+    source = Video(video, int(options["threads"]))
+    if piece is None:
+        write_piece(path, video, search_stream(source.frames(warn=False), options))
+        return source.damaged
+    fields = search_stream(source.span(piece.span), options, piece.first)
+    write_piece(path, video, (field for field in fields if piece.start <= field.frame < piece.stop))
+    return False
+
+
+def _attempt(task: Callable[[], object]) -> object:
+    """A failure comes back as a value, and so as what it is rather than in Ray's wrapping."""
+    try:
+        return task()
+    except SpanError as error:
+        return error
+    except Exception as error:
+        return RuntimeError(str(error) or type(error).__name__)
+
+
+# What the driver does
+
+# A job yields tasks that may run side by side, and is sent their results once all have ended.
+_Job: TypeAlias = Generator[list[Callable[[], object]], list[Any], None]
+
+
+def _starts(timeline: Timeline, frames_per_task: int, references: int) -> list[int]:
+    """A piece's earliest reference is a key frame, so that next to nothing is decoded twice."""
+    starts = [0]
+    for key in timeline.keys:
+        if starts[-1] + frames_per_task <= key < len(timeline.times) - references:
+            starts.append(key + references)
+    return starts
+
+
+def _pieces(timeline: Timeline, starts: list[int], references: int) -> Iterator[_Piece]:
+    for start, stop in zip(starts, [*starts[1:], len(timeline.times)], strict=True):
+        first = max(0, start - references)
+        yield _Piece(start, stop, first, timeline.span(first, stop + references))
+
+
+def _checked(results: list[Any]) -> list[Any]:
+    for result in results:
+        if isinstance(result, Exception):
+            raise result
+    return results
+
+
+def _extract(entry: Entry, frames_per_task: int, options: dict[str, str], report: Report) -> _Job:
+    def task(piece: _Piece | None) -> Callable[[], object]:
+        path = entry.piece(piece.start if piece else 0)
+        return functools.partial(_search, entry.video, piece, path, options)
+
+    entry.reopen()
+    references = int(options.get("refs", 1))
+    [timeline] = _checked((yield [functools.partial(_read_timeline, entry.video)]))
+    starts = (entry.starts or _starts(timeline, frames_per_task, references)) if timeline else [0]
+    if len(starts) > 1:
+        entry.plan(starts)
+        pieces = _pieces(timeline, starts, references)
+        results = yield [task(piece) for piece in pieces if not entry.piece(piece.start).exists()]
+        if any(isinstance(result, SpanError) for result in results):
+            # One frame more or less than promised would put every later number wrong.
+            _log.info("%s cannot be cut exactly, and is searched in one piece", entry.video)
+            starts = [0]
+        else:
+            _checked(results)
+    if len(starts) == 1:
+        entry.plan(starts)
+        if any(_checked((yield [task(None)]))):
+            _log.warning("%s is damaged or cut short", entry.video)
+            report.damaged.append(entry.video)
+    entry.publish()
+
+
+def _jobs(
+    videos: Iterable[str], output: Path, frames: int, options: dict[str, str], report: Report
+) -> Iterator[_Job]:
+    def job(video: str) -> _Job:
+        try:
+            entry = Entry(output, video)
+            if entry.is_whole():
+                report.skipped.append(video)
+                return
+            yield from _extract(entry, frames, options, report)
+        except (OSError, RuntimeError, ray.exceptions.RayError) as error:
+            _log.error("%s failed: %s", video, error)
+            report.failed[video] = str(error)
+        else:
+            _log.info("%s is done", video)
+            report.done.append(video)
+
+    return map(job, videos)
+
+
+@dataclasses.dataclass
+class _Round:
+    """The tasks that a job waits for."""
+
+    job: _Job
+    size: int
+    results: list[Any] = dataclasses.field(default_factory=list)
+
+
+def _run(jobs: Iterator[_Job], crew: Crew) -> None:
+    """Begins a job only when the others leave a worker idle, so a collection may be of any size."""
+    # Without max_calls=0, Ray would start a process for each task that has a GPU.
+    remote = ray.remote(num_cpus=crew.cpus, num_gpus=crew.gpus, max_retries=_RETRIES, max_calls=0)
+    attempt = remote(_attempt)
+    waiting: collections.deque[tuple[_Round, Callable[[], object]]] = collections.deque()
+    running: dict[Any, _Round] = {}
+
+    def advance(job: _Job, results: Any) -> None:
+        try:
+            tasks = job.send(results)
+        except StopIteration:
+            return
+        round_ = _Round(job, len(tasks))
+        waiting.extend((round_, task) for task in tasks)
+        if not tasks:
+            advance(job, [])
+
+    try:
+        while True:
+            while len(running) < crew.workers:
+                if waiting:
+                    round_, task = waiting.popleft()
+                    running[attempt.remote(task)] = round_
+                elif job := next(jobs, None):
+                    advance(job, None)
+                else:
+                    break
+            if not running:
+                return
+            [ended], _ = ray.wait(list(running))
+            round_ = running.pop(ended)
+            try:
+                round_.results.append(ray.get(ended))
+            except ray.exceptions.RayError as error:
+                round_.results.append(error)
+            if len(round_.results) == round_.size:
+                advance(round_.job, round_.results)
+    finally:
+        for unwanted in running:
+            ray.cancel(unwanted, force=True)
+
+
+def extract_motion(
+    videos: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    output: str | os.PathLike[str],
+    *,
+    address: str | None = None,
+    workers: int | None = None,
+    frames_per_task: int = 1000,
+    **options: Option,
+) -> Report:
+    """Adds the motion of `videos` to the Parquet dataset in the folder `output`.
+
+    It uses the Ray that this process is connected to, else the cluster at `address` or
+    RAY_ADDRESS, else one that it starts on this machine. Every machine must see the videos and
+    `output` under the same paths. `workers` caps the default of one for each GPU, or with no GPU
+    for each CPU. A long video is cut at key frames, into pieces of `frames_per_task` or more.
+    """
+    texts = option_texts(options)
+    if refused := texts.keys() & {"dump", "device"}:
+        raise OptionError(f"{min(refused)}: has no meaning on a cluster")
+    _native.check_motion_options(option_string(texts))
+    for name, count in ("workers", workers), ("frames_per_task", frames_per_task):
+        if count is not None and count < 1:
+            raise ArgumentError(f"{name}={count}: must be 1 or more")
+    if "://" in os.fspath(output):
+        raise ArgumentError(f"output={os.fspath(output)}: must be a folder, not a URL")
+    listed = [videos] if isinstance(videos, str | os.PathLike) else videos
+    paths = dict.fromkeys(map(os.path.abspath, listed))
+    folder, report = Path(output).absolute(), Report()
+
+    deciding = {name: text for name, text in texts.items() if name not in _DEVICE_OPTIONS}
+    with claimed(folder, deciding), cluster(address, workers):
+        machines = ray.nodes()  # type: ignore[no-untyped-call]
+        nodes = [machine["Resources"] for machine in machines if machine["Alive"]]
+        crew = crew_for(nodes, texts.get("backend", "auto"), workers)
+        texts.setdefault("threads", str(max(crew.cpus, 1)))
+        _run(_jobs(paths, folder, frames_per_task, texts, report), crew)
+    return report

@@ -1,0 +1,186 @@
+"""blockwarp.ray on a real Ray of this machine's, with two workers."""
+
+import contextlib
+import ipaddress
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import blockwarp as bw
+import numpy as np
+import pytest
+from package_inputs import make_clip
+
+pytest.importorskip("av")
+ray = pytest.importorskip("ray")
+parquet = pytest.importorskip("pyarrow.parquet")
+psutil = pytest.importorskip("psutil")  # Ray brings it.
+
+from blockwarp._cluster import Crew, crew_for, private_ray  # noqa: E402
+from blockwarp._dataset import claimed  # noqa: E402
+from blockwarp.ray import Report, extract_motion  # noqa: E402
+
+H264 = ("-c:v", "libx264", "-g", 10)
+CUTTABLE = {
+    "a:b é=.mp4": H264,
+    "_open gop.mkv": (*H264, "-x264-params", "open-gop=1"),
+    "hevc.mp4": ("-c:v", "libx265", "-x265-params", "keyint=10:log-level=none"),
+    "broadcast.ts": H264,
+    "intra.avi": ("-c:v", "mjpeg"),
+}
+
+
+def extract(videos, output, **options):
+    return extract_motion(
+        videos, output, workers=2, frames_per_task=8, **{"backend": "cpu", **options}
+    )
+
+
+def pieces(output):
+    return {path: path.stat().st_mtime_ns for path in sorted(output.glob("*/*.parquet"))}
+
+
+def assert_rows_are_one_processs(output, videos, **options):
+    table = parquet.read_table(output)
+    files = np.array(table["file"].to_pylist())
+    assert set(files) == set(map(str, videos))
+    for video in videos:
+        expected = np.concatenate([field.blocks for field in bw.video_motion(video, **options)])
+        assert table.column_names == ["file", *expected.dtype.names]
+        rows = table.filter(files == str(video))
+        for name in expected.dtype.names:
+            assert rows[name].to_pylist() == expected[name].tolist(), (video.name, name)
+
+
+@pytest.fixture(scope="module")
+def clip(ffmpeg, tmp_path_factory):
+    return make_clip(ffmpeg, tmp_path_factory.mktemp("clip") / "clip.mp4", *H264, frames=45)
+
+
+def test_it_starts_a_ray_of_its_own_and_ends_it(clip, tmp_path, monkeypatch):
+    monkeypatch.delenv("RAY_ADDRESS", raising=False)
+    assert extract(clip, tmp_path) == Report(done=[str(clip)])
+    assert not ray.is_initialized()
+    assert_rows_are_one_processs(tmp_path, [clip])
+
+
+@pytest.mark.parametrize(
+    ("nodes", "backend", "workers", "crew"),
+    [
+        ([{"CPU": 4}, {"CPU": 64, "GPU": 8}, {"CPU": 12, "GPU": 2}], "auto", None, Crew(10, 6, 1)),
+        ([{"CPU": 16, "GPU": 2}], "cuda", 5, Crew(2, 8, 1)),
+        ([{"CPU": 16, "GPU": 2}], "cpu", None, Crew(16, 1, 0)),
+        ([{}, {"CPU": 6}, {"CPU": 6}], "auto", 3, Crew(3, 3, 0)),
+    ],
+)
+def test_workers_fit_the_machines(nodes, backend, workers, crew):
+    assert crew_for(nodes, backend, workers) == crew
+
+
+class TestOnARunningRay:
+    @pytest.fixture(scope="class", autouse=True)
+    @staticmethod
+    def _ray():
+        with private_ray(cpus=2):
+            yield
+
+    def test_ranges_of_frames_give_the_rows_of_one_process(self, ffmpeg, tmp_path):
+        videos = [make_clip(ffmpeg, tmp_path / n, *CUTTABLE[n], frames=45) for n in CUTTABLE]
+        ffmpeg("-ss", 0.15, "-i", videos[0], "-c", "copy", tmp_path / "edit list.mp4")
+        videos.append(tmp_path / "edit list.mp4")
+        report = extract(videos, tmp_path / "out", dir="both", refs=2)
+        assert sorted(report.done) == sorted(map(str, videos))
+        assert_rows_are_one_processs(tmp_path / "out", videos, dir="both", refs=2)
+        folders = [path.parent.name for path in pieces(tmp_path / "out")]
+        assert all(folders.count(name) >= 4 for name in folders if not name.startswith("edit"))
+
+    @pytest.mark.filterwarnings("ignore::blockwarp.DamageWarning")
+    def test_bad_files_are_reported_and_the_rest_go_on(self, ffmpeg, clip, tmp_path):
+        text, missing, holed = tmp_path / "text.mp4", tmp_path / "gone.mp4", tmp_path / "holed.mp4"
+        text.write_text("not a video")
+        # The container still lists a frame that the decoder refuses.
+        content = bytearray(clip.read_bytes())
+        with pytest.importorskip("av").open(str(clip)) as container:
+            packet = list(container.demux())[14]
+            content[packet.pos : packet.pos + packet.size] = b"\xff" * packet.size
+        holed.write_bytes(content)
+        bare = make_clip(ffmpeg, tmp_path / "bare.264", *H264, frames=30)
+
+        report = extract([text, clip, missing, holed, bare, clip], tmp_path / "out")
+        assert sorted(report.done) == sorted(map(str, [clip, holed, bare]))
+        assert report.damaged == [str(holed)]
+        assert report.failed.keys() == {str(text), str(missing)}
+        assert "Invalid data" in report.failed[str(text)]
+        assert_rows_are_one_processs(tmp_path / "out", [clip, holed, bare])
+
+    def test_a_second_run_does_only_what_is_missing(self, ffmpeg, clip, tmp_path):
+        output, copy = tmp_path / "out", shutil.copy(clip, tmp_path / "copy.mp4")
+        extract([clip, copy], output)
+        before = pieces(output)
+        assert extract([clip, copy], output, threads=1) == Report(skipped=[str(clip), str(copy)])
+        assert pieces(output) == before
+
+        lost = list(before)[2]
+        lost.unlink()
+        assert extract([clip, copy], output) == Report(done=[str(clip)], skipped=[str(copy)])
+        assert [path for path, time in pieces(output).items() if time != before[path]] == [lost]
+
+        make_clip(ffmpeg, copy, *H264, frames=15)
+        assert extract([clip, copy], output).done == [str(copy)]
+        assert_rows_are_one_processs(output, [clip, copy])
+
+    def test_a_killed_worker_loses_nothing(self, clip, tmp_path):
+        def writers():
+            for process in psutil.Process().children(recursive=True):
+                try:
+                    if any(f.path.startswith(f"{tmp_path}/_partial") for f in process.open_files()):
+                        yield process
+                except psutil.Error:
+                    continue
+
+        slow = {"search": "full", "range": 3}
+        with ThreadPoolExecutor(1) as pool:
+            run, victim = pool.submit(extract, clip, tmp_path, backend="reference", **slow), None
+            while not victim and not wait([run], 0.005).done:
+                victim = next(writers(), None)
+            assert victim, run.result()
+            victim.kill()
+            assert run.result() == Report(done=[str(clip)])
+        assert_rows_are_one_processs(tmp_path, [clip], **slow)
+        assert not list(tmp_path.rglob("*.partial"))
+
+    def test_another_process_joins_by_address(self, clip, tmp_path):
+        script = """if True:
+            import sys, blockwarp.ray
+            blockwarp.ray.extract_motion(*sys.argv[1:3], address=sys.argv[3], backend="cpu")
+        """
+        address = ray.get_runtime_context().gcs_address
+        command = [sys.executable, "-c", script, clip, tmp_path, address]
+        result = subprocess.run(command, capture_output=True, text=True, timeout=600, check=True)
+        assert "Connected to Ray cluster" in result.stderr
+        assert_rows_are_one_processs(tmp_path, [clip])
+
+    def test_what_would_spoil_a_dataset_is_refused(self, clip, tmp_path):
+        extract([], tmp_path / "out", block=16)
+        with pytest.raises(bw.ArgumentError, match="was written with"):
+            extract(clip, tmp_path / "out", block=8)
+        with pytest.raises(bw.ArgumentError, match="holds other files"):
+            extract(clip, tmp_path)
+        with pytest.raises(bw.OptionError, match="range=900"):
+            extract(clip, tmp_path / "new", range=900)
+        with claimed(tmp_path / "busy", {}), pytest.raises(bw.WriteError, match="another run"):
+            extract(clip, tmp_path / "busy")
+        with pytest.raises(bw.UnavailableError, match="no GPU"):
+            crew_for([{"CPU": 2}], "cuda", None)
+
+    def test_the_private_ray_keeps_to_loopback_and_has_no_dashboard(self, clip, tmp_path):
+        extract(clip, tmp_path)
+        addresses = []
+        for process in psutil.Process(), *psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                assert not any(word.endswith("dashboard.py") for word in process.cmdline())
+                for socket in process.net_connections():
+                    addresses += [end.ip for end in (socket.laddr, socket.raddr) if end]
+        assert addresses
+        assert all(ipaddress.ip_address(a.removeprefix("::ffff:")).is_loopback for a in addresses)
