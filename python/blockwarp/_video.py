@@ -95,6 +95,8 @@ class Video:
             if isinstance(error, OSError):
                 raise OSError(error.errno, error.strerror, self._name) from None
             raise DataError(f"cannot read {self._name}: {error.strerror}") from None
+        # PyAV has missing timestamps made up, which puts an AVI's B-frames out of order.
+        self._container.flags &= ~av.container.Flags.gen_pts.value  # type: ignore[operator]
         streams = self._container.streams
         cover = av.stream.Disposition.attached_pic
         videos = [s for s in streams.video if s.codec_context and not s.disposition & cover]

@@ -10,6 +10,7 @@ pytest.importorskip("av")
 CLIPS = {
     "a:b é 100%.MP4": ("-c:v", "libx264"),
     "bare.264": ("-c:v", "libx264"),
+    "b-frames.avi": ("-c:v", "libx264"),
     "late start.ts": ("-c:v", "libx264"),
     "variable rate.mkv": ("-vf", "setpts=N*N*2", "-fps_mode", "vfr", "-c:v", "libx264"),
     "ten bits.mkv": ("-c:v", "ffv1", "-pix_fmt", "yuv422p10le"),
