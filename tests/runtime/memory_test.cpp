@@ -1,7 +1,8 @@
-// Pools and pipelines, on a device that counts its allocations and can run out.
+// Pools and pipelines, on a device that counts its allocations and can run out or fail.
 #include "base/error.hpp"
 #include "jpeg_gpu/engine.hpp"
 #include "me_core/stream.hpp"
+#include "painterly/engine.hpp"
 #include "runtime/host.hpp"
 #include "tests/harness/fields.hpp"
 #include "tests/harness/jpeg.hpp"
@@ -17,9 +18,11 @@ public:
 
     std::size_t limit = SIZE_MAX, in_use = 0, peak = 0;
     int allocations = 0;
+    int requests_before_fault = -1; // For memory, a queue or an event. Negative once it has struck.
 
     [[nodiscard]] const DeviceInfo &info() const override { return host_->info(); }
     void *allocate(Memory memory, std::size_t bytes) override {
+        count_request();
         if (in_use + bytes > limit)
             throw Error(BW_ERROR_MEMORY, "full");
         ++allocations;
@@ -31,13 +34,26 @@ public:
         in_use -= sizes_.extract(data).mapped();
         host_->free(memory, data);
     }
-    std::shared_ptr<Queue> make_queue() override { return host_->make_queue(); }
-    std::unique_ptr<Event> make_event() override { return host_->make_event(); }
+    std::shared_ptr<Queue> make_queue() override {
+        count_request();
+        return host_->make_queue();
+    }
+    std::unique_ptr<Event> make_event() override {
+        count_request();
+        return host_->make_event();
+    }
     std::shared_ptr<Queue> borrow_queue(void *stream, const void *data) override {
         return host_->borrow_queue(stream, data);
     }
 
 private:
+    void count_request() {
+        if (requests_before_fault < 0)
+            return;
+        if (--requests_before_fault < 0)
+            throw Error(BW_ERROR_DEVICE, "injected");
+    }
+
     std::shared_ptr<Device> host_;
     std::map<void *, std::size_t> sizes_;
 };
@@ -155,6 +171,69 @@ TEST_F(PooledMemory, RunningOutAnywhereIsAnErrorThatLeaksNothing) {
         ++failures;
     }
     EXPECT_GT(failures, 5);
+}
+
+// Does `job` with a fault at the device's first request, then at its second, and so on to the last.
+void fail_each_request(const std::function<void(const std::shared_ptr<Device> &)> &job,
+                       Backend backend = Backend::cpu) {
+    for (int request = 0;; ++request) {
+        const auto device = std::make_shared<MeteredDevice>(backend);
+        device->requests_before_fault = request;
+        const std::string error = error_of([&] { job(device); });
+        const bool struck = device->requests_before_fault < 0;
+        ASSERT_EQ(error, struck ? "-5: injected" : "") << "at request " << request;
+        ASSERT_EQ(device->in_use, 0U) << "at request " << request;
+        ASSERT_EQ(device.use_count(), 1) << "at request " << request;
+        if (!struck) {
+            EXPECT_GT(request, 2);
+            return;
+        }
+    }
+}
+
+TEST_F(PooledMemory, AFaultAtAnyRequestOfASearchIsReportedAndLeaksNothing) {
+    for (const char *options : {"range=4:dir=both", "range=4:goal=coding", "range=2:search=full"})
+        fail_each_request([&](const std::shared_ptr<Device> &device) {
+            me::Engine engine(me::read_settings(options), std::make_shared<BufferPool>(device));
+            me::Stream stream(engine);
+            stream_frames(stream, {64, 64}, 3);
+        });
+}
+
+TEST(PaintMemory, AFaultAtAnyRequestIsReportedAndLeaksNothing) {
+    const TestPicture picture({40, 30, 8, BW_FORMAT_YUV420}, texture(1, 8));
+    fail_each_request([&](const std::shared_ptr<Device> &device) {
+        paint::Engine engine(paint::read_settings(""), std::make_shared<BufferPool>(device));
+        const Image image(picture.view());
+        engine.paint(image, image);
+        ASSERT_TRUE(engine.send(image, image));
+        engine.end();
+        ASSERT_TRUE(engine.receive());
+    });
+}
+
+TEST(JpegMemory, AFaultAtAnyRequestIsReportedAndLeaksNothing) {
+    const JpegFile file(90, 70);
+    for (const std::string schedule : {"gpu", "sequential", "pipelined"}) {
+        const auto decode_twice = [&](const std::shared_ptr<Device> &device) {
+            jpeg::Engine engine(
+                jpeg::read_settings("profile_file=none:threads=1:schedule=" + schedule), Log(),
+                [&] { return device; });
+            const std::array sheets{Sheet(file), Sheet(file)};
+            std::array<jpeg::Request, 2> requests{
+                {{file.bytes, sheets[0].view()}, {file.bytes, sheets[1].view()}}};
+            engine.decode(std::span(requests).first(1));
+            engine.decode(std::span(requests).last(1));
+            // A fault costs one picture, and not the engine.
+            EXPECT_FALSE(requests[0].failure && requests[1].failure);
+            for (std::size_t index = 0; index < requests.size(); ++index)
+                EXPECT_TRUE(requests[index].failure || sheets[index].is_right());
+            for (const jpeg::Request &request : requests)
+                if (request.failure)
+                    std::rethrow_exception(request.failure);
+        };
+        fail_each_request(decode_twice, Backend::reference);
+    }
 }
 
 } // namespace
