@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the JPEG fuzzers of a finished build side by side: briefly and from a fixed seed, as CI does,
+# Runs the fuzzers of a finished build side by side: briefly and from a fixed seed, as CI does,
 # or for SECONDS from a random one. usage: fuzz.sh [SECONDS]
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
@@ -7,8 +7,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 seconds=${1:-}
 [[ $seconds =~ ^([1-9][0-9]*)?$ ]] || die "$seconds: must be a number of seconds"
-declare -A seeded_runs=([files]=10000 [scans]=1500)
-declare -A most_bytes=([files]=16384 [scans]=512)
+declare -A seeded_runs=([files]=10000 [options]=20000 [profiles]=3000 [scans]=1500)
+declare -A most_bytes=([files]=16384 [options]=256 [profiles]=8192 [scans]=512)
 cd "$build"
 
 # Small files of every kind, and the real ones if there are any.
@@ -24,6 +24,18 @@ seed_files() {
         find "$BLOCKWARP_TEST_DATA/jpeg" -name '*.jp*g' -size -16k -exec cp -f -t "$1" {} +
 }
 
+seed_options() {
+    printf %s 'search=full:range=8:block=16:rate_weight=0.5:draw=arrows+flow:dump=a\:%03d.flo' >"$1/me"
+    printf %s 'method=esa:mb_size=8:dir=both:refs=2:backend=cpu' >"$1/mestimate"
+    printf %s 'radius=3:levels=8:softness=1e-1:threads=2' >"$1/oilpaint"
+    printf %s 'schedule=gpu:output=gray:max_pixels=99:profile_file=none' >"$1/jpeg"
+}
+
+seed_profiles() {
+    bin/fuzz-profiles -runs=0 2>/dev/null
+    cp valid-profile.json "$1"
+}
+
 # A timed run goes on from the corpus of the last.
 fuzz() {
     local name=$1 corpus=corpus/$1 limit=("-max_total_time=$seconds")
@@ -33,7 +45,11 @@ fuzz() {
         rm -rf "$corpus"
     fi
     mkdir -p "$corpus" findings
-    [[ $name != files ]] || seed_files "$corpus"
+    case $name in
+    files) seed_files "$corpus" ;;
+    options) seed_options "$corpus" ;;
+    profiles) seed_profiles "$corpus" ;;
+    esac
     if ! "bin/fuzz-$name" "${limit[@]}" "-max_len=${most_bytes[$name]}" -len_control=0 -reload=0 \
         -timeout=60 "-artifact_prefix=$build/findings/$name-" "$corpus" 2>"$name.log"; then
         grep -v '^#[0-9]' "$name.log" | tail -n 60 >&2
@@ -43,10 +59,13 @@ fuzz() {
 }
 
 step "Fuzzing"
-fuzz files &
-files=$!
-fuzz scans &
+runs=()
+for name in "${!seeded_runs[@]}"; do
+    fuzz "$name" &
+    runs+=($!)
+done
 status=0
-wait $! || status=1
-wait $files || status=1
+for run in "${runs[@]}"; do
+    wait "$run" || status=1
+done
 exit $status
