@@ -14,20 +14,22 @@
 namespace bw::cli {
 namespace {
 
-video::Reader open_input(const std::string &name) {
+video::Reader open_input(const std::string &name, bool exact_photos) {
     if (name == "-" && isatty(STDIN_FILENO))
         throw UsageError("the input - is a terminal; pipe y4m into it");
-    return {name, {.interrupt = {[](void *) { return interrupted() ? 1 : 0; }, nullptr}}};
+    return {name,
+            {.interrupt = {[](void *) { return interrupted() ? 1 : 0; }, nullptr},
+             .exact_photos = exact_photos}};
 }
 
 } // namespace
 
-ClipRun::ClipRun(const std::string &input, const OutputSettings &output)
+ClipRun::ClipRun(const std::string &input, const OutputSettings &output, bool exact_photos)
     : input_(input == "-" ? "the standard input" : input),
       input_files_(video::files_of_input(input)),
       plan_(output.path.empty() ? std::nullopt : std::optional(OutputPlan(output))),
       guard_(input_files_, output.overwrite),
-      reader_(open_input(input)) {
+      reader_(open_input(input, exact_photos)) {
     if (plan_)
         plan_->check(guard_);
 }

@@ -13,7 +13,7 @@ namespace bw::cli {
 class ClipRun {
 public:
     // Opens the input and checks the output's name, but writes nothing.
-    ClipRun(const std::string &input, const OutputSettings &output);
+    ClipRun(const std::string &input, const OutputSettings &output, bool exact_photos = false);
 
     // For the command's other outputs.
     [[nodiscard]] const OverwriteGuard &guard() const { return guard_; }

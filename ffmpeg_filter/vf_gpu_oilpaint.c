@@ -185,7 +185,7 @@ static av_cold void uninit(AVFilterContext *ctx)
 
 static const AVOption gpu_oilpaint_options[] = {
     OPTION(radius,   "size of the brush: a square of side 2 * radius + 1 (from 1 to 64) (default 5)"),
-    OPTION(levels,   "intensity bins; fewer give flatter, bolder patches (from 2 to 256) (default 20)"),
+    OPTION(levels,   "intensity bins; fewer give softer, blurred strokes (from 2 to 256) (default 20)"),
     OPTION(softness, "blends in nearly-fullest bins, which calms flicker (from 0 to 1) (default 0)"),
 
     BLOCKWARP_DEVICE_OPTIONS,

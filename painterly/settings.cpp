@@ -11,7 +11,7 @@ std::vector<Option> own_options() {
     return {
         {"radius", BW_OPTION_INTEGER, "5", "size of the brush: a square of side 2 * radius + 1", 1,
          kMaxRadius},
-        {"levels", BW_OPTION_INTEGER, "20", "intensity bins; fewer give flatter, bolder patches", 2,
+        {"levels", BW_OPTION_INTEGER, "20", "intensity bins; fewer give softer, blurred strokes", 2,
          kMaxLevels},
         {"softness", BW_OPTION_REAL, "0",
          "blends in nearly-fullest bins, which calms flicker in video", 0, 1},

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs every test of the bundle that it lies in. It needs python3 with pytest and numpy.
+# Runs every test of the bundle that it lies in. It needs python3 with pytest, numpy and Pillow.
 # BLOCKWARP_REQUIRE_GPU=1 fails without a GPU; BLOCKWARP_TEST_DATA names the real clips.
 set -uo pipefail
 if [[ -n ${BLOCKWARP_TEST_DATA:-} ]]; then

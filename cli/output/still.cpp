@@ -19,14 +19,6 @@ bool is_gray(const Still &still) {
     return still.image.format == BW_FORMAT_GRAY;
 }
 
-// A profile for CMYK, say, does not describe the RGB that was made of it.
-bool profile_fits(const Still &still) {
-    constexpr std::size_t kColourSpaceAt = 16;
-    const std::string_view space = is_gray(still) ? "GRAY" : "RGB ";
-    return still.icc_profile.size() >= kColourSpaceAt + space.size() &&
-           std::equal(space.begin(), space.end(), &still.icc_profile[kColourSpaceAt]);
-}
-
 video::Packet encode_png(const Still &still) {
     using namespace video;
     const AVCodec *codec = avcodec_find_encoder(AV_CODEC_ID_PNG);
@@ -39,7 +31,7 @@ video::Packet encode_png(const Still &still) {
     frame->format = encoder->pix_fmt = is_gray(still) ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGB24;
     frame->data[0] = static_cast<std::uint8_t *>(still.image.planes[0]);
     frame->linesize[0] = static_cast<int>(still.image.strides[0]);
-    if (profile_fits(still))
+    if (profile_fits(still.icc_profile, encoder->pix_fmt))
         std::ranges::copy(still.icc_profile,
                           allocated(av_frame_new_side_data(frame.get(), AV_FRAME_DATA_ICC_PROFILE,
                                                            still.icc_profile.size()))

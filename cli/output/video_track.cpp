@@ -1,6 +1,7 @@
 // The video encoder's settings and its loop.
 #include "cli/output/video_track.hpp"
 
+#include "cli/console.hpp"
 #include "cli/output/picture_format.hpp"
 #include "cli/usage_error.hpp"
 
@@ -43,6 +44,25 @@ AVRational choose_time_base(const AVCodec &codec, const Muxer &muxer, const Read
 // Players obey a display matrix in these; elsewhere the pixels stay upright.
 bool holds_rotation(const Muxer &muxer) {
     return muxer.is("mp4") || muxer.is("mov") || muxer.is("ipod");
+}
+
+// EXIF describes the input: its size, its thumbnail, where it was taken.
+void drop_untrue_side_data(AVFrame &frame) {
+    for (int i = frame.nb_side_data - 1; i >= 0; --i) {
+        if (i >= frame.nb_side_data) // Several of one type went at once.
+            continue;
+        const AVFrameSideData &data = *frame.side_data[i];
+        const char *name = av_frame_side_data_name(data.type); // Older headers lack EXIF's type.
+        if (data.type == AV_FRAME_DATA_ICC_PROFILE
+                ? !profile_fits({data.data, data.size}, static_cast<AVPixelFormat>(frame.format))
+                : name && std::string_view(name).starts_with("EXIF"))
+            av_frame_remove_side_data(&frame, data.type);
+    }
+}
+
+bool has_alpha(int format) {
+    return (av_pix_fmt_desc_get(static_cast<AVPixelFormat>(format))->flags &
+            AV_PIX_FMT_FLAG_ALPHA) != 0;
 }
 
 } // namespace
@@ -93,6 +113,10 @@ void VideoTrack::open(const AVFrame &first) {
             encoder.sample_aspect_ratio = av_inv_q(first.sample_aspect_ratio);
     }
     choose_picture_format(encoder, first, muxer_.is("yuv4mpegpipe"));
+    if (has_alpha(first.format) && !has_alpha(encoder.pix_fmt))
+        say(BW_LOG_WARNING,
+            fmt::format("the input has alpha, which {} leaves out; ffv1 and png keep it",
+                        encoder.codec->name));
     encoder.field_order = source_.codecpar->field_order;
     // Each field of 4:2:0 needs an even height.
     if (encoder.field_order > AV_FIELD_PROGRESSIVE && encoder.codec_id == AV_CODEC_ID_H264 &&
@@ -119,6 +143,8 @@ void VideoTrack::keep_side_data() {
          {AV_PKT_DATA_DISPLAYMATRIX, AV_PKT_DATA_MASTERING_DISPLAY_METADATA,
           AV_PKT_DATA_CONTENT_LIGHT_LEVEL, AV_PKT_DATA_ICC_PROFILE}) {
         const auto data = side_data(source_, type);
+        if (type == AV_PKT_DATA_ICC_PROFILE && !profile_fits(data, encoder_->pix_fmt))
+            continue;
         if (!data.empty() && (type != AV_PKT_DATA_DISPLAYMATRIX || holds_rotation(muxer_)))
             add_side_data(stream_, type, data);
     }
@@ -131,6 +157,7 @@ void VideoTrack::encode_ready_frames() {
         frame->sample_aspect_ratio = encoder_->sample_aspect_ratio;
         frame->colorspace = encoder_->colorspace;
         frame->color_range = encoder_->color_range;
+        drop_untrue_side_data(*frame);
         encode(frame.get());
     }
 }

@@ -49,9 +49,14 @@ bool received(int status, std::string_view action) {
     return true;
 }
 
-Codec open_decoder(const AVStream &stream) {
+Codec open_decoder(const AVStream &stream, bool ours) {
     const char *name = avcodec_get_name(stream.codecpar->codec_id);
-    const AVCodec *codec = avcodec_find_decoder(stream.codecpar->codec_id);
+    const AVCodec *codec = ours ? avcodec_find_decoder_by_name("gpu_jpeg") : nullptr;
+    Dictionary options;
+    if (codec)
+        options.set("backend", "cpu");
+    else
+        codec = avcodec_find_decoder(stream.codecpar->codec_id);
     if (!codec)
         throw std::runtime_error(fmt::format("this FFmpeg has no decoder for {}", name));
     const std::string action = fmt::format("cannot start the {} decoder", name);
@@ -60,7 +65,7 @@ Codec open_decoder(const AVStream &stream) {
     decoder->pkt_timebase = stream.time_base;
     decoder->thread_count = 0;
     decoder->flags |= AV_CODEC_FLAG_UNALIGNED; // Crop exactly, not to the nearest aligned column.
-    check(avcodec_open2(decoder.get(), codec, nullptr), action);
+    check(avcodec_open2(decoder.get(), codec, options.address()), action);
     return decoder;
 }
 
@@ -112,6 +117,14 @@ void add_side_data(AVStream &stream, AVPacketSideDataType type,
     std::uint8_t *room = allocated(av_stream_new_side_data(&stream, type, data.size()));
 #endif
     std::ranges::copy(data, room);
+}
+
+bool profile_fits(std::span<const std::uint8_t> icc_profile, AVPixelFormat format) {
+    constexpr std::size_t kColourSpaceAt = 16;
+    const bool gray = format != AV_PIX_FMT_PAL8 && av_pix_fmt_desc_get(format)->nb_components < 3;
+    const std::string_view space = gray ? "GRAY" : "RGB ";
+    return icc_profile.size() >= kColourSpaceAt + space.size() &&
+           std::equal(space.begin(), space.end(), &icc_profile[kColourSpaceAt]);
 }
 
 EncoderFormats formats_of(const AVCodec &encoder) {

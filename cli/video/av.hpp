@@ -71,8 +71,9 @@ void check(int status, std::string_view action);
 // Like check(), for the calls that hand out frames or packets: false if there is none for now.
 bool received(int status, std::string_view action);
 
-// Throws if this FFmpeg has no decoder for the stream.
-Codec open_decoder(const AVStream &stream);
+// Throws if this FFmpeg has no decoder for the stream. `ours` takes gpu_jpeg, on the CPU, where
+// this FFmpeg has it.
+Codec open_decoder(const AVStream &stream, bool ours = false);
 
 // The packets that are ready after `frame`, or after null all that are left.
 std::vector<Packet> encoded(AVCodecContext &encoder, const AVFrame *frame, std::string_view action);
@@ -84,6 +85,9 @@ void set_duration(AVFrame &frame, std::int64_t duration);
 // Empty if the stream has none of that type.
 std::span<const std::uint8_t> side_data(const AVStream &stream, AVPacketSideDataType type);
 void add_side_data(AVStream &stream, AVPacketSideDataType type, std::span<const std::uint8_t> data);
+
+// A profile for CMYK, say, does not describe the RGB that was made of it.
+bool profile_fits(std::span<const std::uint8_t> icc_profile, AVPixelFormat format);
 
 // What an encoder takes. Each is empty if it takes anything.
 struct EncoderFormats {

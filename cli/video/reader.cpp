@@ -4,6 +4,7 @@
 #include "cli/video/orientation.hpp"
 
 extern "C" {
+#include <libavutil/avstring.h>
 #include <libavutil/intreadwrite.h>
 }
 
@@ -27,6 +28,11 @@ std::string crop_filter([[maybe_unused]] const AVStream &stream) {
     return "null";
 }
 
+bool holds_photos(const Demuxer &input) {
+    return input.video().codecpar->codec_id == AV_CODEC_ID_MJPEG &&
+           av_match_name(input.container().iformat->name, "image2,jpeg_pipe,mjpeg");
+}
+
 // Left to itself, FFmpeg converts such a frame to a format without alpha.
 bool has_transparent_palette(const AVFrame &frame) {
     if (frame.format != AV_PIX_FMT_PAL8)
@@ -40,7 +46,7 @@ bool has_transparent_palette(const AVFrame &frame) {
 
 Reader::Reader(const std::string &name, const Settings &settings)
     : demuxer_(name, settings.interrupt),
-      decoder_(open_decoder(demuxer_.video())),
+      decoder_(open_decoder(demuxer_.video(), settings.exact_photos && holds_photos(demuxer_))),
       graph_(demuxer_.video().time_base),
       pixel_formats_(settings.pixel_format.empty() ? image_formats() : settings.pixel_format),
       frame_rate_(av_guess_frame_rate(&demuxer_.container(), &demuxer_.video(), nullptr)) {

@@ -20,6 +20,8 @@ public:
     struct Settings {
         std::string pixel_format; // Such as "gray". Empty keeps the input's where possible.
         AVIOInterruptCB interrupt{};
+        // JPEG files as libjpeg-turbo reads them. FFmpeg's own decoder misreads some, in silence.
+        bool exact_photos = false;
     };
 
     explicit Reader(const std::string &name) : Reader(name, Settings{}) {}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image, ImageCms
 
 
 @pytest.fixture
@@ -66,6 +67,37 @@ def test_a_photo_is_shown_the_same_way_up(blockwarp, make, pixels, streams, orie
     assert streams(output)[0]["width"] == (96 if orientation < 5 else 64)
     assert abs(pixels(output) - pixels("in.jpg")).mean() < 12
     assert orientation == 1 or abs(pixels(output) - pixels("plain.jpg")).mean() > 24
+
+
+@pytest.mark.parametrize(
+    ("mode", "space", "kept"), [("RGB", b"RGB ", True), ("CMYK", b"CMYK", False)]
+)
+def test_a_profile_is_kept_if_it_fits_and_exif_is_not(blockwarp, mode, space, kept):
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    profile = profile[:16] + space + profile[20:]
+    exif = Image.Exif()
+    exif[0x110] = "A camera"
+    Image.new(mode, (32, 24), "teal").save("in.jpg", icc_profile=profile, exif=exif)
+    blockwarp("oilpaint", "in.jpg", "-o", "out.png")
+    with Image.open("out.png") as painted:
+        assert painted.info.get("icc_profile") == (profile if kept else None)
+        assert not painted.getexif()
+
+
+@pytest.mark.parametrize("name", ["go_video-001.rgb.jpeg", "wuffs_peacock.s1x3.jpeg"])
+def test_a_jpeg_that_ffmpeg_misreads_keeps_its_colours(blockwarp, test_data, name):
+    source = next((test_data / "jpeg").rglob(name))
+    blockwarp("oilpaint", source, "--radius", 1, "-o", "out.png")
+    before, after = (np.mean(Image.open(file), axis=(0, 1)) for file in (source, "out.png"))
+    assert after == pytest.approx(before, abs=3)
+
+
+def test_a_truncated_photo_and_lost_alpha_are_reported(blockwarp, make):
+    whole = Path(make("whole.jpg", "-q:v", 2, frames=1)).read_bytes()
+    Path("cut.jpg").write_bytes(whole[: len(whole) * 2 // 3])
+    assert "truncated or damaged" in blockwarp("oilpaint", "cut.jpg", "-o", "a.png").stderr
+    Image.new("RGBA", (32, 24), (1, 2, 3, 4)).save("in.png")
+    assert "has alpha" in blockwarp("oilpaint", "in.png", "-o", "b.jpg").stderr
 
 
 def test_pipes_carry_y4m(blockwarp, pan, by_filter, pixels):
