@@ -23,7 +23,8 @@ static_assert(sizeof(bw_pu_hint) == sizeof(me::PuHint) &&
               offsetof(bw_pu_hint, cost) == offsetof(me::PuHint, cost));
 static_assert(sizeof(bw_cu_hint) == me::kPublicCuBytes &&
               offsetof(bw_cu_hint, references) == offsetof(me::CuHint, references) &&
-              offsetof(bw_cu_hint, intra_cost) == offsetof(me::CuHint, intra_cost));
+              offsetof(bw_cu_hint, intra_cost) == offsetof(me::CuHint, intra_cost) &&
+              offsetof(bw_cu_hint, reserved) == offsetof(me::CuHint, first_slot));
 
 int within(int value, int least, int most, const char *name) {
     if (value < least || value > most)
@@ -40,6 +41,7 @@ me::HintRequest read_request(const bw_hint_request *pointer) {
                             .full_rdo = given.full_rdo != 0,
                             .haste =
                                 within(given.haste, -BW_MAX_HASTE, BW_MAX_HASTE, "request->haste")};
+    within(given.reserved, 0, 0, "request->reserved");
     within(given.list_lengths[0], 1, BW_MAX_LIST_LENGTH, "request->list_lengths[0]");
     within(given.list_lengths[1], 0, BW_MAX_LIST_LENGTH, "request->list_lengths[1]");
     // HEVC's weights reach 128 whole ones, with its coarsest denominator.

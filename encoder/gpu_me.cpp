@@ -41,8 +41,10 @@ const char *obstacle_to_hints(const x265_param &param) {
 const char *obstacle_to_pruning(const x265_param &param) {
     if (param.bLossless)
         return "lossless coding has no QP to weigh costs by";
-    if (param.rdLevel < 2)
-        return "rd is below 2";
+    if (param.rdLevel < 3)
+        return "the policy is for rd 3 and above, as from preset medium";
+    if (param.maxSlices > 1 && param.frameNumThreads != 1)
+        return "slices under frame threads forbid vectors that the hints count on";
     return nullptr;
 }
 
@@ -123,7 +125,7 @@ private:
 class GpuMe::Session {
 public:
     // Throws if the back end or device is not there.
-    explicit Session(const x265_param &param) : mode_(param.gpuMe), log_level_(param.logLevel) {
+    explicit Session(const x265_param &param) : log_level_(param.logLevel) {
         const CpuTimer timer(library_ns_);
         engine_.emplace(engine_options(param));
         device_.size = sizeof device_;
@@ -163,7 +165,9 @@ public:
             request.square_only = !frame.m_param->bEnableRectInter;
             request.full_rdo = frame.m_param->rdLevel >= 5;
             blockwarp::check(bw_me_request_hints(engine_->get(), &request, &hints.handle));
-            hints.prunes = mode_ == X265_GPU_ME_PRUNE && frame.m_param->rdLevel >= 2;
+            // Zones and reconfiguration give a frame parameters of its own.
+            hints.prunes =
+                frame.m_param->gpuMe == X265_GPU_ME_PRUNE && !obstacle_to_pruning(*frame.m_param);
         });
     }
 
@@ -214,7 +218,7 @@ private:
         return reference;
     }
 
-    int mode_, log_level_;
+    int log_level_;
     std::optional<blockwarp::MotionEstimator> engine_;
     bw_device_info device_{};
 

@@ -20,8 +20,8 @@ constexpr uint32_t kPredictorBits = 1;
 // One PU's search in one list, by SATD and rate.
 class Descent {
 public:
-    Descent(MotionEstimate &estimator, MV least, MV most)
-        : estimator_(estimator), least_(least), most_(most) {}
+    Descent(MotionEstimate &estimator, int bit_weight, MV least, MV most)
+        : estimator_(estimator), bit_weight_(bit_weight), least_(least), most_(most) {}
 
     struct Reference {
         int place;
@@ -56,7 +56,7 @@ public:
 private:
     [[nodiscard]] int rate(MV predictor, MV vector) const {
         estimator_.setMVP(predictor);
-        return estimator_.mvcost(vector);
+        return bit_weight_ * estimator_.mvcost(vector);
     }
 
     [[nodiscard]] int nearer_predictor(const Reference &reference, MV vector) const {
@@ -80,6 +80,7 @@ private:
     }
 
     MotionEstimate &estimator_;
+    int bit_weight_;
     MV least_, most_;
 
     Reference reference_{};
@@ -95,12 +96,22 @@ int MotionEstimate::hinted_satd(ReferencePlanes *planes, const MV &vector) {
     return subpelCompare(planes, vector, satd);
 }
 
+// Bi-prediction from two zero vectors adds little to the hints. But below rd 3 fades rely on it,
+// and at a slice's edge it is the only way to stand still.
+bool Search::tries_zero_pair() const {
+    return !is_hinted() || m_param->rdLevel < 3 || (m_param->maxSlices > 1 && m_bFrameParallel);
+}
+
 void Search::search_hinted(Mode &mode, const CUGeom &geometry, int part, uint32_t limit,
                            uint32_t merge_cost) {
     CUData &cu = mode.cu;
     const bw_cu_hint *hint = m_hints->of_cu(*cu.m_encData->getPicCTU(cu.m_cuAddr), geometry);
     const int index = bw_pu_index(cu.m_partSize[0], part);
     const int lists = m_slice->isInterB() ? 2 : 1;
+
+    // Below rd 3 modes are chosen by SATD alone. Left as they are, vectors that chase a fade's
+    // brightness win there, and cost more bits than they save.
+    const int bit_weight = m_param->rdLevel < 3 ? 2 : 1;
 
     // All that the picture's margins, frame threads, slices and intra refresh allow.
     MV least;
@@ -118,7 +129,7 @@ void Search::search_hinted(Mode &mode, const CUGeom &geometry, int part, uint32_
         const uint32_t advised = hint->references[index][list];
         const uint32_t places = advised & allowed ? advised & allowed : advised;
         const int length = m_slice->m_numRefIdx[list];
-        Descent descent(m_me, least.toQPel(), most.toQPel());
+        Descent descent(m_me, bit_weight, least.toQPel(), most.toQPel());
         for (int place = 0; place < length; ++place) {
             if (!(places >> place & 1))
                 continue;
@@ -139,8 +150,9 @@ void Search::search_hinted(Mode &mode, const CUGeom &geometry, int part, uint32_
         best.mvp = mode.amvpCand[list][best.ref][best.mvpIdx];
         m_me.setMVP(best.mvp);
         best.mvCost = m_me.mvcost(best.mv);
-        best.bits = static_cast<int>(m_listSelBits[list] + kPredictorBits +
-                                     getTUBits(best.ref, length) + m_me.bitcost(best.mv));
+        best.bits =
+            static_cast<int>(m_listSelBits[list] + kPredictorBits + getTUBits(best.ref, length) +
+                             bit_weight * m_me.bitcost(best.mv));
         best.cost = descent.satd() + m_rdCost.getCost(best.bits);
     }
     x265_emms();

@@ -118,7 +118,7 @@ before 'First column need extension left' \
     '    if (m_frameFilter->m_numCols == 1 && m_frameFilter->m_param->gpuMe) { copySizeY += lumaMarginX; copySizeC += chromaMarginX; }'
 save
 
-# The search. The hints have tried the zero vector already.
+# The search.
 
 edit encoder/motion.h
 after 'int subpelCompare(' '    int hinted_satd(ReferencePlanes* planes, const MV& vector);'
@@ -129,6 +129,7 @@ after '#include "motion.h"' '#include "gpu_me.h"'
 after 'm_vertRestriction;' \
     '    const FrameHints* m_hints;' \
     '    bool is_hinted() const { return m_hints && m_hints->handle; }' \
+    '    bool tries_zero_pair() const;' \
     '    void search_hinted(Mode& mode, const CUGeom& geometry, int part, uint32_t limit, uint32_t merge_cost);'
 save
 
@@ -138,7 +139,7 @@ seek 'void Search::predInterSearch('
 after 'm_me.setSourcePU(' '        if (is_hinted()) m_me.bChromaSATD = false;'
 before 'else if (m_param->bDistributeMotionEstimation)' \
     '        else if (is_hinted()) { search_hinted(interMode, cuGeom, puIdx, refMasks[puIdx], mrgCost); bDoUnidir = false; }'
-after 'bool bTryZero =' '            bTryZero &= !is_hinted();'
+after 'bool bTryZero =' '            bTryZero &= tries_zero_pair();'
 save
 
 # The pruning.
@@ -183,5 +184,5 @@ gate_inter
 seek 'void Analysis::checkBidir2Nx2N('
 before 'const Yuv& fencYuv =' \
     '    if (m_trials[cuGeom.depth] && !m_trials[cuGeom.depth]->both_lists(bidir2Nx2N)) return;'
-after 'bool bTryZero =' '    bTryZero &= !is_hinted();'
+after 'bool bTryZero =' '    bTryZero &= tries_zero_pair();'
 save

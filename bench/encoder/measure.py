@@ -26,7 +26,7 @@ def settings(programs: Path) -> list[Setting]:
         *map(Setting, ("veryslow", "slower", "slow", "medium", "fast", "veryfast")),
         Setting("slow", "gpu-me=vectors"),
         Setting("slow", "gpu-me=vectors", "zeroed", control),
-        *(Setting(name, "gpu-me=prune") for name in ("veryslow", "slow", "medium", "veryfast")),
+        *(Setting(name, "gpu-me=prune") for name in ("veryslow", "slow", "medium")),
         Setting("slow", "me=hex:subme=2"),
         Setting("slow", "me=hex:no-rect"),
         Setting("slower", "me=hex:subme=2:no-amp:limit-refs=3"),

@@ -5,6 +5,7 @@ import argparse
 import json
 import re
 import sys
+from itertools import cycle
 from pathlib import Path
 from typing import TypedDict
 
@@ -87,28 +88,30 @@ def plot(results: Results, path: Path) -> None:
 
     pyplot.rcParams.update({"svg.hashsalt": "", "svg.fonttype": "none", "font.size": 9})
     figure, axes = pyplot.subplots(figsize=(9, 5.5), layout="constrained")
-    points = {s: mean(by_clip(results, s, PLOT_ANCHOR)) for s in settings_of(results)}
-    ours = [s for s in points if "gpu-me" in s and "zeroed" not in s]
-    presets = [s for s in points if " " not in s]
-    series = [
-        ("x265's presets", presets, "o-", "#555555"),
-        ("gpu-me=prune", [s for s in ours if "prune" in s], "s-", "#c8401e"),
-        ("gpu-me=vectors", [s for s in ours if "vectors" in s], "D", "#e09000"),
-        ("Other settings", [s for s in points if s not in ours + presets], "^", "#2a6fb0"),
-    ]
-    for label, names, style, colour in series:
-        names.sort(key=lambda name: points[name].speed_up)
+    # The control lies far above the rest.
+    settings = [setting for setting in settings_of(results) if "zeroed" not in setting]
+    points = {setting: mean(by_clip(results, setting, PLOT_ANCHOR)) for setting in settings}
+    settings.sort(key=lambda setting: points[setting].speed_up)
+    for label, parameters, style, colour in (
+        ("x265's presets", "", "o-", "#555555"),
+        ("gpu-me=prune", "gpu-me=prune", "s-", "#c8401e"),
+        ("gpu-me=vectors", "gpu-me=vectors", "D", "#c07800"),
+    ):
+        names = [name for name in settings if name.partition(" ")[2] == parameters]
         places = [(points[name].speed_up, points[name].bd_rate) for name in names]
         axes.plot(*zip(*places, strict=True), style, color=colour, label=label, linewidth=1)
-        offset, side = ((6, -10), "left") if "gpu-me" in label else ((-6, 3), "right")
+        offset, side = ((4, -12), "left") if parameters else ((-2, 6), "right")
         for name, place in zip(names, places, strict=True):
-            text = name.split()[0] if "gpu-me" in label else name
-            axes.annotate(text, place, offset, textcoords="offset points", ha=side, color=colour)
+            preset = name.split()[0]
+            axes.annotate(preset, place, offset, textcoords="offset points", ha=side, color=colour)
+    tweaks = [name for name in settings if " " in name and "gpu-me" not in name]
+    for name, marker in zip(tweaks, cycle("^vP")):
+        axes.plot(points[name].speed_up, points[name].bd_rate, marker, color="#2a6fb0", label=name)
     axes.set_xscale("log", base=2)
     axes.xaxis.set_major_formatter(ticker.StrMethodFormatter("{x:g}\N{MULTIPLICATION SIGN}"))
     axes.set_xlabel(f"Speed in CPU time, against {PLOT_ANCHOR} (further right is faster)")
     axes.set_ylabel(f"BD-rate in %, against {PLOT_ANCHOR} (lower is smaller)")
-    axes.margins(x=0.08)
+    axes.margins(0.08)
     axes.grid(alpha=0.3)
     axes.legend()
     figure.savefig(path, metadata={"Date": None, "Creator": None})

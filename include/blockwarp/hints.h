@@ -38,6 +38,7 @@ typedef struct bw_hint_request {
     int32_t full_rdo;    /* 1 if it codes every candidate; 0 if only the best by SATD. */
     /* -64 to 64. Each 8 more rules out trials that gain twice as much for their time. */
     int32_t haste;
+    int32_t reserved; /* 0. */
 } bw_hint_request;
 
 /* One picture's hints. They may outlive the engine and the pictures. */
@@ -93,6 +94,7 @@ typedef struct bw_cu_hint {
     uint16_t references[BW_MAX_PUS_PER_CU][2];
     uint32_t inter_cost; /* As one PU, with its best reference. */
     uint32_t intra_cost; /* Roughly, from the neighbours' source samples. */
+    uint32_t reserved;
 } bw_cu_hint;
 
 /* PUs come in arrays, so this struct has no `size`: its 8 bytes never change. */
@@ -105,7 +107,7 @@ typedef struct bw_pu_hint {
  * the edge of the picture, padded to a multiple of 8, does not exist. */
 BW_API const bw_cu_hint *bw_hints_cu(const bw_hints *hints, int x, int y, int side);
 
-/* The PUs of a CU of these hints, in one reference. */
+/* The PUs of a CU in one reference. Here and below, `cu` is what bw_hints_cu() gave, not a copy. */
 BW_API const bw_pu_hint *bw_hints_pus(const bw_hints *hints, const bw_cu_hint *cu, int list,
                                       int reference);
 

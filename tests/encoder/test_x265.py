@@ -12,7 +12,7 @@ def assert_all_hinted(log):
 
 
 SETTINGS = [
-    "--preset ultrafast",
+    "--preset ultrafast --rd 3",
     "--preset medium",
     "--preset slow",
     "--preset veryslow",
@@ -25,9 +25,9 @@ SETTINGS = [
     "--qg-size 8 --aq-mode 3 --weightb --ref 6 --b-adapt 2 --bframes 8",
     "--hevc-aq --rd 5 --rd-refine --limit-tu 4 --tu-inter-depth 3 --cu-lossless",
     "--frame-threads 3 --pools 4 --merange 4 --ctu 16",
-    "--frame-threads 2 --slices 2 --ctu 32",
+    "--frame-threads 1 --slices 2 --ctu 32",
     "--ctu 32 --rd 6 --min-cu-size 16 --amp",
-    "--min-cu-size 32 --rd 2",
+    "--min-cu-size 32",
     "--intra-refresh --keyint 6 --ctu 32",
     "--tune zerolatency",
     "--keyint 5 --no-open-gop --temporal-layers 3",
@@ -114,16 +114,33 @@ def test_vectors_follow_a_pan_that_zeros_miss(encode, clip, modules):
 
 
 @pytest.mark.parametrize(
-    ("options", "warning"),
+    ("options", "mode", "cause"),
     [
-        ("--keyint 1 --frames 2", "becomes off: every picture is intra"),
-        ("--lossless --frames 3", "becomes vectors: lossless"),
-        ("--rd 1", "becomes vectors: rd is below 2"),
+        ("--keyint 1 --frames 2", "off", "every picture is intra"),
+        ("--lossless --frames 6", "vectors", "lossless"),
+        ("--preset veryfast", "vectors", "the policy is for rd 3"),
+        ("--frame-threads 2 --slices 2 --ctu 32", "vectors", "slices under frame threads"),
     ],
 )
-def test_a_setting_that_cannot_use_hints_says_so_once(encode, clip, options, warning):
-    (line,) = encode(clip(), options).warnings
-    assert warning in line
+def test_a_setting_that_cannot_use_hints_says_so_once(encode, clip, options, mode, cause):
+    result = encode(clip(), options)
+    (line,) = result.warnings
+    assert f"becomes {mode}: {cause}" in line
+    assert result.stream == encode(clip(), options, mode).stream
+
+
+@pytest.mark.parametrize(
+    ("file", "crop", "options"),
+    [
+        ("bbb_fade_480p.mp4", "384:192", "--preset veryfast --crf 30"),
+        ("bbb_720p.mp4", "192:384:300:200", "--qp 30 --slices 3 --frame-threads 2 --frames 13"),
+    ],
+)
+def test_standing_still_stays_cheap(encode, ffmpeg, test_data, tmp_path, file, crop, options):
+    source = tmp_path / "in.y4m"
+    ffmpeg("-i", test_data / "video" / file, "-vf", f"crop={crop}", "-frames:v", 33, source)
+    ours, stock = (encode(source, f"--no-info {options}", mode) for mode in ("prune", "off"))
+    assert len(ours.stream) < 1.08 * len(stock.stream)
 
 
 def test_without_a_gpu_auto_warns_and_cuda_refuses(encode, clip, x265):
