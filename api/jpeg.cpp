@@ -89,8 +89,7 @@ bw_jpeg_info describe(const jpeg::File &file, const jpeg::Settings &settings) {
                       .components = frame.component_count,
                       .orientation = file.orientation,
                       .progressive = file.progressive,
-                      .arithmetic = file.arithmetic,
-                      .bytes = file.end};
+                      .arithmetic = file.arithmetic};
     if (jpeg::transposes(orientation))
         std::swap(info.width, info.height);
     for (int index = 0; index < frame.component_count; ++index) {
@@ -123,9 +122,15 @@ bw_status bw_jpeg_probe(const bw_jpeg *jpeg, bw_jpeg_file file, bw_jpeg_info *in
     return guarded([&] {
         static const jpeg::Settings defaults = jpeg::read_settings("");
         const jpeg::Settings &settings = jpeg ? jpeg->engine.settings() : defaults;
-        write_struct(info, describe(jpeg::parse(read_file(file), settings.max_pixels), settings),
-                     "info");
+        const jpeg::File header = jpeg::parse_header(read_file(file), settings.max_pixels);
+        write_struct(info, describe(header, settings), "info");
     });
+}
+
+size_t bw_jpeg_picture_bytes(bw_jpeg_file file) {
+    size_t bytes = 0;
+    guarded([&] { bytes = jpeg::parse(read_file(file), INT64_MAX).end; });
+    return bytes;
 }
 
 bw_status bw_jpeg_decode(bw_jpeg *jpeg, bw_jpeg_file file, const bw_image *image,

@@ -16,6 +16,9 @@ bw_status bw_jpeg_tune(const char *options, const bw_host *host, bw_jpeg_tuning 
             check_size(*tuning, "tuning");
         if (settings.profile.empty())
             fail(BW_ERROR_OPTION, "there is no place for the profile: name a file in profile_file");
+        // Whatever is at the default path is ours.
+        if (settings.profile != jpeg::read_settings("").profile)
+            jpeg::check_replaceable(settings.profile);
         jpeg::prepare_to_store(settings.profile);
 
         const Log log(lent.log, lent.log_opaque);

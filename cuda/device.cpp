@@ -50,7 +50,8 @@ public:
             cudaGetLastError();
             fail(BW_ERROR_MEMORY,
                  "out of GPU memory on {}: {:.1f} MB more are needed, and {:.1f} of {:.0f} MB are "
-                 "free; lower async_depth or refs, or use backend=cpu",
+                 "free; lower async_depth (or refs for motion, max_memory for JPEG), or use "
+                 "backend=cpu",
                  info_.name, bytes / 1e6, available / 1e6, total / 1e6);
         }
         check(error, "allocate GPU memory");

@@ -43,6 +43,24 @@ static bw_jpeg_file find_picture(const uint8_t *data, const uint8_t *end)
     return (bw_jpeg_file){ 0 };
 }
 
+/* Stills of other kinds hold JPEG previews and tiles, none of which is the picture. */
+static int is_other_still(const AVPacket *pkt)
+{
+    static const struct { char magic[5]; int at; } kinds[] = {
+        { "II*\0" }, { "MM\0*" }, { "II+\0" }, { "MM\0+" },                /* TIFF, and most raw files */
+        { "IIRO" }, { "IIRS" }, { "MMOR" }, { "IIU\0" }, { "II\x1A\0" },   /* ORF, RW2, CRW */
+        { "FUJI" }, { "FOVb" }, { "\0MRM" },                               /* RAF, X3F, MRW */
+        { "ftyp", 4 }, { "jP  ", 4 }, { "JXL ", 4 },                       /* HEIF, CR3, JPEG 2000 and XL */
+        { "8BPS" }, { "\x89PNG" }, { "WEBP", 8 }, { "DICM", 128 },         /* PSD, PNG, WebP, DICOM */
+        { "%PDF" }, { "%!PS" }, { "\xC5\xD0\xD3\xC6" }, { "PK\3\4" },      /* PDF, EPS, ZIP */
+    };
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(kinds); i++)
+        if (pkt->size >= kinds[i].at + 4 && !memcmp(pkt->data + kinds[i].at, kinds[i].magic, 4))
+            return 1;
+    return 0;
+}
+
 static int is_segment(const bw_jpeg_segment *segment, int marker, const char *start, size_t least)
 {
     const size_t length = strlen(start);
@@ -94,13 +112,15 @@ static void pair_fields(AVCodecContext *avctx, GPUJPEGStream *stream, const bw_j
 {
     GPUJPEGPicture *first = &packet->pictures[0], *second = &packet->pictures[1];
     const uint8_t *data = first->file.data;
+    size_t end;
     int top;
 
     if (first->info.width != stream->width || first->info.height >= stream->height * 3 / 4)
         return;
-    if (probe(jpeg, find_picture(data + first->info.bytes, data + first->file.bytes), second) == BW_OK &&
+    end = bw_jpeg_picture_bytes(first->file);
+    if (end && probe(jpeg, find_picture(data + end, data + first->file.bytes), second) == BW_OK &&
         are_twins(&first->info, &second->info)) {
-        first->file.bytes = first->info.bytes;
+        first->file.bytes = end;
     } else if (is_field || first->info.height == stream->field_height) {
         av_log_once(avctx, AV_LOG_WARNING, AV_LOG_VERBOSE, &stream->warned,
                     "A packet holds one field of a frame, whose rows are shown twice.\n");
@@ -123,8 +143,8 @@ int ff_gpu_jpeg_read_packet(AVCodecContext *avctx, GPUJPEGStream *stream, const 
     bw_jpeg_file file = find_picture(pkt->data, pkt->data + pkt->size);
     int ret;
 
-    /* Capture cards put headers of their own first. A still that does is of some other kind. */
-    if (!file.data || !avctx->codec_tag)
+    /* Capture cards and HTTP cameras put headers of their own first. No still has a tag. */
+    if (!file.data || (!avctx->codec_tag && is_other_still(pkt)))
         file = (bw_jpeg_file){ pkt->data, pkt->size };
 
     *packet = (GPUJPEGPacket){ .nb_pictures = 1 };
@@ -132,6 +152,18 @@ int ff_gpu_jpeg_read_packet(AVCodecContext *avctx, GPUJPEGStream *stream, const 
         return ret;
     packet->height = packet->coded_height = packet->pictures[0].info.height;
     pair_fields(avctx, stream, jpeg, packet, read_segments(avctx, stream, packet));
+
+    /* Avid pads its pictures at the top. */
+    if ((avctx->codec_tag == MKTAG('A', 'V', 'R', 'n') || avctx->codec_tag == MKTAG('A', 'V', 'D', 'J')) &&
+        stream->height > 0)
+        packet->crop_top = FFMAX(packet->height - stream->height, 0);
+
+    for (int i = 0; i < packet->nb_pictures; i++) {
+        GPUJPEGPicture *picture = &packet->pictures[i];
+
+        if ((ret = ff_gpu_jpeg_carry_tables(&stream->tables, i, picture->info.width, &picture->file)) < 0)
+            return ret;
+    }
     return 0;
 }
 

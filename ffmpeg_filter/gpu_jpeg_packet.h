@@ -9,6 +9,7 @@
 
 #include "avcodec.h"
 #include "blockwarp_av.h"
+#include "gpu_jpeg_tables.h"
 
 /* What the container and earlier packets have said. */
 typedef struct GPUJPEGStream {
@@ -16,6 +17,7 @@ typedef struct GPUJPEGStream {
     int bottom_first;  ///< whether a packet's first field is the lower one
     int field_height;  ///< of the last field, or 0
     int warned;        ///< of a missing field
+    GPUJPEGTables tables;
 } GPUJPEGStream;
 
 typedef struct GPUJPEGPicture {
@@ -28,6 +30,7 @@ typedef struct GPUJPEGPacket {
     GPUJPEGPicture pictures[2];
     int nb_pictures;
     int height;
+    int crop_top;     ///< rows of that height which are padding
     int coded_height; ///< with room for the chroma rows that each field rounds up to
     int limited_range, upside_down;
     AVRational sample_aspect_ratio; ///< 0 unless the picture has one
@@ -36,7 +39,8 @@ typedef struct GPUJPEGPacket {
 void ff_gpu_jpeg_stream_init(GPUJPEGStream *stream, const AVCodecContext *avctx);
 
 /**
- * Find the pictures of pkt, which must outlive packet. Logs why, if there is none to decode.
+ * Find the pictures of pkt, which must outlive packet, as packet must not outlive the next call.
+ * Logs why, if there is none to decode.
  */
 int ff_gpu_jpeg_read_packet(AVCodecContext *avctx, GPUJPEGStream *stream, const bw_jpeg *jpeg,
                             const AVPacket *pkt, GPUJPEGPacket *packet);

@@ -130,7 +130,7 @@ static int negotiate(AVCodecContext *avctx, const GPUJPEGPacket *packet)
     GPUJPEGContext *s = avctx->priv_data;
     const bw_jpeg_info *info = &packet->pictures[0].info;
     const PixelFormats *formats = &pixel_formats[info->format];
-    const Shape shape = { info->width, packet->height, packet->coded_height,
+    const Shape shape = { info->width, packet->height - packet->crop_top, packet->coded_height,
                           packet->limited_range ? formats->plain : formats->full_range };
     const enum AVPixelFormat offers[] = { AV_PIX_FMT_CUDA, shape.format, AV_PIX_FMT_NONE };
     const int wants_gray = s->output && !strcmp(s->output, "gray");
@@ -155,6 +155,9 @@ static int negotiate(AVCodecContext *avctx, const GPUJPEGPacket *packet)
         s->sw_format = cuda_can_hold(avctx, formats->plain) ? formats->plain : AV_PIX_FMT_0BGR32;
         if ((ret = create_cuda_frames(avctx, s->sw_format)) < 0)
             return ret;
+        if (packet->crop_top)
+            av_log(avctx, AV_LOG_WARNING, "FFmpeg does not crop the top of CUDA frames, so these keep %d rows "
+                   "of Avid's padding. Use no -hwaccel.\n", packet->crop_top);
     }
     s->shape = shape;
     return 0;
@@ -177,6 +180,8 @@ static int get_frame(AVCodecContext *avctx, const GPUJPEGPacket *packet, AVFrame
         return ret;
     avctx->sw_pix_fmt = s->sw_format; /* ff_get_buffer() takes us for a software decoder. */
 
+    frame->height    = packet->height;
+    frame->crop_top  = packet->crop_top;
     frame->pict_type = AV_PICTURE_TYPE_I;
     frame->flags    |= AV_FRAME_FLAG_KEY;
     return ff_gpu_jpeg_describe(avctx, packet, s->orient, frame);
@@ -319,6 +324,7 @@ static av_cold int uninit(AVCodecContext *avctx)
     bw_jpeg_destroy(s->jpeg); /* First, since it may still be writing to the frames. */
     drop_frames(s);
     av_freep(&s->pending);
+    ff_gpu_jpeg_free_tables(&s->stream.tables);
     return 0;
 }
 

@@ -60,6 +60,6 @@ insert libavfilter/Makefile '^SKIPHEADERS-' \
 insert configure '^libdav1d_decoder_deps=' 'gpu_jpeg_decoder_deps="libblockwarp"'
 insert libavcodec/allcodecs.c ' ff_anull_encoder;' 'extern const FFCodec ff_gpu_jpeg_decoder;'
 insert libavcodec/Makefile 'CONFIG_MJPEG_DECODER' \
-    "OBJS-\$(CONFIG_GPU_JPEG_DECODER) += gpu_jpegdec.o gpu_jpeg_packet.o blockwarp_av.o"
+    "OBJS-\$(CONFIG_GPU_JPEG_DECODER) += gpu_jpegdec.o gpu_jpeg_packet.o gpu_jpeg_tables.o blockwarp_av.o"
 insert libavcodec/Makefile '^SKIPHEADERS-' \
-    "SKIPHEADERS-\$(CONFIG_LIBBLOCKWARP) += blockwarp_av.h gpu_jpeg_packet.h"
+    "SKIPHEADERS-\$(CONFIG_LIBBLOCKWARP) += blockwarp_av.h gpu_jpeg_packet.h gpu_jpeg_tables.h"

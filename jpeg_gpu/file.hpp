@@ -75,4 +75,7 @@ struct File {
 // that makes no sense, or a limit that is passed. `threads` share the search through long scans.
 File parse(Bytes bytes, int64_t max_pixels, const ThreadPool *threads = nullptr);
 
+// Stops at the first scan, and so leaves out `end`, `coded_bytes`, the route and the tables.
+File parse_header(Bytes bytes, int64_t max_pixels);
+
 } // namespace bw::jpeg

@@ -116,16 +116,17 @@ public:
           max_pixels_(max_pixels),
           file_{.bytes = bytes, .end = bytes.size()} {}
 
-    File run() && {
-        reader_.next_segment(); // SOI
-        std::optional<Segment> segment;
-        // An SOI after a scan is the next picture, behind one that lacks its EOI.
-        while ((segment = reader_.next_segment()) && segment->marker != kEoi &&
-               (segment->marker != kSoi || scan_count_ == 0))
+    File header() && {
+        read_header();
+        return std::move(file_);
+    }
+
+    File whole() && {
+        std::optional<Segment> segment = read_header();
+        // An SOI here is the next picture, behind one that lacks its EOI.
+        for (; segment && segment->marker != kEoi && segment->marker != kSoi;
+             segment = reader_.next_segment())
             regular_ &= read(*segment);
-        if (scan_count_ == 0)
-            fail(BW_ERROR_DATA, "the file ends before its {}",
-                 has_frame() ? "first scan" : "frame header");
         if (segment)
             file_.end = reader_.position() - (segment->marker == kSoi ? 2 : 0);
         regular_ &= segment && segment->marker == kEoi && !reader_.met_irregularity();
@@ -135,6 +136,24 @@ public:
 
 private:
     [[nodiscard]] bool has_frame() const { return file_.frame.component_count > 0; }
+
+    // Settles all that describes the picture, and returns the first scan's segment.
+    Segment read_header() {
+        reader_.next_segment(); // SOI
+        std::optional<Segment> segment;
+        while ((segment = reader_.next_segment()) && segment->marker != kEoi &&
+               segment->marker != kSos)
+            regular_ &= read(*segment);
+        if (!segment || segment->marker != kSos)
+            fail(BW_ERROR_DATA, "the file ends before its {}",
+                 has_frame() ? "first scan" : "frame header");
+        if (!has_frame())
+            fail(BW_ERROR_DATA, "a scan comes before the frame header");
+        file_.several_scans = file_.progressive || segment->payload.empty() ||
+                              segment->payload[0] < file_.frame.component_count;
+        regular_ &= read_colour();
+        return *segment;
+    }
 
     // Like the functions that it calls, says whether the segment was regular.
     bool read(const Segment &segment) {
@@ -199,7 +218,8 @@ private:
         }
         if (marker == kApp14 && payload.size() >= 12 && holds(payload, "Adobe"))
             adobe_transform_ = payload[11];
-        if (marker == kApp1 && holds(payload, "Exif\0\0"sv) && file_.orientation == 1)
+        if (marker == kApp1 && holds(payload, "Exif\0\0"sv) && file_.orientation == 1 &&
+            scan_count_ == 0)
             file_.orientation = exif_orientation(payload.subspan(6));
         return true;
     }
@@ -256,18 +276,10 @@ private:
     }
 
     bool read_scan(Bytes header) {
-        if (!has_frame())
-            fail(BW_ERROR_DATA, "a scan comes before the frame header");
         if (++scan_count_ > BW_JPEG_MAX_SCANS)
             fail(BW_ERROR_LIMIT, "the file is past the limit of {} scans", BW_JPEG_MAX_SCANS);
         Scan scan{.restart_interval = restart_interval_, .data = reader_.scan_data()};
         file_.coded_bytes += scan.data.size();
-        if (scan_count_ == 1) {
-            file_.several_scans =
-                file_.progressive || header.empty() || header[0] < file_.frame.component_count;
-            if (!read_colour())
-                return false;
-        }
         if (header.size() < 6 || header.size() != 4 + 2U * header[0])
             return false;
 
@@ -358,7 +370,12 @@ private:
 
 File parse(Bytes bytes, int64_t max_pixels, const ThreadPool *threads) {
     check_signature(bytes);
-    return Parser(bytes, max_pixels, threads).run();
+    return Parser(bytes, max_pixels, threads).whole();
+}
+
+File parse_header(Bytes bytes, int64_t max_pixels) {
+    check_signature(bytes);
+    return Parser(bytes, max_pixels, nullptr).header();
 }
 
 } // namespace bw::jpeg

@@ -57,13 +57,17 @@ typedef struct bw_jpeg_info {
     uint8_t sampling_x[4], sampling_y[4];
     int32_t orientation; /* EXIF's, 1 to 8; 1 if there is none. */
     int32_t progressive, arithmetic;
-    size_t bytes; /* Up to the picture's end. A second picture or field may follow. */
 } bw_jpeg_info;
 
-/* Reads a file's markers and touches no device. A NULL `jpeg` stands for the default options.
- * Refuses what decoding would: BW_ERROR_UNSUPPORTED names the kind of file, BW_ERROR_DATA what is
- * wrong with its header, and BW_ERROR_LIMIT the limit. */
+/* Reads a file's header, up to its first scan, and touches no device. A NULL `jpeg` stands for the
+ * default options. BW_ERROR_UNSUPPORTED names the kind of file, BW_ERROR_DATA what is wrong with
+ * its frame header, and BW_ERROR_LIMIT the limit on its size. Decoding refuses these files too, and
+ * may refuse others: for their tables, their scans, or the memory that they need. */
 BW_API bw_status bw_jpeg_probe(const bw_jpeg *jpeg, bw_jpeg_file file, bw_jpeg_info *info);
+
+/* The length of the file's first picture, after which a second picture or field may follow. Reads
+ * all of that picture. 0, with a message, if its header is refused or it has too many scans. */
+BW_API size_t bw_jpeg_picture_bytes(bw_jpeg_file file);
 
 /* An application segment or a comment, which is where EXIF, XMP and the like are kept. */
 typedef struct bw_jpeg_segment {

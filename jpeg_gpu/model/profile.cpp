@@ -87,6 +87,13 @@ std::string read_text(const std::filesystem::path &path) {
     return text;
 }
 
+// Of any version, however damaged. One that is cut short may end before it names its format.
+bool resembles_profile(std::string_view text) {
+    constexpr std::string_view kOpening = "{\n \"chunk_bytes\":";
+    return text.starts_with(kOpening.substr(0, text.size())) ||
+           (text.starts_with('{') && text.find(fmt::format("\"{}\"", kFormat)) != text.npos);
+}
+
 [[noreturn]] void fail_to_store(const std::filesystem::path &path, const std::string &cause) {
     fail(BW_ERROR_IO, "cannot store the profile {}: {}", path.string(), cause);
 }
@@ -118,6 +125,14 @@ Profile read_profile(const std::filesystem::path &path) try {
 } catch (const Json::exception &error) {
     const std::string_view what = error.what(); // It begins with a code in brackets.
     fail(BW_ERROR_DATA, "it is damaged: {}", what.substr(what.find(' ') + 1, 120));
+}
+
+void check_replaceable(const std::filesystem::path &path) try {
+    std::error_code error;
+    if (std::filesystem::is_regular_file(path, error) && !resembles_profile(read_text(path)))
+        fail(BW_ERROR_IO, "it is there, and is not a {}; remove it, or name another file", kFormat);
+} catch (const Error &error) {
+    fail_to_store(path, error.what());
 }
 
 void prepare_to_store(const std::filesystem::path &path) {

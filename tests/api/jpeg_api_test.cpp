@@ -36,15 +36,37 @@ TEST(JpegProbe, DescribesTheImageThatTheOptionsAskFor) {
     EXPECT_EQ(JpegDecoder("output=gray").probe(file).format, BW_FORMAT_GRAY);
 
     file.set_orientation(6);
-    const std::size_t bytes = file.bytes.size();
-    file.bytes.insert(file.bytes.end(), {0xFF, 0xD8, 1, 2, 3});
     const bw_jpeg_info info = JpegDecoder("output=native").probe(file);
     EXPECT_EQ(std::tuple(info.width, info.height, info.format), std::tuple(24, 40, BW_FORMAT_RGB));
     EXPECT_EQ(std::tuple(info.colour, info.components, info.sampling_x[0], info.sampling_y[0]),
               std::tuple(BW_JPEG_YCBCR, 3, 2, 1));
-    EXPECT_EQ(std::tuple(info.orientation, info.progressive, info.arithmetic, info.bytes),
-              std::tuple(6, 1, 0, bytes));
+    EXPECT_EQ(std::tuple(info.orientation, info.progressive, info.arithmetic), std::tuple(6, 1, 0));
     EXPECT_EQ(JpegDecoder("orient=0").probe(file).width, 40);
+}
+
+TEST(JpegProbe, AgreesWithDecodingThatExifAfterAScanTurnsNothing) {
+    JpegFile file(40, 24);
+    const Sheet sheet(file);
+    const std::size_t plain = file.bytes.size();
+    file.set_orientation(6);
+    const auto exif = file.bytes.begin() + 2;
+    std::rotate(exif, exif + (file.bytes.size() - plain), file.bytes.end() - 2);
+    const JpegDecoder decoder("backend=cpu");
+    EXPECT_EQ(decoder.probe(file).orientation, 1);
+    EXPECT_FALSE(decoder.decode(file, sheet.view()).damaged);
+    EXPECT_TRUE(sheet.is_right());
+}
+
+TEST(JpegPictureBytes, EndWhereTheNextPictureMayBegin) {
+    JpegFile file(40, 24, {.progressive = true});
+    const std::size_t bytes = file.bytes.size();
+    file.bytes.insert(file.bytes.end(), {0xFF, 0xD8, 1, 2, 3});
+    EXPECT_EQ(bw_jpeg_picture_bytes(file), bytes);
+    EXPECT_EQ(bw_jpeg_picture_bytes({file.bytes.data(), bytes - 5}), bytes - 5);
+    file.bytes.erase(file.bytes.end() - 7, file.bytes.end() - 5); // Its EOI.
+    EXPECT_EQ(bw_jpeg_picture_bytes(file), bytes - 2);
+    EXPECT_EQ(bw_jpeg_picture_bytes({file.bytes.data(), 20}), 0U);
+    EXPECT_THAT(bw_error_message(), HasSubstr("ends before"));
 }
 
 TEST(JpegProbe, RefusesKindsOfFileByName) {
@@ -65,12 +87,17 @@ TEST(JpegProbe, NamesTheLimitThatIsPassed) {
     EXPECT_TRUE(fails(probe(with_header(4, {0x40, 1, 0x40, 0})), BW_ERROR_LIMIT, "max_pixels"));
     EXPECT_EQ(probe(JpegFile(40, 24), "max_pixels=960"), BW_OK);
     EXPECT_TRUE(fails(probe(JpegFile(40, 24), "max_pixels=959"), BW_ERROR_LIMIT, "959"));
+}
 
+TEST(JpegProbe, LeavesTheScansToDecoding) {
     JpegFile file(8, 8);
+    const Sheet sheet(file);
     const std::vector scan(&file.bytes[file.find(0xDA)], &file.bytes[file.bytes.size() - 2]);
     for (int copy = 0; copy < BW_JPEG_MAX_SCANS; ++copy)
         file.bytes.insert(file.bytes.end() - 2, scan.begin(), scan.end());
-    EXPECT_TRUE(fails(probe(file), BW_ERROR_LIMIT, "1000 scans"));
+    EXPECT_EQ(probe(file), BW_OK);
+    EXPECT_TRUE(fails(bw_jpeg_decode(JpegDecoder("").get(), file, &sheet.view(), nullptr),
+                      BW_ERROR_LIMIT, "1000 scans"));
 }
 
 TEST(JpegDecode, RefusesOrWarnsWhereverAFileIsCut) {

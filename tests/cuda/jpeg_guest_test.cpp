@@ -66,6 +66,7 @@ TEST_F(JpegGuest, DecodesOnTheCpuWhileTheGpusMemoryIsTaken) {
         ASSERT_EQ(cudaFree(hog), cudaSuccess);
         EXPECT_TRUE(sheet.is_right());
         EXPECT_THAT(log.warnings, HasSubstr("out of GPU memory"));
+        EXPECT_THAT(log.warnings, HasSubstr("max_memory for JPEG"));
         EXPECT_NE(decoder.decode(file, sheet.view()).schedule, BW_JPEG_CPU);
     }
 }

@@ -9,6 +9,7 @@ import subprocess
 import numpy as np
 import pytest
 
+DHT, DQT = 0xC4, 0xDB
 SPLIT = ["sequential", "overlapped", "pipelined", "combined"]
 # Back end and schedule. `reference` runs the GPU's kernels on the host.
 ENGINES = [
@@ -87,11 +88,11 @@ def with_icc_parts(data, parts, count):
     return data
 
 
-def without_huffman_tables(data):
+def without_tables(data, markers=(DHT,)):
     at, kept = 2, data[:2]
     while data[at + 1] != 0xDA:
         end = at + 2 + int.from_bytes(data[at + 2 : at + 4], "big")
-        kept += data[at:end] if data[at + 1] != 0xC4 else b""
+        kept += data[at:end] if data[at + 1] not in markers else b""
         at = end
     assert len(kept) < at
     return kept + data[at:]

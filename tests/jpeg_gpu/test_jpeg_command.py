@@ -192,6 +192,31 @@ def test_cuda_without_a_gpu_is_an_error_not_a_fallback(blockwarp):
     assert files() == ["a.jpg"]
 
 
+def test_tune_replaces_nothing_but_a_profile(blockwarp):
+    def refuses(content, path=Path("precious"), named=True):
+        """Tuning that does begin ends at once, for want of a GPU."""
+        path.write_bytes(content)
+        hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": "-1"}
+        args = ("--profile-file", path) if named else ()
+        log = blockwarp("tune", "--backend", "cuda", *args, check=False, env=hidden).stderr
+        assert path.read_bytes() == content
+        refused = f"{path}: it is there, and is not a blockwarp JPEG profile" in log
+        assert refused != ("CUDA" in log)
+        return refused
+
+    assert refuses(jpeg())
+    assert refuses(b'{"format": "mine"}')
+    assert refuses(b'Notes on the "blockwarp JPEG profile"')
+    assert not refuses(b"")
+    assert not refuses(b'{\n "chunk_bytes": 10')
+    assert not refuses(b'{"version": 99, "format": "blockwarp JPEG profile"}')
+
+    default = Path(os.environ["XDG_CACHE_HOME"], "blockwarp", "jpeg-profile.json")
+    default.parent.mkdir(exist_ok=True)
+    assert not refuses(jpeg(), default)
+    assert not refuses(jpeg(), default, named=False)
+
+
 def test_tune_stores_a_profile_that_later_runs_use(blockwarp):
     path = Path(re.search(r"stored (\S+) after", blockwarp("tune").stderr)[1])
     assert path.is_relative_to(os.environ["XDG_CACHE_HOME"])

@@ -8,17 +8,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 from jpegs import (
+    DHT,
+    DQT,
     ENGINES,
     UPRIGHT,
     avi,
+    cjpeg,
     djpeg,
     jpeg,
+    picture,
     tool,
     with_frame_header,
     with_icc_parts,
     with_orientation,
     with_segment,
-    without_huffman_tables,
+    without_tables,
 )
 
 RAW = ("-fps_mode", "passthrough", "-noautoscale", "-f", "rawvideo", "-")
@@ -164,9 +168,9 @@ def test_mjpeg_stays_the_default_decoder(ffmpeg):
 
 
 @pytest.mark.parametrize(("backend", "schedule"), ENGINES)
-def test_a_film_without_huffman_tables(run, backend, schedule):
+def test_a_film_without_tables(run, backend, schedule):
     packets = film()
-    stripped = avi(list(map(without_huffman_tables, packets)), 70, 50)
+    stripped = avi(list(map(without_tables, packets)), 70, 50)
     result = run(stripped, *RGB, "-backend", backend, "-schedule", schedule)
     assert result.stdout == pixels(packets)
     assert "corrupt" not in result.stderr
@@ -197,6 +201,60 @@ def test_headers_before_a_picture_and_padding_after_it_are_passed_over(run):
     packets = film(3)
     padded = [b"\x01\x02\xff\x00" + packet + bytes(33) for packet in packets]
     assert run(avi(padded, 70, 50), *RGB).stdout == pixels(packets)
+
+
+def test_headers_are_passed_over_in_containers_without_a_tag(ffmpeg):
+    packets = film(8)
+    Path("in.avi").write_bytes(avi([bytes(range(12)) + packet for packet in packets], 70, 50))
+    ffmpeg("-i", "in.avi", "-c", "copy", "in.mkv")
+    part = b"--frame\r\nContent-Type: image/jpeg\r\n\r\n%b\r\n"
+    Path("camera").write_bytes(b"".join(part % packet for packet in packets))
+    for source in [("-i", "in.mkv"), ("-f", "mjpeg", "-i", "camera")]:
+        assert ffmpeg("-c:v", "gpu_jpeg", *RGB, *source, *RAW, text=False).stdout == pixels(packets)
+
+
+@pytest.mark.parametrize("start", [b"II*\0", b"MM\0*", b"FUJIFILM", b"\0\0\0\x18ftypcrx ", b"8BPS"])
+def test_the_preview_in_a_still_of_another_kind_is_not_its_picture(run, start):
+    result = run(start + bytes(40) + jpeg(), "-f", "image2", check=False)
+    assert re.search("gpu_jpeg @.*not a JPEG", result.stderr)
+    assert result.stdout == b""
+
+
+@pytest.mark.parametrize("markers", [[DQT], [DHT], [DQT, DHT]])
+@pytest.mark.parametrize("fields", [1, 2])
+def test_tables_last_until_others_come(run, markers, fields):
+    # Swapping the halves of a picture keeps its optimal codes, if restarts part them.
+    options = ("-optimize", "-restart", 1, "-sample", "1x1", "-quality")
+    whole, sent = [], []
+    for quality in (30, 90):
+        a, b = (cjpeg(np.roll(picture(64, 32), rows, 0), *options, quality) for rows in (0, 16))
+        whole += [a, b, b, a]
+        sent += [a, *(without_tables(data, markers) for data in (b, b, a))]
+    if fields == 2:
+        sent = [a + b for a, b in zip(sent[::2], sent[1::2], strict=True)]
+        expected = b"".join(woven(*whole[at : at + 2]).tobytes() for at in range(0, 8, 2))
+    else:
+        expected = pixels(whole)
+    assert run(avi(sent, 64, 32 * fields, b"dmb1"), *RGB).stdout == expected
+
+
+def test_a_picture_from_another_source_inherits_no_huffman_tables(run):
+    packets = [jpeg("-optimize"), jpeg(size=(40, 50))]
+    data = avi([packets[0], without_tables(packets[1])], 70, 50)
+    assert run(data, *RGB).stdout == pixels(packets)
+
+
+@pytest.mark.parametrize("tag", [b"AVDJ", b"AVRn", b"dmb1"])
+@pytest.mark.parametrize("fields", [1, 2])
+def test_avids_padding_is_cropped_as_mjpeg_crops_it(run, tag, fields):
+    pictures = film(fields, (64, 96 // fields))
+    data = avi([b"".join(pictures)] * 3, 64, 90, tag)
+    frame = woven(*pictures) if fields == 2 else djpeg(*pictures)
+    assert run(data, *RGB).stdout == 3 * frame[0 if tag == b"dmb1" else 6 :].tobytes()
+    ours, theirs = (
+        np.frombuffer(run(data, decoder=name).stdout, np.uint8) for name in ("gpu_jpeg", "mjpeg")
+    )
+    assert np.abs(ours.astype(int) - theirs).max() <= 2
 
 
 @pytest.mark.parametrize("depth", [1, 4])

@@ -16,7 +16,7 @@ from jpegs import (
     with_frame_header,
     with_orientation,
     with_segment,
-    without_huffman_tables,
+    without_tables,
 )
 
 pytestmark = pytest.mark.parametrize(("backend", "schedule"), ENGINES)
@@ -46,7 +46,7 @@ def regular_files():
     plain = jpeg(size=(333, 257))
     files["large"] = jpeg("-quality", 95, size=(1500, 1100))
     files["widest"] = jpeg(size=(65500, 3))
-    files["no_tables"] = without_huffman_tables(plain)
+    files["no_tables"] = without_tables(plain)
     files["thumbnail"] = with_segment(plain, 0xE1, b"Exif\0\0" + jpeg(seed=2))
     files["second_picture"] = plain + jpeg(seed=2)
     return files
