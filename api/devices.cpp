@@ -3,7 +3,10 @@
 #include "api/boundary.hpp"
 #include "cuda/device.hpp"
 #include "me_core/backends.hpp"
+#include "opencl/device.hpp"
 #include "runtime/host.hpp"
+
+#include <algorithm>
 
 struct bw_buffer {
     bw::Buffer memory;
@@ -46,11 +49,15 @@ DeviceInfo describe(const Device &device) {
 
 std::vector<DeviceInfo> list_devices() {
     std::vector<DeviceInfo> devices;
-    try {
-        devices = list_gpus();
-    } catch (const Error &error) {
-        devices = {{.backend = Backend::cuda, .usable = false, .detail = error.what()}};
-    }
+    const auto add = [&](Backend backend, const auto &list) {
+        try {
+            std::ranges::copy(list(), std::back_inserter(devices));
+        } catch (const Error &error) {
+            devices.push_back({.backend = backend, .usable = false, .detail = error.what()});
+        }
+    };
+    add(Backend::cuda, list_gpus);
+    add(Backend::opencl, opencl::list_devices);
     for (const Backend backend : {Backend::cpu, Backend::reference})
         devices.push_back(describe(*open_host_device(backend, 0)));
     return devices;
@@ -74,17 +81,34 @@ bool gpu_is_started([[maybe_unused]] int index) {
         return false;
 }
 
-bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log) {
+bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log, Gpus gpus) {
     std::shared_ptr<Device> device;
     std::string why_not_cuda;
+    std::string passed_over;
+    // Whoever names a GPU, in any way, wants that GPU; but a bare index may be OpenCL's.
     if (options.backend.value_or(Backend::cuda) == Backend::cuda) {
         try {
             device = open_gpu(cuda_context, options.index);
         } catch (const Error &error) {
-            // Whoever names a GPU, in any way, wants that GPU.
-            if (options.backend || cuda_context || options.index != 0)
+            if (options.backend || cuda_context ||
+                (options.index != 0 && (gpus == Gpus::cuda || gpu_is_present())))
                 fail(error.status(), "CUDA cannot be used: {}", error.what());
-            why_not_cuda = fmt::format("; not CUDA, because {}", error.what());
+            why_not_cuda = error.what();
+            passed_over = "; not CUDA, because " + why_not_cuda;
+        }
+    }
+    if (!device && gpus == Gpus::cuda_and_opencl &&
+        options.backend.value_or(Backend::opencl) == Backend::opencl) {
+        try {
+            device = opencl::open_device(options.index,
+                                         options.backend ? opencl::Kind::any : opencl::Kind::gpu);
+        } catch (const Error &error) {
+            if (options.backend)
+                fail(error.status(), "OpenCL cannot be used: {}", error.what());
+            if (options.index != 0)
+                fail(error.status(), "CUDA cannot be used: {}; nor can OpenCL: {}", why_not_cuda,
+                     error.what());
+            passed_over += fmt::format("; not OpenCL, because {}", error.what());
         }
     }
     if (!device) {
@@ -97,7 +121,7 @@ bw_device open_device(const DeviceOptions &options, void *cuda_context, const Lo
 
     const DeviceInfo info = describe(*device);
     const std::string choice = fmt::format("backend={} on {} ({}){}", backend_name(info.backend),
-                                           info.name, info.detail, why_not_cuda);
+                                           info.name, info.detail, passed_over);
     if (options.backend)
         log.debug(choice);
     else if (device->is_host() && gpu_is_present())

@@ -11,8 +11,12 @@ struct bw_device {
 
 namespace bw::api {
 
+// Which GPUs an engine has kernels for.
+enum class Gpus { cuda, cuda_and_opencl };
+
 // Logs what it chose. A back end that was asked for by name and is not there is an error.
-bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log);
+bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log,
+                      Gpus gpus = Gpus::cuda_and_opencl);
 
 // Whether the process has started that GPU already, so that opening it takes no time.
 bool gpu_is_started(int index);

@@ -15,7 +15,7 @@ struct bw_jpeg {
         : log(host.log, host.log_opaque),
           engine(settings, log,
                  [this, context = host.cuda_context] {
-                     device = open_device(engine.settings().device, context, log);
+                     device = open_device(engine.settings().device, context, log, Gpus::cuda);
                      return shared_device(device);
                  }),
           stream(engine) {

@@ -21,11 +21,14 @@ add_executable(blockwarp-bench
     jpeg_photos.cpp
     main.cpp
     oilpaint_cpu.cpp
+    opencl.cpp
     peers/mestimate.cpp
     peers/serial.cpp
     player.cpp
     prediction.cpp
+    published_search.cpp
     row.cpp)
+blockwarp_embed_opencl(blockwarp-bench bw::bench::kPublishedSource peers/published.cl)
 target_link_libraries(blockwarp-bench PRIVATE
     blockwarp_internal blockwarp_media blockwarp_video CLI11::CLI11 nlohmann_json::nlohmann_json)
 

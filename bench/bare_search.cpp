@@ -1,7 +1,7 @@
 // Sets up and runs the exhaustive pass without the engine around it.
 #include "bench/bare_search.hpp"
 
-#include "me_core/backends.hpp"
+#include "me_core/opencl/kernels.hpp"
 #include "me_core/settings.hpp"
 #include "runtime/host.hpp"
 
@@ -58,6 +58,8 @@ void BareSearch::run(int pair) const {
         me::reference::search_exhaustively(pass(pair));
     else if (device_->backend() == Backend::cpu)
         me::simd::search_exhaustively(threads_of(*queue_), pass(pair));
+    else if (device_->backend() == Backend::opencl)
+        me::opencl::run(*queue_, pass(pair));
     else if constexpr (BW_HAVE_CUDA)
         me::cuda::search_exhaustively(*queue_, pass(pair));
 }

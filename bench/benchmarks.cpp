@@ -30,6 +30,10 @@ void oilpaint_stream(const Context &context);
 void oilpaint_opencv(const Context &context);
 void oilpaint_serial(const Context &context);
 void oilpaint_cpu(const Context &context);
+void opencl_kernels(const Context &context);
+void opencl_published(const Context &context);
+void opencl_cpu(const Context &context);
+void opencl_start(const Context &context);
 void jpeg_nvjpeg_batch(const Context &context);
 void jpeg_nvjpeg_single(const Context &context);
 void jpeg_black(const Context &context);
@@ -58,6 +62,10 @@ std::span<const Benchmark> benchmarks() {
         {"oilpaint/opencv", oilpaint_opencv},
         {"oilpaint/serial", oilpaint_serial},
         {"oilpaint/cpu", oilpaint_cpu},
+        {"opencl/kernels", opencl_kernels},
+        {"opencl/published", opencl_published},
+        {"opencl/cpu", opencl_cpu},
+        {"opencl/start", opencl_start},
         {"jpeg/nvjpeg/batch", BW_WITH_CUDA(jpeg_nvjpeg_batch)},
         {"jpeg/nvjpeg/single", BW_WITH_CUDA(jpeg_nvjpeg_single)},
         {"jpeg/black", BW_WITH_CUDA(jpeg_black)},

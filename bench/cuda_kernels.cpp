@@ -1,33 +1,14 @@
 // The exhaustive kernels alone, timed by CUDA events, against the card's peak and the published
 // kernel.
-#include "bench/bare_search.hpp"
 #include "bench/cuda_memory.hpp"
 #include "bench/cuda_timing.hpp"
 #include "bench/peers/cuda.hpp"
+#include "bench/published_search.hpp"
 #include "cuda/device.hpp"
 #include "runtime/host.hpp"
 
-#include <fmt/core.h>
-
 namespace bw::bench {
 namespace {
-
-struct Shape {
-    int width, height;
-};
-
-constexpr std::array kPublishedShapes = std::to_array<Shape>({{4, 8},
-                                                              {8, 4},
-                                                              {8, 8},
-                                                              {8, 16},
-                                                              {16, 8},
-                                                              {16, 16},
-                                                              {16, 32},
-                                                              {32, 16},
-                                                              {32, 32},
-                                                              {32, 64},
-                                                              {64, 32},
-                                                              {64, 64}});
 
 double search_seconds(const BareSearch &search) {
     return kernel_seconds(search.queue(), 21, [&](int run) { search.run(run); });
@@ -46,49 +27,13 @@ double measure_peak(Device &gpu) {
     return differences / seconds;
 }
 
-// `keys` are the published kernel's for `shape`, and `matches` ours for the whole tree.
-void check_published(const me::Layout &layout, const std::vector<me::Match> &matches, Shape shape,
-                     const std::vector<uint64_t> &keys) {
-    const int across = layout.ctu_columns * me::kCtuSize / shape.width;
-    for (int i = 0; i < std::ssize(matches); ++i) {
-        const int ctu = i / layout.slots;
-        const me::PredictionUnit unit = me::unit_at(layout, ctu % layout.ctu_columns,
-                                                    ctu / layout.ctu_columns, i % layout.slots);
-        const auto [x, y, width, height] = unit.area;
-        if (!unit.exists || width != shape.width || height != shape.height)
-            continue;
-        const me::Match theirs = me::match_of_key(keys[y / height * across + x / width],
-                                                  cuda_peers::kPublishedRange, {});
-        if (theirs.cost != matches[i].cost || !me::same_vector(theirs.vector, matches[i].vector))
-            throw std::runtime_error(fmt::format(
-                "the published kernel differs on the {}x{} PU at ({}, {})", width, height, x, y));
-    }
-}
-
-// Over all its shapes.
+// Over all its sizes.
 double published_seconds(const std::shared_ptr<Device> &gpu, const Clip &clip) {
-    const BareSearch search(gpu, clip, {"without a rate", "range=32:rate_weight=0"});
-    search.run(0);
-    const std::vector<me::Match> matches = search.matches();
-    const me::Layout layout = search.pass(0).layout;
-
-    std::vector<uint64_t> keys(me::ctu_count(layout) * me::kCellsPerCtu);
-    const auto keys_on_gpu = allocate_on_gpu<uint64_t>(keys.size());
-    search.queue().fill(keys_on_gpu.get(), 0, keys.size() * sizeof keys[0]);
+    const PublishedSearch search(gpu, clip);
     double seconds = 0;
-    for (const Shape shape : kPublishedShapes) {
-        const auto enqueue = [&](int pair) {
-            const me::ExhaustivePass pass = search.pass(pair);
-            cuda::launch_on(search.queue(), [&](cudaStream_t stream) {
-                cuda_peers::queue_published_search(stream, pass.current, pass.reference,
-                                                   shape.width, shape.height, keys_on_gpu.get());
-            });
-        };
-        enqueue(0);
-        search.queue().copy_bytes(keys.data(), keys_on_gpu.get(), keys.size() * sizeof keys[0]);
-        search.queue().finish();
-        check_published(layout, matches, shape, keys);
-        seconds += kernel_seconds(search.queue(), 5, enqueue);
+    for (const PuSize size : kPublishedSizes) {
+        search.check(size);
+        seconds += kernel_seconds(search.queue(), 5, [&](int pair) { search.run(size, pair); });
     }
     return seconds;
 }

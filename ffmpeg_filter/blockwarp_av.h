@@ -26,6 +26,7 @@
     BLOCKWARP_OPTION(Context, backend, "where the work is done (default auto)",        option_flags), \
     BLOCKWARP_VALUE(backend, "auto",      "a GPU if there is one, else the CPU",       option_flags), \
     BLOCKWARP_VALUE(backend, "cuda",      "an NVIDIA GPU",                             option_flags), \
+    BLOCKWARP_VALUE(backend, "opencl",    "any OpenCL device; not for JPEG",           option_flags), \
     BLOCKWARP_VALUE(backend, "cpu",       "vector instructions on threads",            option_flags), \
     BLOCKWARP_VALUE(backend, "reference", "plain, slow code that defines the results", option_flags), \
     BLOCKWARP_OPTION(Context, device, "index within the back end; CUDA frames use their own GPU "     \

@@ -1,10 +1,10 @@
 #include "jpeg_gpu/settings.hpp"
 
+#include "base/cache_folder.hpp"
 #include "base/fail.hpp"
 
 #include <array>
 #include <climits>
-#include <cstdlib>
 
 namespace bw::jpeg {
 namespace {
@@ -43,15 +43,6 @@ std::vector<Option> own_options() {
     };
 }
 
-std::filesystem::path default_profile() {
-    constexpr const char *kName = "blockwarp/jpeg-profile.json";
-    if (const char *cache = std::getenv("XDG_CACHE_HOME"); cache && *cache == '/')
-        return std::filesystem::path(cache) / kName;
-    if (const char *home = std::getenv("HOME"); home && *home)
-        return std::filesystem::path(home) / ".cache" / kName;
-    return {};
-}
-
 } // namespace
 
 const char *schedule_name(Schedule schedule) {
@@ -74,10 +65,12 @@ Settings read_settings(std::string_view options) {
                       .names_profile = values.has("profile_file"),
                       .device = read_device_options(values)};
     if (!settings.names_profile)
-        settings.profile = default_profile();
+        settings.profile = in_cache_folder("jpeg-profile.json");
     else if (values.text("profile_file") != "none")
         settings.profile = values.text("profile_file");
 
+    if (settings.device.backend == Backend::opencl)
+        fail(BW_ERROR_OPTION, "backend=opencl: JPEG has no OpenCL kernels; use auto, cuda or cpu");
     if (settings.device.backend == Backend::cpu) {
         if (settings.schedule > Schedule::cpu)
             fail(BW_ERROR_OPTION,

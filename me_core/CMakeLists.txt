@@ -13,6 +13,7 @@ add_library(blockwarp_me STATIC
     flow/search.cpp
     hints/fitted_policy.cpp
     hints/hints.cpp
+    opencl/kernels.cpp
     overlay/display_list.cpp
     overlay/figures.cpp
     overlay/painter.cpp
@@ -21,7 +22,9 @@ add_library(blockwarp_me STATIC
     reference/kernels.cpp
     simd/exhaustive.cpp
     simd/kernels.cpp)
-target_link_libraries(blockwarp_me PUBLIC blockwarp_dump blockwarp_runtime PkgConfig::hwy)
+target_link_libraries(blockwarp_me PUBLIC blockwarp_dump blockwarp_opencl PkgConfig::hwy)
+blockwarp_embed_opencl(blockwarp_me bw::me::opencl::kPassesSource opencl/passes.cl)
+blockwarp_embed_opencl(blockwarp_me bw::me::opencl::kExhaustiveSource opencl/exhaustive.cl)
 
 if(BLOCKWARP_HAVE_CUDA)
     target_sources(blockwarp_me PRIVATE cuda/exhaustive.cu cuda/kernels.cu)

@@ -1,5 +1,6 @@
 #include "me_core/backends.hpp"
 
+#include "me_core/opencl/kernels.hpp"
 #include "runtime/batch.hpp"
 #include "runtime/host.hpp"
 
@@ -16,6 +17,9 @@ void run(Batch &batch, const Pass &pass) {
     case Backend::cuda:
         if constexpr (BW_HAVE_CUDA)
             cuda::run(batch.queue(), pass);
+        break;
+    case Backend::opencl:
+        opencl::run(batch.queue(), pass);
         break;
     }
 }

@@ -24,4 +24,8 @@ namespace cuda {
 void paint(Queue &queue, const BinPass &bin, const Canvas &target, Brush brush);
 } // namespace cuda
 
+namespace opencl {
+void paint(Queue &queue, const BinPass &bin, const Canvas &target, Brush brush);
+} // namespace opencl
+
 } // namespace bw::paint

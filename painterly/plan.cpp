@@ -92,6 +92,9 @@ void queue_kernels(Batch &batch, const Canvas &source, const Canvas &target, Bru
         if constexpr (BW_HAVE_CUDA)
             cuda::paint(batch.queue(), bin(), target, brush);
         break;
+    case Backend::opencl:
+        opencl::paint(batch.queue(), bin(), target, brush);
+        break;
     }
 }
 

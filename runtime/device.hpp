@@ -10,7 +10,7 @@
 
 namespace bw {
 
-enum class Backend { cuda, cpu, reference };
+enum class Backend { cuda, opencl, cpu, reference };
 
 // Pinned memory is host memory that a device copies to and from in the background.
 enum class Memory { device, pinned };
@@ -62,7 +62,7 @@ public:
     [[nodiscard]] virtual const DeviceInfo &info() const = 0;
     [[nodiscard]] Backend backend() const { return info().backend; }
     // Whether its kernels work on ordinary host memory, so that nothing needs to be transferred.
-    [[nodiscard]] bool is_host() const { return backend() != Backend::cuda; }
+    [[nodiscard]] bool is_host() const { return backend() >= Backend::cpu; }
 
     // Aligned to at least 64 bytes. Slow: go through a BufferPool.
     [[nodiscard]] virtual void *allocate(Memory memory, std::size_t bytes) = 0;

@@ -7,8 +7,9 @@ namespace {
 
 // `auto`, then the order of Backend.
 constexpr std::array kBackends{
-    Choice{"auto", "CUDA if it can be used, otherwise the CPU; the log says which"},
+    Choice{"auto", "CUDA, else an OpenCL GPU, else the CPU; the log says which"},
     Choice{"cuda", "an NVIDIA GPU"},
+    Choice{"opencl", "any OpenCL device; not for JPEG"},
     Choice{"cpu", "vector instructions on threads"},
     Choice{"reference", "the slow scalar code that specifies the results"},
 };

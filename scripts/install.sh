@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs whatever is missing from the named groups: build, python, lint, jpeg, fuzz, bench, bundle,
+# Installs whatever is missing from the named groups: build, python, lint, jpeg, opencl, fuzz, bench, bundle,
 # package.
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
@@ -52,7 +52,7 @@ install_build() {
     apt_install build-essential cmake ninja-build pkg-config ccache nasm curl ca-certificates \
         xz-utils libhwy-dev libtbb-dev libspdlog-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
         libjpeg-dev libeigen3-dev libgtest-dev libgmock-dev libbenchmark-dev \
-        libx264-dev libnuma-dev libdav1d-dev zlib1g-dev libffmpeg-nvenc-dev
+        libx264-dev libnuma-dev libdav1d-dev zlib1g-dev libffmpeg-nvenc-dev opencl-c-headers
     if command -v nvcc >/dev/null; then
         # It compiles FFmpeg's own CUDA filters, such as scale_cuda.
         command -v clang >/dev/null || apt_install clang
@@ -99,6 +99,7 @@ install_fuzz() {
 }
 
 install_jpeg() { apt_install libjpeg-turbo-progs; }
+install_opencl() { apt_install pocl-opencl-icd ocl-icd-libopencl1 oclgrind; }
 install_bench() {
     local nvcc
     apt_install libopencv-video-dev libopencv-contrib-dev

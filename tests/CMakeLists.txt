@@ -13,6 +13,7 @@ endif()
 add_executable(blockwarp-tests-unit ${sources})
 target_link_libraries(blockwarp-tests-unit PRIVATE blockwarp_internal blockwarp_media
                                                    GTest::gmock_main ${CMAKE_DL_LIBS})
+blockwarp_embed_opencl(blockwarp-tests-unit bw::test::kTeamSource opencl/team_test.cl)
 gtest_discover_tests(blockwarp-tests-unit DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 # Holds the pass bodies to the subset of C that OpenCL shares.

@@ -1,8 +1,7 @@
 // The card's packed-SAD peak, and the published search kernel.
 #include "bench/peers/cuda.hpp"
 
-#include "cuda/context.hpp"
-#include "me_core/passes/exhaustive.h"
+#include "cuda/stream.hpp"
 
 namespace bw::bench::cuda_peers {
 namespace {
@@ -35,43 +34,23 @@ __global__ void sad_peak(uint32_t *sink, uint32_t seed) {
         *sink = mixed;
 }
 
-static_assert(kPublishedRange <= me::kPlaneMargin, "it reads the planes without clamping");
-
-__global__ void published_search(me::Plane current, me::Plane reference, int width, int height,
-                                 uint64_t *keys) {
-    constexpr int kSide = 2 * kPublishedRange + 1;
-    const int left = static_cast<int>(blockIdx.x) * width;
-    const int top = static_cast<int>(blockIdx.y) * height;
+__global__ void published_search(const __grid_constant__ me::PublishedPass pass) {
+    __shared__ uint64_t leasts[me::kPublishedThreads];
     const int thread = static_cast<int>(threadIdx.x);
-
-    uint64_t least = UINT64_MAX;
-    for (int candidate = thread; candidate < kSide * kSide; candidate += kThreads) {
-        const int dx = candidate % kSide - kPublishedRange;
-        const int dy = candidate / kSide - kPublishedRange;
-        uint32_t sad = 0;
-        for (int y = top; y < top + height; ++y) {
-            const uint8_t *block = me::row8(current, y) + left;
-            const uint8_t *moved = me::row8(reference, y + dy) + left + dx;
-            for (int x = 0; x < width; ++x)
-                sad += abs(block[x] - moved[x]);
-        }
-        least = min_u64(least, me::candidate_key(sad, me::candidate_rank(dx, dy, kPublishedRange)));
-    }
-
-    __shared__ uint64_t leasts[kThreads];
-    leasts[thread] = least;
-    for (int half = kThreads / 2; half > 0; half /= 2) {
+    leasts[thread] = least_published_key(&pass, static_cast<int>(blockIdx.x),
+                                         static_cast<int>(blockIdx.y), thread);
+    for (int half = me::kPublishedThreads / 2; half > 0; half /= 2) {
         __syncthreads();
         if (thread < half)
             leasts[thread] = min_u64(leasts[thread], leasts[thread + half]);
     }
     if (thread == 0)
-        keys[blockIdx.y * gridDim.x + blockIdx.x] = leasts[0];
+        pass.keys[blockIdx.y * gridDim.x + blockIdx.x] = leasts[0];
 }
 
 } // namespace
 
-double queue_sad_peak(cudaStream_t stream, uint32_t *sink) {
+double queue_sad_peak(CUstream_st *stream, uint32_t *sink) {
     int device = 0;
     int multiprocessors = 0;
     cuda::check(cudaGetDevice(&device), "find the current GPU");
@@ -82,11 +61,11 @@ double queue_sad_peak(cudaStream_t stream, uint32_t *sink) {
     return 4.0 * kChains * kLinks * kThreads * blocks;
 }
 
-void queue_published_search(cudaStream_t stream, me::Plane current, me::Plane reference, int width,
-                            int height, uint64_t *keys) {
-    const dim3 blocks(round_up(current.width, me::kCtuSize) / width,
-                      round_up(current.height, me::kCtuSize) / height);
-    published_search<<<blocks, kThreads, 0, stream>>>(current, reference, width, height, keys);
+void queue_published_search(Queue &queue, const me::PublishedPass &pass) {
+    const Grid grid = published_grid(&pass);
+    cuda::launch_on(queue, [&](cudaStream_t stream) {
+        published_search<<<dim3(grid.columns, grid.rows), me::kPublishedThreads, 0, stream>>>(pass);
+    });
 }
 
 } // namespace bw::bench::cuda_peers

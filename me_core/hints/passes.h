@@ -120,8 +120,8 @@ typedef struct AdvisePass {
 // The CU that has this side and covers (x, y) of its CTU.
 BW_FUNCTION int cu_covering(int x, int y, int side) {
     int cu = 0;
-    for (int half = kCtuSize / 2; half >= side; half /= 2)
-        cu = 4 * cu + 1 + ((x & half) != 0) + 2 * ((y & half) != 0);
+    for (int child = kCtuSize / 2; child >= side; child /= 2)
+        cu = 4 * cu + 1 + ((x & child) != 0) + 2 * ((y & child) != 0);
     return cu;
 }
 

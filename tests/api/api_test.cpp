@@ -71,7 +71,8 @@ TEST(Api, AutoSaysOnceWhatItChose) {
     if (missing_gpu().empty())
         EXPECT_THAT(lines[0], StartsWith("backend=cuda on "));
     else
-        EXPECT_THAT(lines[0], AllOf(StartsWith("backend=cpu on "), HasSubstr(missing_gpu())));
+        EXPECT_THAT(lines[0], AllOf(testing::ContainsRegex("^backend=(cpu|opencl) on "),
+                                    HasSubstr(missing_gpu())));
 }
 
 TEST(Api, AGpuThatIsNotThereIsAnErrorWithItsCause) {

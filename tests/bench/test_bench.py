@@ -67,9 +67,9 @@ def test_a_missing_gpu_is_a_skip_unless_one_is_required(bench, required, outcome
 
 
 def test_a_filter_that_matches_nothing_is_refused(bench):
-    result = bench("--filter", "opencl", check=False)
+    result = bench("--filter", "vulkan", check=False)
     assert result.returncode == 2
-    assert "'opencl'" in result.stderr
+    assert "'vulkan'" in result.stderr
 
 
 def test_the_report_replaces_only_the_tables(tmp_path):

@@ -8,7 +8,7 @@ namespace bw::test {
 void paint(const std::shared_ptr<BufferPool> &pool, const Painting &painting, TestPicture &canvas) {
     Batch transfers(pool, pool->device().make_queue());
     const auto place = [&](const TestPicture &picture, bool on_host) {
-        return on_host || pool->device().is_host()
+        return on_host || pool->device().backend() != Backend::cuda
                    ? picture.view()
                    : mirror(transfers, picture.view(), BW_MEMORY_CUDA);
     };

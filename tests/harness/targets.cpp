@@ -1,6 +1,9 @@
 #include "tests/harness/targets.hpp"
 
 #include "api/devices.hpp"
+#include "base/error.hpp"
+#include "opencl/device.hpp"
+#include "tests/harness/opencl.hpp"
 
 #include <blockwarp/blockwarp.hpp>
 
@@ -27,8 +30,26 @@ void require_gpu() {
     GTEST_SKIP() << "no GPU: " << missing_gpu();
 }
 
+void require_opencl() {
+    try {
+        // Kept to the end, so that the tests of one process share its programs.
+        [[maybe_unused]] static const auto *const kept =
+            new std::shared_ptr(opencl::open_device(0, opencl::Kind::any));
+    } catch (const Error &error) {
+        const char *required = std::getenv("BLOCKWARP_REQUIRE_OPENCL");
+        if (required && std::string_view(required) == "1")
+            FAIL() << "no OpenCL: " << error.what();
+        GTEST_SKIP() << "no OpenCL: " << error.what();
+    }
+}
+
+static std::vector<Target> without_opencl(std::vector<Target> targets) {
+    std::erase_if(targets, [](const Target &target) { return target.backend == Backend::opencl; });
+    return targets;
+}
+
 std::vector<Target> fast_targets() {
-    std::vector<Target> targets{{"cuda", Backend::cuda}};
+    std::vector<Target> targets{{"cuda", Backend::cuda}, {"opencl", Backend::opencl}};
     for (const int64_t set : hwy::SupportedAndGeneratedTargets())
         targets.push_back({hwy::TargetName(set), Backend::cpu, set});
     return targets;
@@ -40,9 +61,19 @@ std::vector<Target> all_targets() {
     return targets;
 }
 
+std::vector<Target> fast_jpeg_targets() {
+    return without_opencl(fast_targets());
+}
+
+std::vector<Target> all_jpeg_targets() {
+    return without_opencl(all_targets());
+}
+
 void TargetTest::SetUp() {
     if (GetParam().backend == Backend::cuda)
         require_gpu();
+    if (GetParam().backend == Backend::opencl)
+        require_opencl();
     hwy::SetSupportedTargetsForTest(GetParam().instruction_set);
 }
 

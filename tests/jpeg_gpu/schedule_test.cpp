@@ -3,7 +3,7 @@
 #include "jpeg_gpu/entropy.hpp"
 #include "jpeg_gpu/schedule/host.hpp"
 #include "tests/harness/jpeg.hpp"
-#include "tests/harness/targets.hpp"
+#include "tests/harness/opencl.hpp"
 
 #include <gmock/gmock.h>
 
@@ -45,7 +45,7 @@ struct Case {
 };
 
 // The CPU's Huffman decoder and reconstruction run on each instruction set.
-BW_TEST_ON(all_targets, JpegSplit);
+BW_TEST_ON(all_jpeg_targets, JpegSplit);
 
 TEST_P(JpegSplit, GivesTheSamePixelsWhereverRowsAreCut) {
     const bw_device device{open_pool()};

@@ -1,15 +1,15 @@
 // Taking stuffed zeros and restart markers out of a scan, on every instruction set.
 #include "jpeg_gpu/device/unstuff.hpp"
 #include "jpeg_gpu/markers.hpp"
+#include "tests/harness/opencl.hpp"
 #include "tests/harness/pictures.hpp"
-#include "tests/harness/targets.hpp"
 
 #include <algorithm>
 
 namespace bw::jpeg::device {
 namespace {
 
-BW_TEST_ON(fast_targets, JpegUnstuffing);
+BW_TEST_ON(fast_jpeg_targets, JpegUnstuffing);
 
 TEST_P(JpegUnstuffing, GivesTheBytesThatWereStuffedAndWritesNoOthers) {
     constexpr uint8_t kGuard = 0xA5;

@@ -1,0 +1,200 @@
+// OpenCL against CUDA on one GPU, and on a CPU against a GPU. Both sides are timed alike: a run of
+// launches on the wall clock, so that neither API's own timer is trusted.
+#include "api/devices.hpp"
+#include "base/error.hpp"
+#include "bench/oilpaint.hpp"
+#include "bench/published_search.hpp"
+#include "bench/timing.hpp"
+#include "opencl/device.hpp"
+#include "opencl/launch.hpp"
+#include "painterly/backends.hpp"
+#include "painterly/plan.hpp"
+#include "painterly/settings.hpp"
+#include "runtime/host.hpp"
+
+#include <fmt/core.h>
+
+namespace bw::bench {
+namespace {
+
+std::shared_ptr<Device> open_opencl(int index, opencl::Kind kind) {
+    try {
+        return opencl::open_device(index, kind);
+    } catch (const Error &error) {
+        if (error.status() != BW_ERROR_UNAVAILABLE)
+            throw;
+        throw Skip(error.what());
+    }
+}
+
+std::string name_of(const Device &device) {
+    return fmt::format("{} ({})", device.info().name, device.info().detail);
+}
+
+// One card under both.
+struct Card {
+    Card() {
+        require_gpu();
+        cuda = api::shared_device(api::open_device({.backend = Backend::cuda}, nullptr, Log()));
+        opencl = open_opencl(0, opencl::Kind::gpu);
+        if (opencl->info().name != cuda->info().name)
+            throw Skip("the first GPUs of CUDA and of OpenCL are not the same");
+    }
+
+    // time(device) gives the seconds of a frame.
+    template <class Time>
+    [[nodiscard]] Row compare(const std::string &name, const std::string &input, const Time &time,
+                              std::optional<Target> target = {}) const {
+        return {.name = name,
+                .ours = time(opencl) * 1e3,
+                .peer = time(cuda) * 1e3,
+                .against = "CUDA",
+                .unit = "ms/frame",
+                .better = Better::lower,
+                .target = target,
+                .device = name_of(*opencl),
+                .input = input};
+    }
+
+    std::shared_ptr<Device> cuda, opencl;
+};
+
+template <class Enqueue>
+double seconds_each(Queue &queue, int launches, const Enqueue &enqueue) {
+    const auto run = [&](int /*run*/) {
+        for (int launch = 0; launch < launches; ++launch)
+            enqueue(launch);
+        queue.finish();
+    };
+    return median_seconds(3, run) / launches;
+}
+
+double one_pass_seconds(const std::shared_ptr<Device> &device, const Clip &clip, int launches) {
+    const BareSearch search(device, clip, kAllPus);
+    search.check_against(BareSearch(open_host_device(Backend::cpu, 0), clip, kAllPus));
+    return seconds_each(search.queue(), launches, [&](int pair) { search.run(pair); });
+}
+
+double published_seconds(const PublishedSearch &search, PuSize size, int launches) {
+    search.check(size);
+    return seconds_each(search.queue(), launches, [&](int pair) { search.run(size, pair); });
+}
+
+double paint_seconds(const std::shared_ptr<Device> &device, const RgbClip &clip) {
+    constexpr int kLaunches = 100;
+    const auto pool = std::make_shared<BufferPool>(device);
+    const paint::Brush brush = paint::read_settings("").brush;
+    Rgb result = clip.frames[0];
+    Batch batch(pool, device->make_queue());
+    std::vector<paint::Canvas> sources;
+    sources.reserve(clip.frames.size());
+    for (const Rgb &frame : clip.frames)
+        sources.push_back(paint::canvas_of(copy_to_device(batch, Image(frame.image()), 1)));
+    Delivery delivery(batch, Image(result.image()));
+    const paint::Canvas target = paint::canvas_of(delivery.canvas());
+    paint::BinPass bin = paint::plan_binning(batch, sources[0], target, brush.levels);
+    const auto enqueue = [&](int launch) {
+        bin.source = sources[launch % sources.size()];
+        if (device->backend() == Backend::opencl)
+            paint::opencl::paint(batch.queue(), bin, target, brush);
+        else if constexpr (BW_HAVE_CUDA)
+            paint::cuda::paint(batch.queue(), bin, target, brush);
+    };
+
+    enqueue(0);
+    delivery.queue_download(batch);
+    batch.queue().finish();
+    delivery.finish();
+    if (result.samples != painted("backend=cpu", clip.frames[0]).samples)
+        throw std::runtime_error("backend=cpu paints differently");
+    return seconds_each(batch.queue(), kLaunches, enqueue);
+}
+
+std::string name_of(PuSize size) {
+    return fmt::format("{}x{}", size.width, size.height);
+}
+
+} // namespace
+
+void opencl_kernels(const Context &context) {
+    const Card card;
+    const Target half{Target::ratio, 0.5};
+    const Clip clip = load_clip(context, 4);
+    context.report(card.compare(
+        kAllPus.name, clip.name,
+        [&](const auto &device) { return one_pass_seconds(device, clip, 50); }, half));
+    const RgbClip colours = load_rgb_clip(context, 4);
+    context.report(card.compare(
+        "oil paint", colours.name,
+        [&](const auto &device) { return paint_seconds(device, colours); }, half));
+}
+
+void opencl_published(const Context &context) {
+    const Card card;
+    const Clip clip = load_clip(context, 4);
+    const PublishedSearch in_cuda(card.cuda, clip);
+    const PublishedSearch in_opencl(card.opencl, clip);
+    for (const PuSize size : kPublishedSizes)
+        context.report(card.compare(name_of(size), clip.name, [&](const auto &device) {
+            return published_seconds(device == card.cuda ? in_cuda : in_opencl, size, 10);
+        }));
+}
+
+// The GPU is the peer where the machine has both.
+void opencl_cpu(const Context &context) {
+    const auto is_gpu = [](Device &device) {
+        return opencl::kernel_queue(*device.make_queue()).limits().is_gpu;
+    };
+    const std::shared_ptr<Device> first = open_opencl(0, opencl::Kind::any);
+    const std::shared_ptr<Device> cpu =
+        open_opencl(static_cast<int>(opencl::list_devices().size()) - 1, opencl::Kind::any);
+    if (is_gpu(*cpu))
+        throw Skip("no OpenCL driver offers the CPU");
+
+    const Clip clip = load_clip(context, 2);
+    const auto report = [&](const std::string &name, const auto &time) {
+        Row row{.name = name,
+                .ours = time(cpu, 1) * 1e3,
+                .unit = "ms/frame",
+                .better = Better::lower,
+                .device = name_of(*cpu),
+                .input = clip.name};
+        if (is_gpu(*first)) {
+            row.peer = time(first, 10) * 1e3;
+            row.against = "OpenCL on " + first->info().name;
+        }
+        context.report(row);
+    };
+    report(kAllPus.name, [&](const auto &device, int launches) {
+        return one_pass_seconds(device, clip, launches);
+    });
+    for (const PuSize size : kPublishedSizes)
+        report("published, " + name_of(size), [&](const auto &device, int launches) {
+            return published_seconds(PublishedSearch(device, clip), size, launches);
+        });
+}
+
+// How much longer a new context's first search takes than its second, once the disk has the
+// programs. The picture is small, so that little of that is allocation.
+void opencl_start(const Context &context) {
+    const Clip clip = load_clip(context, 2, 256, 256);
+    const std::string device = name_of(*open_opencl(0, opencl::Kind::any));
+    const auto extra_seconds = [&](int /*run*/) {
+        const blockwarp::MotionEstimator estimator("backend=opencl");
+        const auto search = [&] {
+            (void)estimator.estimate(clip.frames[1].image(), clip.frames[0].image());
+        };
+        const double first = seconds_of(search);
+        return first - seconds_of(search);
+    };
+    extra_seconds(0);
+    context.report({.name = "the default search's programs, from the cache",
+                    .ours = median_of(3, extra_seconds) * 1e3,
+                    .unit = "ms",
+                    .better = Better::lower,
+                    .target = Target{Target::ours, 100},
+                    .device = device,
+                    .input = clip.name});
+}
+
+} // namespace bw::bench

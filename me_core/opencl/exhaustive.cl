@@ -1,0 +1,288 @@
+// The exhaustive search in OpenCL, which takes each pixel difference once for all PUs.
+//
+// A work-group owns a CTU, and BW_LANES work-items each of its sixteen 16x16 regions. In a round,
+// a lane measures its region at a stack of four candidates, one below another, and keeps the least
+// key of each PU inside the region. It leaves a few sums in local memory. Then each work-item
+// takes one of the round's candidates, and joins those sums into the PUs of one 32x32 quadrant and
+// a quarter of the CTU's own. Last, the work-items' keys are reduced.
+//
+// The host defines:
+//   BW_BLOCK   the side of a fixed grid's blocks, or 0 for the tree
+//   BW_LANES   a power of two
+//   BW_PACKED  whether it is SAD at 8 bits
+//   BW_NARROW  whether a region's keys fit 31 bits
+#include "me_core/passes/exhaustive.h"
+
+// The keys and the cells stay in registers only if all that touches them is inlined.
+#undef BW_KERNEL
+#define BW_KERNEL static inline __attribute__((always_inline))
+
+#include "me_core/opencl/packed.cl"
+
+enum {
+    kRegionSize = 16,
+    kRegions = 16,
+    kStack = 4,
+    kRoundCandidates = kStack * BW_LANES,
+    kGroupSize = kRegions * BW_LANES,
+
+    // A work-item's keys. In the tree, a region's are its own PUs and then those of its four CUs.
+    kRegionKeys = BW_BLOCK == 0   ? kPusPerLargeCu + 4 * kPusPerSmallCu
+                  : BW_BLOCK > 16 ? 0
+                                  : kRegionSize *kRegionSize / (BW_BLOCK ? BW_BLOCK * BW_BLOCK : 1),
+    kQuadrantKeys = BW_BLOCK == 0 ? kPusPerLargeCu : BW_BLOCK == 32,
+    kCtuKeys = BW_BLOCK == 0 ? 4 : BW_BLOCK == 64,
+    kJoinedKeys = kQuadrantKeys + kCtuKeys,
+    kKeys = kRegionKeys + kJoinedKeys,
+    kKeysAtOnce = 8, // In the reduction.
+};
+
+#if BW_NARROW
+typedef uint32_t Sum;
+#else
+typedef uint64_t Sum;
+#endif
+
+typedef struct Candidate {
+    int x, y; // In whole pixels. Those below the range are measured too, but cannot win.
+} Candidate;
+
+typedef struct RegionSums {
+    uint32_t whole, top, left; // Its halves.
+} RegionSums;
+
+typedef union Scratch {
+    RegionSums sums[kRegions][kRoundCandidates];
+    uint64_t keys[kKeysAtOnce][kGroupSize + 1]; // The odd length spreads them over the banks.
+} Scratch;
+
+// A CU's distortion above and left of each of its three cuts, and all of it.
+typedef struct Cuts {
+    Sum above[3], left[3], whole;
+} Cuts;
+
+// The top of a stack. Lanes that are left over in the last round repeat the last stack.
+BW_KERNEL Candidate stack_at(int range, int round, int lane) {
+    const int side = 2 * range + 1;
+    const int stack = min_int(round * BW_LANES + lane, side * divide_up(side, kStack) - 1);
+    const Candidate top = {stack % side - range, stack / side * kStack - range};
+    return top;
+}
+
+// A key is cost * scale + rank. This is that of a PU with no distortion.
+BW_KERNEL uint64_t base_key(const ExhaustivePass *pass, Vector predictor, Candidate at,
+                            uint32_t scale) {
+    const int bits = vector_bits(make_vector(4 * at.x, 4 * at.y), predictor);
+    return rate_cost(pass->model, bits) * scale + candidate_rank(at.x, at.y, pass->range);
+}
+
+BW_KERNEL Sum pu_distortion(Cuts cuts, int pu) {
+    const int mode = part_mode_of_pu(pu);
+    const int cut = mode < 4 ? 1 : mode % 2 == 0 ? 0 : 2;
+    const Sum first = mode == 1 || mode == 4 || mode == 5 ? cuts.above[cut] : cuts.left[cut];
+    return pu == 0 ? cuts.whole : pu % 2 == 1 ? first : cuts.whole - first;
+}
+
+// Of 4x4 values in raster order.
+BW_KERNEL Cuts cut_square(const uint32_t *values) {
+    Cuts cuts;
+    Sum above = 0, left = 0;
+    BW_UNROLL
+    for (int i = 0; i < 4; ++i) {
+        above += (Sum)values[4 * i] + values[4 * i + 1] + values[4 * i + 2] + values[4 * i + 3];
+        left += (Sum)values[i] + values[i + 4] + values[i + 8] + values[i + 12];
+        if (i < 3) {
+            cuts.above[i] = above;
+            cuts.left[i] = left;
+        }
+    }
+    cuts.whole = above;
+    return cuts;
+}
+
+#include "me_core/opencl/region.cl"
+
+BW_KERNEL void offer(Sum *key, Sum distortion, Sum scale, Sum base) {
+    *key = min(*key, distortion * scale + base);
+}
+
+BW_KERNEL void offer_region(Sum *keys, const uint32_t *cells, Cuts cuts, Sum scale, Sum base) {
+    if (BW_BLOCK == 4) {
+        BW_UNROLL
+        for (int cell = 0; cell < 16; ++cell)
+            offer(keys + cell, cells[cell], scale, base);
+    }
+    BW_UNROLL
+    for (int pu = 0; pu < (BW_BLOCK == 0 ? kPusPerLargeCu : BW_BLOCK == 16); ++pu)
+        offer(keys + pu, pu_distortion(cuts, pu), scale, base);
+    BW_UNROLL
+    for (int cu = 0; cu < (BW_BLOCK == 0 || BW_BLOCK == 8 ? 4 : 0); ++cu) {
+        const uint32_t *corner = cells + cu / 2 * 8 + cu % 2 * 2;
+        const Sum top = corner[0] + corner[1];
+        const Cuts small = {
+            {0, top, 0}, {0, corner[0] + corner[4], 0}, top + corner[4] + corner[5]};
+        BW_UNROLL
+        for (int pu = 0; pu < (BW_BLOCK ? 1 : kPusPerSmallCu); ++pu)
+            offer(keys + (BW_BLOCK ? cu : kPusPerLargeCu + cu * kPusPerSmallCu + pu),
+                  pu_distortion(small, pu), scale, base);
+    }
+}
+
+BW_KERNEL void offer_joined(uint64_t *key, Sum distortion, uint64_t base) {
+    *key = min(*key, candidate_key(distortion, 0) + base);
+}
+
+BW_KERNEL void offer_quadrant(uint64_t *keys, __local const Scratch *scratch, int candidate,
+                              int quadrant, uint64_t base) {
+    const int first = quadrant / 2 * 8 + quadrant % 2 * 2;
+    const RegionSums a = scratch->sums[first][candidate], b = scratch->sums[first + 1][candidate];
+    const RegionSums c = scratch->sums[first + 4][candidate],
+                     d = scratch->sums[first + 5][candidate];
+    const Sum above = (Sum)a.whole + b.whole;
+    const Sum left = (Sum)a.whole + c.whole;
+    const Cuts cuts = {{(Sum)a.top + b.top, above, above + c.top + d.top},
+                       {(Sum)a.left + c.left, left, left + b.left + d.left},
+                       above + c.whole + d.whole};
+    BW_UNROLL
+    for (int pu = 0; pu < kQuadrantKeys; ++pu)
+        offer_joined(keys + pu, pu_distortion(cuts, pu), base);
+}
+
+// Cuts 0 to 2 give four PUs each: above, below, left and right. "Above" cut 3 is the whole CTU.
+BW_KERNEL void offer_ctu(uint64_t *keys, __local const Scratch *scratch, int candidate, int cut,
+                         uint64_t base) {
+    uint32_t wholes[kRegions];
+    BW_UNROLL
+    for (int region = 0; region < kRegions; ++region)
+        wholes[region] = scratch->sums[region][candidate].whole;
+    const Cuts cuts = cut_square(wholes);
+    const Sum above = cut == 0   ? cuts.above[0]
+                      : cut == 1 ? cuts.above[1]
+                      : cut == 2 ? cuts.above[2]
+                                 : cuts.whole;
+    const Sum left = cut == 0 ? cuts.left[0] : cut == 1 ? cuts.left[1] : cuts.left[2];
+    const Sum parts[4] = {above, cuts.whole - above, left, cuts.whole - left};
+    BW_UNROLL
+    for (int part = 0; part < kCtuKeys; ++part)
+        offer_joined(keys + part, parts[part], base);
+}
+
+BW_KERNEL int slot_of_region_key(Layout layout, int region, int key) {
+    const int x = region % 4, y = region / 4;
+    if (BW_BLOCK) {
+        const int across = max_int(kRegionSize / layout.block, 1);
+        return grid_slot_at(layout, x * kRegionSize + key % across * BW_BLOCK,
+                            y * kRegionSize + key / across * BW_BLOCK);
+    }
+    const int cu = 4 * (1 + y / 2 * 2 + x / 2) + 1 + y % 2 * 2 + x % 2;
+    return key < kPusPerLargeCu ? first_slot_of_cu(cu) + key
+                                : first_slot_of_cu(4 * cu + 1) + key - kPusPerLargeCu;
+}
+
+// -1 if the key is of no PU.
+BW_KERNEL int slot_of_joined_key(int quarter, int key) {
+    if (key < kQuadrantKeys)
+        return BW_BLOCK ? quarter : first_slot_of_cu(1 + quarter) + key;
+    const int part = key - kQuadrantKeys;
+    if (BW_BLOCK || quarter == 3)
+        return quarter == 3 && part == 0 ? 0 : -1;
+    return quarter == 1 ? 1 + part : kPusPerSmallCu + quarter + part / 2 * 4 + part % 2;
+}
+
+// A region's key is held by its lanes, and a joined key by a quarter of the work-group.
+BW_KERNEL void store_matches(const ExhaustivePass *pass, __local Scratch *scratch,
+                             const uint64_t *keys, Vector predictor, __global Match *matches) {
+    const int item = (int)get_local_id(0);
+    for (int first = 0; first < kKeys; first += kKeysAtOnce) {
+        const int count = min_int(kKeysAtOnce, kKeys - first);
+        for (int i = 0; i < count; ++i)
+            scratch->keys[i][item] = keys[first + i];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int task = item; task < kRegions * kKeysAtOnce; task += kGroupSize) {
+            const int row = task % kKeysAtOnce, owner = task / kKeysAtOnce;
+            const int key = first + row;
+            const int holders = key < kRegionKeys ? BW_LANES : kRoundCandidates;
+            if (row >= count || owner * holders >= kGroupSize)
+                continue;
+            uint64_t least = UINT64_MAX;
+            for (int i = 0; i < holders; ++i)
+                least = min_u64(least, scratch->keys[row][owner * holders + i]);
+            const int slot = key < kRegionKeys ? slot_of_region_key(pass->layout, owner, key)
+                                               : slot_of_joined_key(owner, key - kRegionKeys);
+            if (slot >= 0)
+                matches[slot] = match_of_key(least, pass->range, predictor);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+}
+
+__kernel __attribute__((reqd_work_group_size(kGroupSize, 1, 1))) void
+search_exhaustively(BW_PARAMETERS) {
+    __local Scratch scratch;
+    BW_UNPACK(ExhaustivePass, pass);
+    const int ctu_x = (int)get_group_id(0), ctu_y = (int)get_group_id(1);
+    if (!is_wanted(pass, ctu_x, ctu_y))
+        return;
+
+    const int item = (int)get_local_id(0);
+    const int region = item / BW_LANES, lane = item % BW_LANES;
+    const int quarter = item / kRoundCandidates, candidate = item % kRoundCandidates;
+    const int x = ctu_x * kCtuSize + region % 4 * kRegionSize;
+    const int y = ctu_y * kCtuSize + region / 4 * kRegionSize;
+    const Vector predictor = ctu_predictor(pass->predictors, pass->layout, ctu_x, ctu_y);
+    // Not a power of two: a shift would take the pipe that SADs and minima already fill.
+    const Sum scale =
+        BW_NARROW ? candidate_rank(pass->range, pass->range, pass->range) + 1 : 1 << kRankBits;
+    const Sum out_of_reach = (Sum)1 << (8 * sizeof(Sum) - 1);
+
+    Sum region_keys[kRegionKeys + 1]; // No array may be empty.
+    uint64_t joined_keys[kJoinedKeys + 1];
+    BW_UNROLL
+    for (int i = 0; i < kRegionKeys; ++i)
+        region_keys[i] = ~(Sum)0;
+    BW_UNROLL
+    for (int i = 0; i < kJoinedKeys; ++i)
+        joined_keys[i] = UINT64_MAX;
+
+    const int side = 2 * pass->range + 1;
+    const int rounds = divide_up(side * divide_up(side, kStack), BW_LANES);
+    for (int round = 0; round < rounds; ++round) {
+        const Candidate top = stack_at(pass->range, round, lane);
+        uint32_t cells[kStack][16];
+        measure_stack(pass, x, y, top, cells);
+        BW_UNROLL_IF_PACKED
+        for (int j = 0; j < kStack; ++j) {
+            const Candidate at = {top.x, top.y + j};
+            if (BW_BLOCK > kTileSize)
+                drop_cells_beyond_padding(pass->layout, x, y, cells[j]);
+            const Cuts cuts = cut_square(cells[j]);
+            const Sum base = (Sum)base_key(pass, predictor, at, scale);
+            offer_region(region_keys, cells[j], cuts, scale,
+                         at.y <= pass->range ? base : out_of_reach);
+            const RegionSums sums = {cuts.whole, cuts.above[1], cuts.left[1]};
+            if (kJoinedKeys > 0)
+                scratch.sums[region][j * BW_LANES + lane] = sums;
+        }
+        if (kJoinedKeys > 0) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            const Candidate at = {top.x, top.y + candidate / BW_LANES};
+            if (at.y <= pass->range) {
+                const uint64_t base = base_key(pass, predictor, at, 1 << kRankBits);
+                offer_quadrant(joined_keys, &scratch, candidate, quarter, base);
+                offer_ctu(joined_keys + kQuadrantKeys, &scratch, candidate, quarter, base);
+            }
+            barrier(CLK_LOCAL_MEM_FENCE);
+        }
+    }
+
+    // A copy, since an array that is indexed by a variable cannot stay in registers.
+    uint64_t keys[kKeys];
+    BW_UNROLL
+    for (int i = 0; i < kRegionKeys; ++i)
+        keys[i] = candidate_key(region_keys[i] / scale, region_keys[i] % scale);
+    BW_UNROLL
+    for (int i = 0; i < kJoinedKeys; ++i)
+        keys[kRegionKeys + i] = joined_keys[i];
+    store_matches(pass, &scratch, keys, predictor,
+                  pass->matches + first_slot_of_ctu(pass->layout, ctu_x, ctu_y));
+}

@@ -1,0 +1,10 @@
+// The OpenCL back end: a kernel for every pass.
+#pragma once
+
+#include "me_core/backends.hpp"
+
+namespace bw::me::opencl {
+
+void run(Queue &queue, const Pass &pass);
+
+} // namespace bw::me::opencl

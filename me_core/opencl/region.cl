@@ -1,0 +1,84 @@
+// The distortions of the sixteen cells of the region at (x, y), for exhaustive.cl. They are read
+// straight from the planes: neighbouring lanes read the same rows, which the cache then holds.
+
+#if BW_PACKED
+
+#define BW_UNROLL_IF_PACKED BW_UNROLL
+
+// Each row of the reference is loaded once, and compared with a row of ours for each candidate.
+BW_KERNEL void measure_stack(const ExhaustivePass *pass, int x, int y, Candidate top,
+                             uint32_t cells[kStack][16]) {
+    const Plane reference = pass->reference;
+    const int left = clamp_to_margin(x + top.x, reference.width);
+    const uint32_t skip = left & 3;
+    __global const uint8_t *theirs =
+        row8(reference, clamp_to_margin(y + top.y, reference.height)) + (left & ~3);
+    __global const uint8_t *ours = row8(pass->current, y) + x;
+
+    uint4 rows[kRegionSize];
+    BW_UNROLL
+    for (int row = 0; row < kRegionSize + kStack - 1; ++row) {
+        if (row < kRegionSize)
+            rows[row] = *(__global const uint4 *)(ours + row * pass->current.stride);
+        __global const uint32_t *words =
+            (__global const uint32_t *)(theirs + row * reference.stride);
+        uint32_t shifted[4];
+        BW_UNROLL
+        for (int i = 0; i < 4; ++i)
+            shifted[i] = straddling_word(words[i], words[i + 1], skip);
+        BW_UNROLL
+        for (int j = 0; j < kStack; ++j) {
+            const int own = row - j;
+            if (own < 0 || own >= kRegionSize)
+                continue;
+            const uint32_t samples[4] = {rows[own].x, rows[own].y, rows[own].z, rows[own].w};
+            uint32_t *across = cells[j] + own / kCellSize * 4;
+            BW_UNROLL
+            for (int i = 0; i < 4; ++i)
+                across[i] = add_sad4(samples[i], shifted[i], own % kCellSize ? across[i] : 0);
+        }
+    }
+}
+
+#else
+
+#define BW_UNROLL_IF_PACKED
+
+BW_KERNEL int4 load_four(Plane plane, int x, int y) {
+    return plane.depth == 8 ? convert_int4(vload4(0, row8(plane, y) + x))
+                            : convert_int4(vload4(0, row16(plane, y) + x));
+}
+
+BW_KERNEL void measure_stack(const ExhaustivePass *pass, int x, int y, Candidate top,
+                             uint32_t cells[kStack][16]) {
+    const int left = clamp_to_margin(x + top.x, pass->reference.width);
+    const int first_row = clamp_to_margin(y + top.y, pass->reference.height);
+    for (int j = 0; j < kStack; ++j) {
+        for (int cell = 0; cell < 16; ++cell) {
+            const int across = cell % 4 * kCellSize;
+            int differences[16];
+            BW_UNROLL
+            for (int row = 0; row < kCellSize; ++row) {
+                const int down = cell / 4 * kCellSize + row;
+                const int4 four = load_four(pass->current, x + across, y + down) -
+                                  load_four(pass->reference, left + across, first_row + j + down);
+                differences[4 * row] = four.x;
+                differences[4 * row + 1] = four.y;
+                differences[4 * row + 2] = four.z;
+                differences[4 * row + 3] = four.w;
+            }
+            cells[j][cell] = cell_distortion(pass->model.metric, differences);
+        }
+    }
+}
+
+#endif
+
+// A fixed grid's blocks are clipped there.
+BW_KERNEL void drop_cells_beyond_padding(Layout layout, int x, int y, uint32_t *cells) {
+    BW_UNROLL
+    for (int cell = 0; cell < 16; ++cell)
+        if (x + cell % 4 * kCellSize >= padded(layout.width) ||
+            y + cell / 4 * kCellSize >= padded(layout.height))
+            cells[cell] = 0;
+}

@@ -1,0 +1,104 @@
+#include "opencl/platforms.hpp"
+
+#include "base/fail.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace bw::opencl {
+namespace {
+
+template <class T>
+T property(cl_device_id device, cl_device_info which) {
+    return query<T>(cl().GetDeviceInfo, device, which);
+}
+
+// A driver whose hardware is not there answers with an error, which is no reason to stop looking.
+template <class Handle, class Function, class... What>
+std::vector<Handle> enumerate(Function function, What... what) {
+    cl_uint count = 0;
+    if (function(what..., 0, nullptr, &count) != CL_SUCCESS || count == 0)
+        return {};
+    std::vector<Handle> handles(count);
+    check(function(what..., count, handles.data(), nullptr), "list its devices");
+    return handles;
+}
+
+// Passes are copied to the device as they lie in the host's memory.
+const char *shortcoming(cl_device_id device) {
+    if (!property<cl_bool>(device, CL_DEVICE_AVAILABLE))
+        return "it is not available";
+    if (!property<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE))
+        return "it has no compiler";
+    if (property<std::string>(device, CL_DEVICE_OPENCL_C_VERSION) < "OpenCL C 1.2")
+        return "OpenCL C 1.2 is needed";
+    if (property<cl_uint>(device, CL_DEVICE_ADDRESS_BITS) != 64 ||
+        !property<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE))
+        return "64-bit little-endian addresses are needed";
+    if (property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE) < kLeastGroupSize ||
+        property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) < kLeastScratchBytes)
+        return "its work-groups or its local memory are too small";
+    return nullptr;
+}
+
+std::string features_of(cl_device_id device) {
+    const std::string extensions = property<std::string>(device, CL_DEVICE_EXTENSIONS) + ' ';
+    if (extensions.find("cl_nv_compiler_options ") != std::string::npos)
+        return "#define BW_HAVE_PTX\n";
+    if (extensions.find("cl_amd_media_ops ") != std::string::npos)
+        return "#define BW_HAVE_AMD_MEDIA_OPS\n";
+    return "";
+}
+
+Hardware describe(cl_platform_id platform, cl_device_id device) {
+    const auto of_platform = [&](cl_platform_info which) {
+        return query<std::string>(cl().GetPlatformInfo, platform, which);
+    };
+    const bool is_gpu =
+        (property<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+    const auto name = property<std::string>(device, CL_DEVICE_NAME);
+    const auto driver = property<std::string>(device, CL_DRIVER_VERSION);
+    std::string detail = fmt::format("{}, {} {}", is_gpu ? "GPU" : "not a GPU",
+                                     of_platform(CL_PLATFORM_NAME), driver);
+    const char *lack = shortcoming(device);
+    if (lack)
+        detail += fmt::format(", but {}", lack);
+    return {.platform = platform,
+            .device = device,
+            .info = {.backend = Backend::opencl,
+                     .usable = !lack,
+                     .memory_bytes = property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
+                     .name = name,
+                     .detail = detail},
+            .limits = {.is_gpu = is_gpu,
+                       .compute_units =
+                           static_cast<int>(property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS)),
+                       .group_size = static_cast<int>(
+                           property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
+                       .scratch_bytes = static_cast<int>(std::min<cl_ulong>(
+                           property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE), 1 << 20))},
+            .compiler = fmt::format("{}\n{}\n{}\n", of_platform(CL_PLATFORM_VERSION), name, driver),
+            .features = features_of(device)};
+}
+
+} // namespace
+
+std::vector<Hardware> find_hardware() {
+    static std::mutex starting; // Not every driver can be started by two threads at once.
+    const std::scoped_lock lock(starting);
+    std::vector<Hardware> found;
+    for (cl_platform_id platform : enumerate<cl_platform_id>(cl().GetPlatformIDs))
+        for (cl_device_id device :
+             enumerate<cl_device_id>(cl().GetDeviceIDs, platform, CL_DEVICE_TYPE_ALL))
+            found.push_back(describe(platform, device));
+    if (found.empty())
+        fail(BW_ERROR_UNAVAILABLE, "no OpenCL driver offers a device");
+    std::ranges::stable_sort(found, {}, [](const Hardware &hardware) {
+        return std::pair(!hardware.limits.is_gpu, !hardware.info.usable);
+    });
+    for (int index = 0; Hardware &hardware : found)
+        hardware.info.index = index++;
+    return found;
+}
+
+} // namespace bw::opencl

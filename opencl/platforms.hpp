@@ -1,0 +1,23 @@
+// Finds the devices of all platforms, and what each can do.
+#pragma once
+
+#include "opencl/launch.hpp"
+#include "opencl/loader.hpp"
+
+#include <vector>
+
+namespace bw::opencl {
+
+struct Hardware {
+    cl_platform_id platform;
+    cl_device_id device;
+    DeviceInfo info;
+    Limits limits;
+    std::string compiler; // All that a program's binary depends on, besides its source.
+    std::string features; // Definitions that tell kernels what the vendor adds.
+};
+
+// GPUs first. Throws BW_ERROR_UNAVAILABLE with the cause rather than return none.
+std::vector<Hardware> find_hardware();
+
+} // namespace bw::opencl

@@ -1,0 +1,51 @@
+// The OpenCL back end: the passes that CUDA runs, in strips that suit the device.
+#include "opencl/launch.hpp"
+#include "painterly/backends.hpp"
+#include "painterly/strips.hpp"
+
+#include <fmt/core.h>
+
+namespace bw::paint::opencl {
+
+extern const char *const kBinSource;
+extern const char *const kSlideSource;
+
+using namespace bw::opencl;
+
+namespace {
+
+// OpenCL does not tell what a compute unit holds, so these are guesses. Too high a guess costs
+// little: strips are then shorter than they might be, and wait their turn.
+constexpr int kGroupsEach = 32;
+constexpr int kFullGroupsEach = 4;  // Of those that take all the local memory that one may.
+constexpr int kSureGroupSize = 256; // Beyond this, a kernel's registers may set the limit.
+
+} // namespace
+
+void paint(Queue &queue, const BinPass &bin, const Canvas &target, Brush brush) {
+    KernelQueue &kernels = kernel_queue(queue);
+    const Limits &limits = kernels.limits();
+    kernels.launch_teams(kBinSource, {"BinPass", "bin_pixels", kMaxTeamSize, sizeof(NoScratch)},
+                         bin);
+
+    SlidePass pass{bin.binned, target, brush};
+    const Packing packing =
+        kPackings[choose_packing(pass, limits.scratch_bytes - kReservedScratchBytes)];
+    const Gpu gpu{limits.compute_units, kGroupsEach, kFullGroupsEach * limits.scratch_bytes};
+    Strips strips = choose_strips(gpu, packing, pass);
+    const int largest_crew = std::min(limits.group_size, kSureGroupSize) / packing.columns;
+    strips.crew = limits.is_gpu ? std::min(strips.crew, largest_crew) : 1;
+    const Grid grid = cut_strips(gpu, packing, strips, pass);
+
+    kernels.launch(
+        {kSlideSource,
+         define("BW_PACKING", fmt::format("{}, {}, {}, {}", packing.deep, packing.colours,
+                                          packing.words, packing.columns)) +
+             define("BW_ALONE", strips.crew == 1) + define("BW_IS_GPU", limits.is_gpu),
+         grid,
+         {packing.columns, strips.crew},
+         scratch_bytes(packing, brush, strips.crew)},
+        pass);
+}
+
+} // namespace bw::paint::opencl

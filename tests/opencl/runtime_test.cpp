@@ -1,0 +1,90 @@
+// Pointers in passes, failed builds and the cache of programs.
+#include "base/error.hpp"
+#include "opencl/binary_cache.hpp"
+#include "opencl/device.hpp"
+#include "opencl/launch.hpp"
+#include "runtime/batch.hpp"
+#include "tests/harness/opencl.hpp"
+
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+namespace bw::test {
+namespace {
+
+using testing::ElementsAre;
+
+struct Part {
+    int16_t scale[3];
+    const int *from;
+};
+
+struct Job {
+    bool flag;
+    Part parts[2];
+    int *to;
+};
+
+constexpr const char *kJobSource = R"(
+typedef struct { short scale[3]; __global const int *from; } Part;
+typedef struct { bool flag; Part parts[2]; __global int *to; } Job;
+__kernel void run(BW_PARAMETERS) {
+    BW_UNPACK(Job, job);
+    job->to[0] = job->parts[0].from[0] * job->parts[0].scale[2];
+    job->to[1] = job->parts[1].from ? -1 : ANSWER;
+})";
+
+TEST(OpenClPointers, AreFoundInNestedStructsAndArrays) {
+    EXPECT_THAT(opencl::find_pointers<Job>(), ElementsAre(false, false, true, false, true, true));
+}
+
+class OpenClKernel : public testing::Test {
+protected:
+    void SetUp() override { require_opencl(); }
+
+    static std::array<int, 4> run(const std::string &answer) {
+        std::array numbers{10, 20, 30, 40};
+        const auto device = opencl::open_device(0, opencl::Kind::any);
+        Batch batch(std::make_shared<BufferPool>(device), device->make_queue());
+        int *on_device = batch.allocate<int>(numbers.size());
+        batch.queue().copy_bytes(on_device, numbers.data(), sizeof numbers);
+        opencl::kernel_queue(batch.queue())
+            .launch({kJobSource, opencl::define("ANSWER", answer), {1, 1}, {1, 1}},
+                    Job{true, {{{1, 2, 3}, on_device + 1}, {}}, on_device + 2});
+        batch.queue().copy_bytes(numbers.data(), on_device, sizeof numbers);
+        batch.queue().finish();
+        return numbers;
+    }
+};
+
+TEST_F(OpenClKernel, GetsPointersIntoBuffersAndNullOnes) {
+    EXPECT_THAT(run("7"), ElementsAre(10, 20, 60, 7));
+    EXPECT_THAT(run("8"), ElementsAre(10, 20, 60, 8));
+}
+
+TEST_F(OpenClKernel, ThatDoesNotBuildIsReportedWithTheLog) {
+    EXPECT_THAT([] { run("no_such_name"); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr("no_such_name")));
+}
+
+TEST(OpenClCache, ReturnsOnlyWhatIsWholeAndOfTheSameRecipe) {
+    const std::filesystem::path folder = testing::TempDir() + "binaries" + std::to_string(getpid());
+    const std::string binary("a\nbinary\0with a zero", 20);
+    const opencl::CachedBinary cached(folder, "recipe");
+    EXPECT_EQ(cached.load(), "");
+    cached.store(binary);
+    EXPECT_EQ(opencl::CachedBinary(folder, "recipe").load(), binary);
+    EXPECT_EQ(opencl::CachedBinary(folder, "another").load(), "");
+
+    const std::filesystem::path file = *std::filesystem::directory_iterator(folder);
+    std::filesystem::resize_file(file, std::filesystem::file_size(file) - 1);
+    EXPECT_EQ(cached.load(), "");
+
+    const opencl::CachedBinary unwritable(file / "below a file", "recipe");
+    unwritable.store(binary);
+    EXPECT_EQ(unwritable.load(), "");
+    std::filesystem::remove_all(folder);
+}
+
+} // namespace
+} // namespace bw::test

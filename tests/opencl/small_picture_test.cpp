@@ -1,0 +1,72 @@
+// The kernels on a picture so small that Oclgrind can run them, as test_opencl.py has it do.
+#include "tests/harness/fields.hpp"
+#include "tests/harness/opencl.hpp"
+#include "tests/painterly/painting.hpp"
+
+namespace bw::test {
+namespace {
+
+class OpenClOnASmallPicture : public testing::Test {
+protected:
+    void SetUp() override { require_opencl(); }
+
+    static Shape shape(int depth) { return {13, 7, depth}; }
+    static TestPicture frame(int time, int depth = 8) {
+        return {shape(depth), texture(1, depth, time, -time)};
+    }
+
+    static void search(const std::string &options, int depth = 8) {
+        const auto on = [&](const char *backend) {
+            return estimate(options + ":backend=" + backend, frame(1, depth), frame(0, depth));
+        };
+        EXPECT_TRUE(same_field(on("opencl"), on("reference"))) << options;
+    }
+};
+
+TEST_F(OpenClOnASmallPicture, SearchesExhaustively) {
+    search("search=full:goal=coding:range=2:subpel=2:dump_pus=all");
+    search("search=full:goal=coding:range=1:subpel=1:block=64:metric=satd", 10);
+}
+
+TEST_F(OpenClOnASmallPicture, SearchesForCoding) {
+    search("goal=coding:range=8:subpel=1");
+}
+
+TEST_F(OpenClOnASmallPicture, FollowsMotion) {
+    search("range=4");
+}
+
+TEST_F(OpenClOnASmallPicture, GivesHintsForTheMostReferences) {
+    const auto costs_on = [](const std::string &backend, int references) {
+        const blockwarp::MotionEstimator engine("search=full:goal=coding:range=1:backend=" +
+                                                backend);
+        const Shape tile{8, 8};
+        const blockwarp::Picture current =
+            engine.prepare(TestPicture(tile, texture(1, 8, 1)).view());
+        const blockwarp::Picture earlier = engine.prepare(TestPicture(tile, texture(1, 8)).view());
+        bw_hint_request request{.size = sizeof request, .qp = 27};
+        request.current = current.get();
+        for (int i = 0; i < references; ++i) // Each weight makes another reference.
+            request.lists[i % 2][request.list_lengths[i % 2]++] = {earlier.get(), i, 0};
+        blockwarp::Hints hints = engine.request_hints(request);
+        hints.wait();
+        const bw_cu_hint *cu = hints.cu(0, 0, 8);
+        std::vector<uint32_t> costs{cu->inter_cost, cu->intra_cost};
+        for (int i = 0; i < references; ++i)
+            costs.push_back(hints.pus(cu, i % 2, i / 2)[0].cost);
+        return costs;
+    };
+    const int references = std::getenv("OCLGRIND_DATA_RACES") ? 2 : 32; // It is slow.
+    EXPECT_EQ(costs_on("opencl", references), costs_on("reference", references));
+}
+
+TEST_F(OpenClOnASmallPicture, PaintsAloneAndInCrews) {
+    for (const std::string brush : {"radius=2", "radius=3:levels=130:softness=0.5"}) {
+        const Shape colours{13, 7, 8, BW_FORMAT_RGB_PLANAR};
+        EXPECT_TRUE(same_bytes(painted(brush + ":backend=opencl", colours, texture(1, 8)),
+                               painted(brush + ":backend=reference", colours, texture(1, 8))));
+    }
+}
+
+} // namespace
+} // namespace bw::test

@@ -1,0 +1,127 @@
+"""backend=opencl through the programs, its cache, and its kernels under Oclgrind."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+
+
+@pytest.fixture(autouse=True)
+def _clip_in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    texture = np.random.default_rng(1).integers(0, 256, (3, 60, 90), dtype=np.uint8)
+    frames = (b"FRAME\n" + texture[:, n:, 2 * n :][:, :40, :70].tobytes() for n in range(3))
+    Path("in.y4m").write_bytes(b"YUV4MPEG2 W70 H40 F25:1 Ip A1:1 C444\n" + b"".join(frames))
+
+
+def missing(cause):
+    if os.environ.get("BLOCKWARP_REQUIRE_OPENCL") == "1":
+        pytest.fail(f"BLOCKWARP_REQUIRE_OPENCL=1, but: {cause}", pytrace=False)
+    pytest.skip(cause)
+
+
+def opencl_devices(blockwarp, **options):
+    devices = json.loads(blockwarp("devices", "--json", **options).stdout)
+    return [device for device in devices if device["backend"] == "opencl"]
+
+
+@pytest.fixture
+def device(blockwarp):
+    first = opencl_devices(blockwarp)[0]
+    if not first["usable"]:
+        missing(f"no OpenCL: {first['detail']}")
+    return first
+
+
+def paint(blockwarp, *args, **options):
+    return blockwarp("oilpaint", "in.y4m", "-o", "-", *args, text=False, **options)
+
+
+@pytest.mark.usefixtures("device")
+@pytest.mark.parametrize(
+    "graph",
+    [
+        "gpu_me=dir=both:async_depth=3:draw=arrows+cost",
+        "gpu_me=search=full:range=9:goal=coding:show=residual",
+        "gpu_oilpaint=radius=3:softness=0.5",
+    ],
+)
+def test_the_filters_give_the_frames_of_the_cpu(ffmpeg, graph):
+    def checksums(filters):
+        return ffmpeg("-i", "in.y4m", "-vf", filters, "-f", "framemd5", "-").stdout
+
+    on_opencl = checksums(f"{graph}:backend=opencl")
+    assert on_opencl == checksums(f"{graph}:backend=cpu")
+    assert on_opencl != checksums("null")
+
+
+def test_auto_takes_an_opencl_gpu_but_no_other_device(ffmpeg, device, cuda_problem):
+    log = ffmpeg("-i", "in.y4m", "-vf", "gpu_oilpaint", "-f", "null", "-").stderr
+    without_cuda = "opencl" if device["detail"].startswith("GPU") else "cpu"
+    assert f"backend={without_cuda if cuda_problem else 'cuda'} on " in log
+
+
+def test_without_a_driver_only_opencl_by_name_fails(blockwarp, tmp_path):
+    env = os.environ | {"OCL_ICD_VENDORS": str(tmp_path), "OCL_ICD_FILENAMES": ""}
+    [listed] = opencl_devices(blockwarp, env=env)
+    assert not listed["usable"]
+    refused = paint(blockwarp, "--backend", "opencl", env=env, check=False)
+    assert refused.returncode == 1
+    assert f"OpenCL cannot be used: {listed['detail']}" in refused.stderr
+    assert paint(blockwarp, env=env).stdout
+
+
+@pytest.mark.usefixtures("device")
+def test_programs_are_built_once_and_again_if_their_file_is_damaged(blockwarp, tmp_path):
+    def stored_after_a_run():
+        env = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+        assert paint(blockwarp, "--backend", "opencl", env=env).stdout == expected
+        return {path: path.stat().st_ino for path in tmp_path.glob("blockwarp/opencl/*")}
+
+    expected = paint(blockwarp, "--backend", "cpu").stdout
+    first = stored_after_a_run()
+    assert len(first) == 2
+    assert stored_after_a_run() == first
+    damaged, sound = first
+    damaged.write_bytes(damaged.read_bytes()[:-100])
+    mended = stored_after_a_run()
+    assert mended[sound] == first[sound]
+    assert mended[damaged] != first[damaged]
+
+
+def test_jpeg_says_that_it_has_no_opencl(blockwarp):
+    result = blockwarp("jpeg", "in.y4m", "-o", "out.ppm", "--backend", "opencl", check=False)
+    assert result.returncode != 0
+    assert "JPEG has no OpenCL kernels" in result.stderr
+
+
+def test_every_kernel_is_clean_under_oclgrind(blockwarp, tmp_path):
+    """Oclgrind counts as a GPU, so here teams and crews have many lanes, and barriers."""
+    if not OCLGRIND.exists():
+        missing("Oclgrind is not installed")
+    env = os.environ | {
+        "OCL_ICD_VENDORS": str(OCLGRIND),
+        "OCLGRIND_BUILD_OPTIONS": "-cl-opt-disable",  # It lacks some of the optimiser's intrinsics.
+        "OCLGRIND_CHECK_API": "1",
+        "OCLGRIND_DATA_RACES": "1",
+        "OCLGRIND_MAX_WGSIZE": "64",
+        "XDG_CACHE_HOME": str(tmp_path),
+    }
+    assert "Oclgrind" in opencl_devices(blockwarp, env=env)[0]["name"]
+    program = blockwarp.path.with_name("blockwarp-tests-unit")
+    result = subprocess.run(
+        [program, "--gtest_filter=OpenClOnASmallPicture.*"],
+        env=env,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert result.stderr[:4000] == ""
+    assert result.returncode == 0, result.stdout
+    assert "[       OK ]" in result.stdout
+    assert "SKIPPED" not in result.stdout
