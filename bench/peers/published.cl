@@ -5,8 +5,7 @@ __kernel void published_search(BW_PARAMETERS) {
     __local uint64_t leasts[kPublishedThreads];
     BW_UNPACK(PublishedPass, pass);
     const int thread = (int)get_local_id(0);
-    leasts[thread] =
-        least_published_key(pass, (int)get_group_id(0), (int)get_group_id(1), thread);
+    leasts[thread] = least_published_key(pass, (int)get_group_id(0), (int)get_group_id(1), thread);
     for (int reach = kPublishedThreads / 2; reach > 0; reach /= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
         if (thread < reach)
