@@ -1,9 +1,5 @@
 #include "jpeg_gpu/stream.hpp"
 
-#include "base/fail.hpp"
-
-#include <utility>
-
 namespace bw::jpeg {
 
 bool Stream::is_full() const {
@@ -12,8 +8,7 @@ bool Stream::is_full() const {
 
 bool Stream::send(Request request) {
     const std::scoped_lock lock(mutex_);
-    if (ended_)
-        fail(BW_ERROR_ARGUMENT, "a file was sent after the end of the stream, before BW_END");
+    end_.lift(slots_.empty());
     if (is_full())
         return false;
     if (workers_.size() <= slots_.size() && std::ssize(workers_) < engine_.threads())
@@ -28,15 +23,16 @@ bool Stream::send(Request request) {
 
 void Stream::end() {
     const std::scoped_lock lock(mutex_);
-    ended_ = true;
+    end_.set();
 }
 
 bw_status Stream::receive(Request &request) {
     std::unique_lock lock(mutex_);
-    decoded_.wait(lock,
-                  [&] { return slots_.empty() || slots_.front().done || !(ended_ || is_full()); });
+    decoded_.wait(lock, [&] {
+        return slots_.empty() || slots_.front().done || !(end_.is_set() || is_full());
+    });
     if (slots_.empty())
-        return std::exchange(ended_, false) ? BW_END : BW_AGAIN;
+        return end_.is_set() ? BW_END : BW_AGAIN;
     if (!slots_.front().done)
         return BW_AGAIN;
     request = std::move(slots_.front().request);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "jpeg_gpu/engine.hpp"
+#include "runtime/stream_end.hpp"
 
 #include <deque>
 #include <thread>
@@ -34,7 +35,7 @@ private:
     std::condition_variable_any sent_, decoded_;
     std::deque<Slot> slots_;
     std::size_t taken_ = 0; // The slots, from the first, that workers have begun.
-    bool ended_ = false;
+    StreamEnd end_;
     std::vector<std::jthread> workers_; // Last, so that they stop first.
 };
 

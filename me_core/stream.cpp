@@ -45,9 +45,17 @@ auto Stream::vital(const Step &step) {
     }
 }
 
+// As a new engine that resumes this one's work.
+void Stream::begin_again() {
+    earlier_.clear();
+    vital([&] { close_dump(); });
+    started_ = false;
+    resumed_ = true;
+}
+
 bool Stream::send(const Image &image, double time) {
-    if (ended_)
-        fail(BW_ERROR_ARGUMENT, "a frame was sent after the end of the stream");
+    if (!failure_ && end_.lift(is_empty()))
+        begin_again();
     start();
     vital([&] { submit_what_is_ready(); });
     if (pipeline_.full())
@@ -60,7 +68,7 @@ bool Stream::send(const Image &image, double time) {
 
 void Stream::end() {
     start();
-    vital([&] { ended_ = true; });
+    vital([&] { end_.set(); });
 }
 
 std::unique_ptr<Field> Stream::receive() {
@@ -74,7 +82,7 @@ std::unique_ptr<Field> Stream::next_field() {
         close_dump();
         return nullptr;
     }
-    if (!ended_ && !pipeline_.full() && !pipeline_.ready())
+    if (!end_.is_set() && !pipeline_.full() && !pipeline_.ready())
         return nullptr;
     std::unique_ptr<Field> field = pipeline_.collect();
     read_results(*field);
@@ -90,7 +98,7 @@ void Stream::close_dump() {
 }
 
 void Stream::submit_what_is_ready() {
-    while (!pipeline_.full() && waiting_.size() > (ended_ ? 0 : later_wanted_)) {
+    while (!pipeline_.full() && waiting_.size() > (end_.is_set() ? 0 : later_wanted_)) {
         const Frame &frame = waiting_.front();
         pipeline_.submit([&](Batch &batch) {
             std::unique_ptr<Field> field =

@@ -5,6 +5,7 @@
 #include "me_core/dump/dump.hpp"
 #include "me_core/engine.hpp"
 #include "runtime/pipeline.hpp"
+#include "runtime/stream_end.hpp"
 
 #include <deque>
 #include <exception>
@@ -21,9 +22,7 @@ public:
     void end();
     // Null if there is none to give yet, or none left.
     std::unique_ptr<Field> receive();
-    [[nodiscard]] bool is_drained() const {
-        return ended_ && waiting_.empty() && pipeline_.empty();
-    }
+    [[nodiscard]] bool is_drained() const { return end_.is_set() && is_empty(); }
 
     // Throws only what has not been thrown before.
     void close_dump();
@@ -35,7 +34,9 @@ private:
         double time;
     };
 
+    [[nodiscard]] bool is_empty() const { return waiting_.empty() && pipeline_.empty(); }
     void start();
+    void begin_again();
     // Runs a step whose failure ends the stream.
     template <class Step>
     auto vital(const Step &step);
@@ -51,7 +52,8 @@ private:
     std::unique_ptr<Dump> dump_;
     std::exception_ptr failure_;
     int64_t next_number_ = 0;
-    bool resumed_ = false, started_ = false, ended_ = false;
+    bool resumed_ = false, started_ = false;
+    StreamEnd end_;
 };
 
 } // namespace bw::me

@@ -24,15 +24,15 @@ void Engine::paint(const Image &source, const Image &target) {
 }
 
 bool Engine::send(const Image &source, const Image &target) {
+    end_.lift(stream_.empty());
     if (stream_.full())
         return false;
     submit(stream_, source, target);
-    ended_ = false;
     return true;
 }
 
 bool Engine::receive() {
-    if (stream_.empty() || !(ended_ || stream_.full() || stream_.ready()))
+    if (stream_.empty() || !(end_.is_set() || stream_.full() || stream_.ready()))
         return false;
     stream_.collect().finish();
     return true;

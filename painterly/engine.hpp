@@ -4,6 +4,7 @@
 
 #include "painterly/settings.hpp"
 #include "runtime/pipeline.hpp"
+#include "runtime/stream_end.hpp"
 #include "runtime/transfer.hpp"
 
 namespace bw::paint {
@@ -18,17 +19,17 @@ public:
 
     // False if frames have to be received first.
     [[nodiscard]] bool send(const Image &source, const Image &target);
-    void end() { ended_ = true; }
+    void end() { end_.set(); }
     // False if there is none to give yet, or none left.
     [[nodiscard]] bool receive();
-    [[nodiscard]] bool is_drained() const { return ended_ && stream_.empty(); }
+    [[nodiscard]] bool is_drained() const { return end_.is_set() && stream_.empty(); }
 
 private:
     void submit(Pipeline<Delivery> &pipeline, const Image &source, const Image &target) const;
 
     Brush brush_;
     Pipeline<Delivery> singles_, stream_;
-    bool ended_ = false;
+    StreamEnd end_;
 };
 
 } // namespace bw::paint

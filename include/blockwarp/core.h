@@ -8,6 +8,13 @@
  *    function says so.
  *  - A function does not block and may be called from any thread, unless it says otherwise.
  *  - Functions that destroy or release accept NULL.
+ *
+ * Every engine has a stream, in which each frame sent gives one result, in order:
+ *  - After each send, receive until that stops returning BW_OK.
+ *  - Send returns BW_AGAIN, and takes nothing, while `async_depth` results wait to be received.
+ *  - Receive blocks if no more can be sent until then; otherwise it returns BW_AGAIN, not to wait.
+ *  - Sending a NULL image ends the stream. Receive then gives what is left, and after that BW_END.
+ *  - A frame sent after all of that has been received begins another stream. Sooner, it is refused.
  */
 #ifndef BLOCKWARP_CORE_H
 #define BLOCKWARP_CORE_H

@@ -129,18 +129,13 @@ BW_API bw_status bw_jpeg_decode_batch(bw_jpeg *jpeg, size_t count, const bw_jpeg
                                       const bw_image *images, bw_jpeg_result *results);
 
 /* Streams ----------------------------------------------------------------------------------------
- * Each file sent gives one result, in order. After each bw_jpeg_send(), call bw_jpeg_receive()
- * until it stops returning BW_OK. A picture that fails says so in its result, and the stream goes
- * on. */
+ * As core.h describes. A picture that fails says so in its result, and the stream goes on. */
 
 /* Copies the file and decodes it in the background: leave the image's pixels alone until its result
- * has been received. Returns BW_AGAIN, and takes nothing, while `async_depth` results wait to be
- * received. A NULL `image` ends the stream. */
+ * has been received. A NULL `image` ends the stream. */
 BW_API bw_status bw_jpeg_send(bw_jpeg *jpeg, bw_jpeg_file file, const bw_image *image);
 
-/* Gives the next result. Blocks if no more files can be sent until then; otherwise returns BW_AGAIN
- * rather than wait. Returns BW_END after the last result of an ended stream, and from then on a new
- * stream may be sent. */
+/* Gives the next result. */
 BW_API bw_status bw_jpeg_receive(bw_jpeg *jpeg, bw_jpeg_result *result);
 
 /* The performance model ----------------------------------------------------------------------- */

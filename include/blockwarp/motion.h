@@ -102,21 +102,17 @@ BW_API bw_status bw_me_estimate(bw_me *me, const bw_image *current, const bw_ima
 BW_API bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *canvas);
 
 /* Streams ----------------------------------------------------------------------------------------
- * Each frame sent gives one field, in order. After each bw_me_send(), call bw_me_receive() until
- * it stops returning BW_OK. Size and format may change between frames; frames of different sizes
- * or depths are not one another's references.
+ * As core.h describes. Size and format may change between frames. Frames of different sizes, depths
+ * or streams are not one another's references, but their numbers and the dump go on.
  *
  * A frame that is refused leaves the stream as it was. Any later failure, of the device or the
  * dump, ends it: both calls then return that same error, and the dump keeps its whole frames. */
 
-/* Takes the next frame, shown at `time` seconds (NaN if unknown); NULL ends the stream. Returns
- * BW_AGAIN, and takes nothing, while `async_depth` fields wait to be received. On a GPU it only
- * queues work; the CPU back ends do the work here. The first call opens the dump. */
+/* Takes the next frame, shown at `time` seconds (NaN if unknown); NULL ends the stream. On a GPU it
+ * only queues work; the CPU back ends do the work here. The first call opens the dump. */
 BW_API bw_status bw_me_send(bw_me *me, const bw_image *image, double time);
 
-/* Gives the next field, and hands it to the dump. Blocks if no more frames can be sent until
- * then; otherwise returns BW_AGAIN rather than wait. Returns BW_END after the last field of an
- * ended stream, once the dump is whole. */
+/* Gives the next field, and hands it to the dump. BW_END comes once the dump is whole. */
 BW_API bw_status bw_me_receive(bw_me *me, const bw_field **field);
 
 /* Before the first bw_me_send(): numbers frames from `first_frame`, and adds to the dump that an

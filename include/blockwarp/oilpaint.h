@@ -32,20 +32,16 @@ BW_API bw_status bw_oilpaint_paint(bw_oilpaint *paint, const bw_image *source,
                                    const bw_image *target);
 
 /* Streams ----------------------------------------------------------------------------------------
- * The same with several frames in flight, which finish in order. After each bw_oilpaint_send(),
- * call bw_oilpaint_receive() until it stops returning BW_OK. Size and format may change between
+ * The same with several frames in flight, as core.h describes. Size and format may change between
  * frames. A frame that is refused leaves the stream as it was. */
 
 /* Takes the next frame. The library keeps the pointers to the target's planes: leave those alone
- * until the frame has been received. Returns BW_AGAIN, and takes nothing, while `async_depth`
- * frames wait to be received. On a GPU it only queues work; the CPU back ends do the work here.
- * A NULL `source` ends the stream, and a later frame begins another. */
+ * until the frame has been received. On a GPU it only queues work; the CPU back ends do the work
+ * here. A NULL `source` ends the stream. */
 BW_API bw_status bw_oilpaint_send(bw_oilpaint *paint, const bw_image *source,
                                   const bw_image *target);
 
-/* BW_OK says that the target of the oldest frame is finished. Blocks if no more frames can be sent
- * until then; otherwise returns BW_AGAIN rather than wait. Returns BW_END after the last frame of
- * an ended stream. */
+/* BW_OK says that the target of the oldest frame is finished. */
 BW_API bw_status bw_oilpaint_receive(bw_oilpaint *paint);
 
 #ifdef __cplusplus

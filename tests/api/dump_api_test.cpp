@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <fstream>
+#include <iterator>
 #include <random>
 
 #include <unistd.h>
@@ -13,6 +14,7 @@
 namespace {
 
 using testing::HasSubstr;
+using testing::StartsWith;
 
 // One 16x16 block of noise, found 2 pixels to the right and 1 down.
 blockwarp::Field shifted_block() {
@@ -36,7 +38,26 @@ TEST(DumpApiTest, RowsCarryTheCallersFrameAndTime) {
     std::string row;
     file >> header >> row;
     std::remove(path.c_str());
-    EXPECT_THAT(row, testing::StartsWith("70,2.500000,69,0,0,16,16,2,1,"));
+    EXPECT_THAT(row, StartsWith("70,2.500000,69,0,0,16,16,2,1,"));
+}
+
+TEST(DumpApiTest, GoesOnWithTheNextStreamWhichHasNoReferenceInTheLast) {
+    const std::string path = testing::TempDir() + std::to_string(getpid()) + "_streams.csv";
+    const blockwarp::MotionEstimator engine("backend=cpu:block=8:dump=" + blockwarp::escape(path));
+    const std::vector<uint8_t> black(64);
+    for (int stream = 0; stream < 2; ++stream) {
+        for (int frame = 0; frame < 2; ++frame)
+            engine.send(blockwarp::gray_image(black.data(), 8, 8, 8), frame);
+        engine.end_stream();
+        while (engine.receive()) {
+        }
+    }
+
+    std::ifstream file(path);
+    const std::vector<std::string> lines(std::istream_iterator<std::string>(file), {});
+    std::remove(path.c_str());
+    EXPECT_THAT(lines, testing::ElementsAre(StartsWith("frame,"), StartsWith("1,1.000000,0,"),
+                                            StartsWith("3,1.000000,2,")));
 }
 
 TEST(DumpApiTest, BadArgumentsAreRefused) {

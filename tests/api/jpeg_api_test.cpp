@@ -169,16 +169,11 @@ TEST(JpegDecode, SharesOneEngineAndItsMemoryAmongThreads) {
         });
 }
 
-TEST(JpegStream, TakesNoMoreThanItsDepthAndMayBeDroppedWhenFull) {
+TEST(JpegStream, MayBeDroppedWhenFull) {
     const JpegFile file(40, 24);
     const std::array sheets{Sheet(file), Sheet(file)};
     const JpegDecoder decoder("backend=cpu:async_depth=2");
     bw_jpeg_result result{.size = sizeof result};
-    EXPECT_EQ(bw_jpeg_receive(decoder.get(), &result), BW_AGAIN);
-    decoder.end_stream();
-    EXPECT_EQ(bw_jpeg_send(decoder.get(), file, &sheets[0].view()), BW_ERROR_ARGUMENT);
-    EXPECT_EQ(bw_jpeg_receive(decoder.get(), &result), BW_END);
-
     for (const Sheet &sheet : sheets)
         decoder.send(file, sheet.view());
     EXPECT_EQ(bw_jpeg_send(decoder.get(), file, &sheets[0].view()), BW_AGAIN);

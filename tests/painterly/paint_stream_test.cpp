@@ -41,22 +41,6 @@ TEST_P(PaintStream, FinishesFramesInOrderWhileTheirShapeAndTheBrushChange) {
     }
 }
 
-TEST_P(PaintStream, TakesNoMoreThanItsDepthAndBeginsAgainAfterItsEnd) {
-    const TestPicture picture(kShape, flat(9));
-    const OilPainter painter(on_target("async_depth=2"));
-    const auto send = [&] {
-        return bw_oilpaint_send(painter.get(), &picture.view(), &picture.view());
-    };
-    const auto receive = [&] { return bw_oilpaint_receive(painter.get()); };
-    EXPECT_EQ(receive(), BW_AGAIN);
-    for (int stream = 0; stream < 2; ++stream) {
-        EXPECT_THAT((std::vector{send(), send(), send(), receive()}),
-                    testing::ElementsAre(BW_OK, BW_OK, BW_AGAIN, BW_OK));
-        painter.end_stream();
-        EXPECT_THAT((std::vector{receive(), receive()}), testing::ElementsAre(BW_OK, BW_END));
-    }
-}
-
 TEST_P(PaintStream, PaintsInPlace) {
     const Shape shape{300, 140, 8, BW_FORMAT_BGRA};
     const TestPicture picture(shape, texture(1, 8));
