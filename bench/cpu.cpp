@@ -6,6 +6,7 @@
 #include "runtime/host.hpp"
 
 #include <fmt/core.h>
+#include <hwy/targets.h>
 
 namespace bw::bench {
 namespace {
@@ -26,20 +27,28 @@ void cpu_sweep(const Context &context) {
     const Clip corner = load_clip(context, 2, 64, 64); // All that the reference does quickly.
     const Clip band = load_clip(context, 4, 1920, 128);
 
-    const auto report = [&](const Variant &variant) {
+    const auto measure = [&](const Variant &variant) -> Row {
         BareSearch(cpu, corner, variant).check_against(BareSearch(reference, corner, variant));
         const BareSearch search(cpu, band, variant);
         search.run(0);
         const double seconds = median_seconds(5, [&](int run) { search.run(run); });
-        context.report({.name = variant.name,
-                        .ours = search.differences() / seconds / 1e9,
-                        .unit = "G differences/s",
-                        .device = device_name(kOneThread),
-                        .input = band.name});
+        return {.name = variant.name,
+                .ours = search.differences() / seconds / 1e9,
+                .unit = "G differences/s",
+                .device = device_name(kOneThread),
+                .input = band.name};
     };
-    report(kAllPus);
+    Row headline = measure(kAllPus);
+    headline.target = Target{Target::ours, 10};
+    if (hwy::SupportedTargets() & HWY_AVX3) {
+        hwy::SetSupportedTargetsForTest(HWY_AVX2);
+        headline.peer = measure(kAllPus).ours;
+        headline.against = "the same with AVX2";
+        hwy::SetSupportedTargetsForTest(0);
+    }
+    context.report(headline);
     for (const Variant &variant : kSweep)
-        report(variant);
+        context.report(measure(variant));
 }
 
 void cpu_threads(const Context &context) {

@@ -111,7 +111,7 @@ double paint_seconds(const std::shared_ptr<Device> &device, const RgbClip &clip)
 }
 
 std::string name_of(PuSize size) {
-    return fmt::format("{}x{}", size.width, size.height);
+    return fmt::format("published, {}x{}", size.width, size.height);
 }
 
 } // namespace
@@ -169,7 +169,7 @@ void opencl_cpu(const Context &context) {
         return one_pass_seconds(device, clip, launches);
     });
     for (const PuSize size : kPublishedSizes)
-        report("published, " + name_of(size), [&](const auto &device, int launches) {
+        report(name_of(size), [&](const auto &device, int launches) {
             return published_seconds(PublishedSearch(device, clip), size, launches);
         });
 }

@@ -19,8 +19,9 @@ step "Running the benchmarks"
     die "a benchmark failed, so nothing was rewritten; the rows are in $build/bench.json"
 install -D -m 644 "$build/bench.json" "$results"
 "$venv/bin/python" "$root/bench/report.py"
+"$venv/bin/python" "$root/bench/report_study.py"
 "$venv/bin/python" "$root/bench/plot_schedules.py"
-step "Rewrote $results and docs/performance.md"
+step "Rewrote $results, docs/performance.md and docs/cuda-and-opencl.md"
 
 if ! nvidia-smi &>/dev/null || [[ -z ${BLOCKWARP_TEST_DATA:-} ]]; then
     warn "x265's benchmark needs a GPU and BLOCKWARP_TEST_DATA, and was skipped"

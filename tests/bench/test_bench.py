@@ -23,8 +23,8 @@ def clip(ffmpeg, tmp_path_factory):
     return path
 
 
-def report(folder, *args):
-    command = [sys.executable, REPORT, "--results", folder, "--page", folder / "page.md", *args]
+def report(folder, *args, script=REPORT):
+    command = [sys.executable, script, "--results", folder, "--page", folder / "page.md", *args]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
@@ -121,6 +121,23 @@ def test_a_grid_sets_rows_side_by_side_and_marks_the_fastest(tmp_path):
         "|---|--:|--:|--:|",
         "| 8x8 | 8.00 | **1.00** | 2.00 |",
         "| 64x64 | 8.00 | 4.00 | **3.00** |",
+    ]
+
+
+def test_the_study_joins_a_gpu_and_a_cpu_of_two_machines(tmp_path):
+    row = {"peer": None, "unit": "ms", "ratio": None, "input": "clip"}
+    gpu = row | {"name": "opencl/published/8x8", "ours": 2, "peer": 3, "ratio": 1.5, "device": "G"}
+    skipped = row | {"name": "opencl/cpu", "ours": None, "device": None, "skipped": "no driver"}
+    cpu = row | {"name": "opencl/cpu/8x8", "ours": 500, "device": "Z80"}
+    (tmp_path / "a.json").write_text(json.dumps([gpu, skipped]))
+    (tmp_path / "b.json").write_text(json.dumps([cpu]))
+    page = tmp_path / "page.md"
+    page.write_text("<!-- study -->\nstale\n<!-- end -->")
+    assert report(tmp_path, script=REPORT.with_name("report_study.py")).returncode == 0
+    assert [line for line in page.read_text().splitlines() if line][3:-1] == [
+        "| 8x8 | 3.00 | 2.00 | 1.50 | 500 | 250 |",
+        "- GPU: G, on clip",
+        "- CPU: Z80, on clip",
     ]
 
 

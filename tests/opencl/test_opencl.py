@@ -60,6 +60,19 @@ def test_the_filters_give_the_frames_of_the_cpu(ffmpeg, graph):
     assert on_opencl != checksums("null")
 
 
+@pytest.mark.usefixtures("device")
+@pytest.mark.parametrize("goal", ["motion", "coding"])
+def test_the_command_dumps_the_rows_of_the_cpu(blockwarp, goal):
+    def rows(backend):
+        options = ("--backend", backend, "--goal", goal, "--dump-pus", "all")
+        blockwarp("me", "in.y4m", "--dump", f"{backend}.csv", *options)
+        return Path(f"{backend}.csv").read_text().splitlines()
+
+    on_opencl = rows("opencl")
+    assert on_opencl == rows("cpu")
+    assert len(on_opencl) > 500
+
+
 def test_auto_takes_an_opencl_gpu_but_no_other_device(ffmpeg, device, cuda_problem):
     log = ffmpeg("-i", "in.y4m", "-vf", "gpu_oilpaint", "-f", "null", "-").stderr
     without_cuda = "opencl" if device["detail"].startswith("GPU") else "cpu"
