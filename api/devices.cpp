@@ -64,8 +64,10 @@ std::vector<DeviceInfo> list_devices() {
 }
 
 bw_device_info publish(const DeviceInfo &info) {
-    bw_device_info out{
-        .index = info.index, .usable = info.usable, .memory_bytes = info.memory_bytes};
+    bw_device_info out{.index = info.index,
+                       .usable = info.usable,
+                       .memory_bytes = info.memory_bytes,
+                       .is_gpu = info.is_gpu};
     std::string_view(backend_name(info.backend)).copy(out.backend, sizeof out.backend - 1);
     info.name.copy(out.name, sizeof out.name - 1);
     info.detail.copy(out.detail, sizeof out.detail - 1);

@@ -142,13 +142,10 @@ void opencl_published(const Context &context) {
 
 // The GPU is the peer where the machine has both.
 void opencl_cpu(const Context &context) {
-    const auto is_gpu = [](Device &device) {
-        return opencl::kernel_queue(*device.make_queue()).limits().is_gpu;
-    };
     const std::shared_ptr<Device> first = open_opencl(0, opencl::Kind::any);
     const std::shared_ptr<Device> cpu =
         open_opencl(static_cast<int>(opencl::list_devices().size()) - 1, opencl::Kind::any);
-    if (is_gpu(*cpu))
+    if (cpu->info().is_gpu)
         throw Skip("no OpenCL driver offers the CPU");
 
     const Clip clip = load_clip(context, 2);
@@ -159,7 +156,7 @@ void opencl_cpu(const Context &context) {
                 .better = Better::lower,
                 .device = name_of(*cpu),
                 .input = clip.name};
-        if (is_gpu(*first)) {
+        if (first->info().is_gpu) {
             row.peer = time(first, 10) * 1e3;
             row.against = "OpenCL on " + first->info().name;
         }

@@ -21,6 +21,7 @@ std::string json_of(const std::vector<bw_device_info> &devices) {
         list.push_back({{"backend", device.backend},
                         {"device", device.index},
                         {"usable", device.usable != 0},
+                        {"is_gpu", device.is_gpu != 0},
                         {"name", device.name},
                         {"memory_bytes", device.memory_bytes},
                         {"detail", device.detail}});

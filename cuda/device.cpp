@@ -17,6 +17,7 @@ DeviceInfo describe(int index) {
         .backend = Backend::cuda,
         .index = index,
         .usable = has_code_for(properties.major, properties.minor),
+        .is_gpu = true,
         .memory_bytes = properties.totalGlobalMem,
         .name = properties.name,
         .detail = fmt::format("compute capability {}.{}", properties.major, properties.minor)};

@@ -48,17 +48,13 @@ const char *obstacle_to_pruning(const x265_param &param) {
     return nullptr;
 }
 
-bool is_gpu(const bw_device_info &device) {
-    return strcmp(device.backend, "cpu") != 0 && strcmp(device.backend, "reference") != 0;
-}
-
 // Empty if there is one.
 std::string why_no_gpu() {
     std::string cause = "there is no GPU";
     for (const bw_device_info &device : blockwarp::devices()) {
         if (!device.usable)
             cause += std::string(" (") + device.detail + ")";
-        else if (is_gpu(device))
+        else if (device.is_gpu)
             return {};
     }
     return cause;
@@ -258,7 +254,7 @@ bool GpuMe::open(x265_param &param) {
         return false;
     }
     const bw_device_info &device = session->device();
-    if (needs_gpu && !is_gpu(device))
+    if (needs_gpu && !device.is_gpu)
         return lower_to(X265_GPU_ME_OFF, "the GPU could not be started");
     if (const char *obstacle = obstacle_to_pruning(param);
         obstacle && param.gpuMe == X265_GPU_ME_PRUNE)

@@ -55,7 +55,7 @@ std::shared_ptr<Device> open_device(int index, Kind kind) {
     if (index >= std::ssize(found))
         fail(BW_ERROR_UNAVAILABLE, "device={}: must be 0 to {}", index, found.size() - 1);
     const Hardware &hardware = found[index];
-    if (kind == Kind::gpu && !hardware.limits.is_gpu)
+    if (kind == Kind::gpu && !hardware.info.is_gpu)
         fail(BW_ERROR_UNAVAILABLE, "{} is not a GPU", hardware.info.name);
     if (!hardware.info.usable)
         fail(BW_ERROR_UNAVAILABLE, "{} is not usable ({})", hardware.info.name,

@@ -67,6 +67,7 @@ Hardware describe(cl_platform_id platform, cl_device_id device) {
             .device = device,
             .info = {.backend = Backend::opencl,
                      .usable = !lack,
+                     .is_gpu = is_gpu,
                      .memory_bytes = property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
                      .name = name,
                      .detail = detail},
@@ -94,7 +95,7 @@ std::vector<Hardware> find_hardware() {
     if (found.empty())
         fail(BW_ERROR_UNAVAILABLE, "no OpenCL driver offers a device");
     std::ranges::stable_sort(found, {}, [](const Hardware &hardware) {
-        return std::pair(!hardware.limits.is_gpu, !hardware.info.usable);
+        return std::pair(!hardware.info.is_gpu, !hardware.info.usable);
     });
     for (int index = 0; Hardware &hardware : found)
         hardware.info.index = index++;

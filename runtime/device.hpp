@@ -19,6 +19,7 @@ struct DeviceInfo {
     Backend backend = Backend::cpu;
     int index = 0;
     bool usable = true;
+    bool is_gpu = false;
     uint64_t memory_bytes = 0;
     std::string name;
     std::string detail;

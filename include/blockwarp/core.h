@@ -116,6 +116,8 @@ typedef struct bw_device_info {
     uint64_t memory_bytes; /* 0 for the CPU. */
     char name[128];
     char detail[256]; /* Compute capability, instruction set and threads, or the cause. */
+    int32_t is_gpu;   /* OpenCL also offers CPUs, which backend=auto passes over. */
+    int32_t reserved;
 } bw_device_info;
 
 /* Describes entry `position` of this machine's devices, best first; BW_END past the last. A back

@@ -23,6 +23,7 @@ class Device(NamedTuple):
     memory_bytes: int
     name: str
     detail: str
+    is_gpu: bool
 
 
 def devices() -> list[Device]:

@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-_Device: TypeAlias = tuple[str, int, bool, int, str, str]
+_Device: TypeAlias = tuple[str, int, bool, int, str, str, bool]
 _Field: TypeAlias = tuple[int, float, int, int, int, float, float, bool, NDArray[np.uint8]]
 
 class StrideError(ValueError): ...

@@ -30,7 +30,7 @@ void translate(const std::exception_ptr &thrown, void *) {
 
 nb::tuple describe(const bw_device_info &info) {
     return nb::make_tuple(text(info.backend), info.index, info.usable != 0, info.memory_bytes,
-                          text(info.name), text(info.detail));
+                          text(info.name), text(info.detail), info.is_gpu != 0);
 }
 
 template <class Handle>

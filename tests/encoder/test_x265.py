@@ -143,8 +143,8 @@ def test_standing_still_stays_cheap(encode, ffmpeg, test_data, tmp_path, file, c
     assert len(ours.stream) < 1.08 * len(stock.stream)
 
 
-def test_without_a_gpu_auto_warns_and_cuda_refuses(encode, clip, x265):
-    hidden = {"CUDA_VISIBLE_DEVICES": ""}
+def test_without_a_gpu_auto_warns_and_cuda_refuses(encode, clip, x265, tmp_path):
+    hidden = {"CUDA_VISIBLE_DEVICES": "", "OCL_ICD_VENDORS": str(tmp_path), "OCL_ICD_FILENAMES": ""}
     result = encode(clip(), backend="auto", environment=hidden)
     (line,) = result.warnings
     assert re.search(r"becomes off: there is no GPU \(.+\)", line)

@@ -60,7 +60,7 @@ def test_a_graph_that_never_runs_leaves_an_old_dump_alone(run, clip):
 def test_auto_names_its_back_end_once(run, clip):
     lines = [line for line in run(clip(), "gpu_me").stderr.splitlines() if "gpu_me_0 @" in line]
     assert len(lines) == 1
-    assert re.search("cpu|cuda", lines[0], re.I)
+    assert re.search("backend=(cpu|cuda|opencl) on", lines[0], re.I)
 
 
 def test_cuda_without_a_gpu_is_an_error_not_a_fallback(run, clip):

@@ -75,8 +75,21 @@ def test_the_command_dumps_the_rows_of_the_cpu(blockwarp, goal):
 
 def test_auto_takes_an_opencl_gpu_but_no_other_device(ffmpeg, device, cuda_problem):
     log = ffmpeg("-i", "in.y4m", "-vf", "gpu_oilpaint", "-f", "null", "-").stderr
-    without_cuda = "opencl" if device["detail"].startswith("GPU") else "cpu"
+    without_cuda = "opencl" if device["is_gpu"] else "cpu"
     assert f"backend={without_cuda if cuda_problem else 'cuda'} on " in log
+
+
+def test_x265_takes_opencl_by_name_and_under_auto_only_a_gpu(ffmpeg, device, cuda_problem):
+    def encode(backend):
+        source = ("-f", "lavfi", "-i", "testsrc2=size=136x72", "-frames:v", 6, "-preset", "slow")
+        params = f"gpu-me=prune:gpu-me-backend={backend}:info=0"
+        return ffmpeg(*source, "-c:v", "libx265", "-x265-params", params, "-f", "md5", "-")
+
+    on_opencl = encode("opencl")
+    assert "prune / opencl" in on_opencl.stderr
+    assert on_opencl.stdout == encode("cpu").stdout
+    has_gpu = device["is_gpu"] or not cuda_problem
+    assert ("there is no GPU" in encode("auto").stderr) != has_gpu
 
 
 def test_without_a_driver_only_opencl_by_name_fails(blockwarp, tmp_path):
