@@ -6,6 +6,8 @@
 #include "opencl/device.hpp"
 #include "runtime/host.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 struct bw_buffer {
@@ -76,11 +78,12 @@ bw_device_info publish(const DeviceInfo &info) {
 
 } // namespace
 
-bool gpu_is_started([[maybe_unused]] int index) {
+bool gpu_opens_at_once([[maybe_unused]] int index) {
     if constexpr (BW_HAVE_CUDA)
-        return cuda::gpu_is_started(index);
+        return cuda::gpu_is_started(index) ||
+               (access("/dev/nvidiactl", F_OK) != 0 && access("/dev/dxg", F_OK) != 0);
     else
-        return false;
+        return true;
 }
 
 bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log, Gpus gpus) {
@@ -114,6 +117,8 @@ bw_device open_device(const DeviceOptions &options, void *cuda_context, const Lo
         }
     }
     if (!device) {
+        if (!options.backend && gpus == Gpus::cuda)
+            passed_over += "; JPEG has no OpenCL kernels";
         const Backend backend = options.backend.value_or(Backend::cpu);
         if (options.index != 0)
             fail(BW_ERROR_UNAVAILABLE, "device={}: backend={} has only device 0", options.index,

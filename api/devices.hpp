@@ -18,8 +18,8 @@ enum class Gpus { cuda, cuda_and_opencl };
 bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log,
                       Gpus gpus = Gpus::cuda_and_opencl);
 
-// Whether the process has started that GPU already, so that opening it takes no time.
-bool gpu_is_started(int index);
+// Whether opening that CUDA GPU takes no time: the process has started it, or there is none.
+bool gpu_opens_at_once(int index);
 
 // For an engine that keeps a pool of its own.
 inline std::shared_ptr<Device> shared_device(const bw_device &device) {

@@ -21,7 +21,7 @@ struct bw_jpeg {
           stream(engine) {
         if (settings.device.backend || settings.device.index != 0 || host.cuda_context ||
             settings.schedule > jpeg::Schedule::cpu ||
-            (settings.schedule == jpeg::Schedule::automatic && gpu_is_started(0)))
+            (settings.schedule == jpeg::Schedule::automatic && gpu_opens_at_once(0)))
             engine.start();
     }
 

@@ -33,6 +33,7 @@ void oilpaint_cpu(const Context &context);
 void opencl_kernels(const Context &context);
 void opencl_published(const Context &context);
 void opencl_cpu(const Context &context);
+void opencl_default(const Context &context);
 void opencl_start(const Context &context);
 void jpeg_nvjpeg_batch(const Context &context);
 void jpeg_nvjpeg_single(const Context &context);
@@ -65,6 +66,7 @@ std::span<const Benchmark> benchmarks() {
         {"opencl/kernels", opencl_kernels},
         {"opencl/published", opencl_published},
         {"opencl/cpu", opencl_cpu},
+        {"opencl/default", opencl_default},
         {"opencl/start", opencl_start},
         {"jpeg/nvjpeg/batch", BW_WITH_CUDA(jpeg_nvjpeg_batch)},
         {"jpeg/nvjpeg/single", BW_WITH_CUDA(jpeg_nvjpeg_single)},

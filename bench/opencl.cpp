@@ -3,6 +3,7 @@
 #include "api/devices.hpp"
 #include "base/error.hpp"
 #include "bench/oilpaint.hpp"
+#include "bench/player.hpp"
 #include "bench/published_search.hpp"
 #include "bench/timing.hpp"
 #include "opencl/device.hpp"
@@ -13,6 +14,8 @@
 #include "runtime/host.hpp"
 
 #include <fmt/core.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace bw::bench {
 namespace {
@@ -171,12 +174,32 @@ void opencl_cpu(const Context &context) {
         });
 }
 
-// How much longer a new context's first search takes than its second, once the disk has the
-// programs. The picture is small, so that little of that is allocation.
+// Whole searches, whose passes are the portable ones, from and to host memory.
+void opencl_default(const Context &context) {
+    const std::string device = name_of(*open_opencl(0, opencl::Kind::gpu));
+    const Clip clip = load_clip(context, 8);
+    for (const std::string goal : {"goal=motion", "goal=coding"}) {
+        const blockwarp::MotionEstimator ours(goal + ":backend=opencl");
+        const blockwarp::MotionEstimator cpu(goal + ":backend=cpu");
+        const auto first_field = [&](const blockwarp::MotionEstimator &engine) {
+            return engine.estimate(clip.frames[1].image(), clip.frames[0].image());
+        };
+        check_same_blocks(first_field(ours), first_field(cpu), "backend=cpu");
+        context.report({.name = goal,
+                        .ours = Player(ours, clip.images()).frames_per_second(3, 30),
+                        .peer = Player(cpu, clip.images()).frames_per_second(3, 10),
+                        .against = device_name(cpu.device_info()),
+                        .unit = "frames/s",
+                        .device = device,
+                        .input = clip.name});
+    }
+}
+
+// How much longer a new process's first search takes than its second, once another process has
+// left the programs on disk. The picture is small, so that little of that is allocation.
 void opencl_start(const Context &context) {
     const Clip clip = load_clip(context, 2, 256, 256);
-    const std::string device = name_of(*open_opencl(0, opencl::Kind::any));
-    const auto extra_seconds = [&](int /*run*/) {
+    const auto extra_seconds = [&] {
         const blockwarp::MotionEstimator estimator("backend=opencl");
         const auto search = [&] {
             (void)estimator.estimate(clip.frames[1].image(), clip.frames[0].image());
@@ -184,9 +207,19 @@ void opencl_start(const Context &context) {
         const double first = seconds_of(search);
         return first - seconds_of(search);
     };
-    extra_seconds(0);
+    const pid_t builder = fork();
+    if (builder == 0) {
+        try {
+            extra_seconds();
+        } catch (const std::exception &) {
+            _exit(1); // The parent meets the same failure, and reports it.
+        }
+        _exit(0);
+    }
+    waitpid(builder, nullptr, 0);
+    const std::string device = name_of(*open_opencl(0, opencl::Kind::any));
     context.report({.name = "the default search's programs, from the cache",
-                    .ours = median_of(3, extra_seconds) * 1e3,
+                    .ours = extra_seconds() * 1e3,
                     .unit = "ms",
                     .better = Better::lower,
                     .target = Target{Target::ours, 100},

@@ -1,4 +1,4 @@
-// `blockwarp devices`: lists what can run an engine, best first.
+// `blockwarp devices`: lists what can run an engine.
 #pragma once
 
 namespace bw::cli {

@@ -51,6 +51,8 @@ std::vector<DeviceInfo> list_devices() {
 }
 
 std::shared_ptr<Device> open_device(int index, Kind kind) {
+    if (kind == Kind::gpu && !may_have_gpu())
+        fail(BW_ERROR_UNAVAILABLE, "there is no GPU's device file, such as /dev/dri");
     const std::vector<Hardware> found = find_hardware();
     if (index >= std::ssize(found))
         fail(BW_ERROR_UNAVAILABLE, "device={}: must be 0 to {}", index, found.size() - 1);

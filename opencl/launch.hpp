@@ -31,6 +31,7 @@ struct Launch {
     std::string definitions; // ...for each set of these, which are lines of "#define".
     Grid groups, group_size;
     int scratch_bytes = 0; // Above 0, the kernel has a last parameter in local memory.
+    int first_row = 0;     // What get_global_id(1) counts from.
 };
 
 // One row of a pass list.

@@ -2,7 +2,10 @@
 
 #include "base/fail.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
 #include <mutex>
 
 namespace bw::opencl {
@@ -43,11 +46,15 @@ const char *shortcoming(cl_device_id device) {
 
 std::string features_of(cl_device_id device) {
     const std::string extensions = property<std::string>(device, CL_DEVICE_EXTENSIONS) + ' ';
-    if (extensions.find("cl_nv_compiler_options ") != std::string::npos)
-        return "#define BW_HAVE_PTX\n";
-    if (extensions.find("cl_amd_media_ops ") != std::string::npos)
-        return "#define BW_HAVE_AMD_MEDIA_OPS\n";
-    return "";
+    const auto has = [&](const char *name) { return extensions.find(name) != std::string::npos; };
+    std::string features;
+    if (has("cl_nv_compiler_options "))
+        features += "#define BW_HAVE_PTX\n";
+    if (has("cl_amd_media_ops "))
+        features += "#define BW_HAVE_AMD_MEDIA_OPS\n";
+    if (has("cl_intel_subgroups ") || has("cl_khr_subgroups "))
+        features += "#define BW_HAVE_SUB_GROUPS\n";
+    return features;
 }
 
 Hardware describe(cl_platform_id platform, cl_device_id device) {
@@ -82,16 +89,36 @@ Hardware describe(cl_platform_id platform, cl_device_id device) {
             .features = features_of(device)};
 }
 
+// One device that does not answer must not hide the others.
+Hardware describe_or_excuse(cl_platform_id platform, cl_device_id device) try {
+    return describe(platform, device);
+} catch (const Error &error) {
+    return {.platform = platform,
+            .device = device,
+            .info = {.backend = Backend::opencl, .usable = false, .detail = error.what()}};
+}
+
 } // namespace
 
+bool may_have_gpu() {
+    constexpr std::array kDeviceFiles{"/dev/dri", "/dev/kfd",   "/dev/nvidiactl",
+                                      "/dev/dxg", "/dev/mali0", "/dev/kgsl-3d0"};
+    return std::ranges::any_of(kDeviceFiles,
+                               [](const char *file) { return access(file, F_OK) == 0; });
+}
+
 std::vector<Hardware> find_hardware() {
+    // A forked child has none of the drivers' threads, and would wait for them for ever.
+    static const pid_t first_user = getpid();
+    if (getpid() != first_user)
+        fail(BW_ERROR_UNAVAILABLE, "this process was forked from one that had started OpenCL");
     static std::mutex starting; // Not every driver can be started by two threads at once.
     const std::scoped_lock lock(starting);
     std::vector<Hardware> found;
     for (cl_platform_id platform : enumerate<cl_platform_id>(cl().GetPlatformIDs))
         for (cl_device_id device :
              enumerate<cl_device_id>(cl().GetDeviceIDs, platform, CL_DEVICE_TYPE_ALL))
-            found.push_back(describe(platform, device));
+            found.push_back(describe_or_excuse(platform, device));
     if (found.empty())
         fail(BW_ERROR_UNAVAILABLE, "no OpenCL driver offers a device");
     std::ranges::stable_sort(found, {}, [](const Hardware &hardware) {

@@ -17,6 +17,9 @@ struct Hardware {
     std::string features; // Definitions that tell kernels what the vendor adds.
 };
 
+// Starts no driver. Some of those for CPUs take memory, threads and signal handlers as they load.
+bool may_have_gpu();
+
 // GPUs first. Throws BW_ERROR_UNAVAILABLE with the cause rather than return none.
 std::vector<Hardware> find_hardware();
 

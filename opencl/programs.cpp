@@ -56,8 +56,7 @@ Programs::Loan Programs::borrow(const Launch &launch, const KernelQueue::PassWor
 
     std::unique_lock lock(entry.mutex);
     if (!entry.kernel) {
-        entry.program =
-            obtain(hardware_.features + launch.definitions + unpacking(pass) + launch.source);
+        entry.program = obtain(launch.definitions + unpacking(pass) + launch.source);
         cl_kernel kernel = nullptr;
         check(cl().CreateKernelsInProgram(entry.program.get(), 1, &kernel, nullptr),
               "create a kernel");
@@ -67,13 +66,23 @@ Programs::Loan Programs::borrow(const Launch &launch, const KernelQueue::PassWor
 }
 
 Owned<cl_program> Programs::obtain(const std::string &source) const {
-    const CachedBinary cached(in_cache_folder("opencl"), hardware_.compiler + kOptions + source);
+    const CachedBinary cached(in_cache_folder("opencl"),
+                              hardware_.compiler + kOptions + hardware_.features + source);
     Owned<cl_program> program = from_binary(cached.load());
     if (!program) {
-        program = from_source(source);
+        program = with_features_if_possible(source);
         cached.store(binary_of(program.get()));
     }
     return program;
+}
+
+// Some compilers lack an extension that their device lists. The portable code gives the same bits.
+Owned<cl_program> Programs::with_features_if_possible(const std::string &source) const try {
+    return from_source(hardware_.features + source);
+} catch (const Error &) {
+    if (hardware_.features.empty())
+        throw;
+    return from_source(source);
 }
 
 // Null if the driver will not have it.
@@ -97,7 +106,9 @@ Owned<cl_program> Programs::from_source(const std::string &source) const {
     const cl_int status =
         cl().BuildProgram(program.get(), 1, &hardware_.device, kOptions, nullptr, nullptr);
     if (status == CL_BUILD_PROGRAM_FAILURE)
-        fail(BW_ERROR_DEVICE, "OpenCL failed to build a kernel for {}:\n{}", hardware_.info.name,
+        fail(BW_ERROR_DEVICE,
+             "OpenCL failed to build a kernel for {}; use backend=cpu. Its log:\n{}",
+             hardware_.info.name,
              query<std::string>(cl().GetProgramBuildInfo, program.get(), hardware_.device,
                                 CL_PROGRAM_BUILD_LOG));
     check(status, "build a kernel");

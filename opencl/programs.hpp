@@ -32,6 +32,7 @@ private:
 
     [[nodiscard]] Owned<cl_program> from_binary(const std::string &binary) const;
     [[nodiscard]] Owned<cl_program> from_source(const std::string &source) const;
+    [[nodiscard]] Owned<cl_program> with_features_if_possible(const std::string &source) const;
     [[nodiscard]] Owned<cl_program> obtain(const std::string &source) const;
 
     cl_context context_;

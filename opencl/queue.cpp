@@ -5,6 +5,8 @@
 namespace bw::opencl {
 namespace {
 
+constexpr std::size_t kLeastArgumentBytes = 1024; // That any device takes.
+
 struct Marker final : Event {
     [[nodiscard]] bool reached() const override {
         if (!handle)
@@ -143,6 +145,9 @@ private:
         }
         packed.insert(packed.end(), offsets.begin(), offsets.end());
         packed.resize(packed.size() + packed.size() % 2);
+        // With the buffers, and one more pointer for scratch memory.
+        if (packed.size() * sizeof(uint32_t) + count * kWordBytes > kLeastArgumentBytes)
+            fail(BW_ERROR_INTERNAL, "a pass is too large for some OpenCL devices");
         set_argument(kernel, 0, packed.size() * sizeof(uint32_t), packed.data());
         return count;
     }
@@ -162,7 +167,10 @@ private:
         const std::array local{static_cast<std::size_t>(what.group_size.columns),
                                static_cast<std::size_t>(what.group_size.rows)};
         const std::array global{local[0] * what.groups.columns, local[1] * what.groups.rows};
-        check(cl().EnqueueNDRangeKernel(handle_.get(), loan.kernel, 2, nullptr, global.data(),
+        const std::array<std::size_t, 2> offset{0, static_cast<std::size_t>(what.first_row)};
+        if (what.first_row > 0) // A part of a long job, which the driver must not join to the last.
+            check(cl().Flush(handle_.get()), "start its work");
+        check(cl().EnqueueNDRangeKernel(handle_.get(), loan.kernel, 2, offset.data(), global.data(),
                                         local.data(), 0, nullptr, nullptr),
               "launch a kernel");
     }

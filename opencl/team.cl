@@ -16,11 +16,11 @@ BW_KERNEL void team_sync(Team team) {
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-#if defined(cl_intel_subgroups)
-#define BW_HAVE_SUB_GROUPS
-#elif defined(cl_khr_subgroups)
+// The device must offer them, and its compiler too under OpenCL C 1.2.
+#if defined(cl_khr_subgroups)
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
-#define BW_HAVE_SUB_GROUPS
+#elif !defined(cl_intel_subgroups)
+#undef BW_HAVE_SUB_GROUPS
 #endif
 
 // The parts that meet in local memory are sub-groups, of whatever width, or else single lanes.
@@ -30,15 +30,13 @@ BW_KERNEL uint64_t team_reduce(Team team, uint64_t value, bool is_sum) {
 #ifdef BW_HAVE_SUB_GROUPS
     value = is_sum ? sub_group_reduce_add(value) : sub_group_reduce_min(value);
     const int parts = (int)get_num_sub_groups();
-    if (parts == 1)
-        return value;
     if (get_sub_group_local_id() == 0)
         team.exchange[get_sub_group_id()] = value;
 #else
     const int parts = BW_TEAM_SIZE;
     team.exchange[team.lane] = value;
 #endif
-    barrier(CLK_LOCAL_MEM_FENCE);
+    team_sync(team);
     value = team.exchange[0];
     for (int part = 1; part < parts; ++part)
         value = is_sum ? value + team.exchange[part] : min_u64(value, team.exchange[part]);

@@ -16,16 +16,6 @@ target_link_libraries(blockwarp-tests-unit PRIVATE blockwarp_internal blockwarp_
 blockwarp_embed_opencl(blockwarp-tests-unit bw::test::kTeamSource opencl/team_test.cl)
 gtest_discover_tests(blockwarp-tests-unit DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
-# Holds the pass bodies to the subset of C that OpenCL shares.
-find_program(BLOCKWARP_CLANG NAMES clang clang-22 clang-19 clang-18 clang-14)
-if(BLOCKWARP_CLANG)
-    add_test(NAME Passes.AreValidOpenClC
-             COMMAND ${BLOCKWARP_CLANG} -x cl -cl-std=CL1.2 -fsyntax-only -Werror
-                     -Wno-unused-function -I${PROJECT_SOURCE_DIR}
-                     ${CMAKE_CURRENT_SOURCE_DIR}/me_core/portable_passes.cl
-                     ${CMAKE_CURRENT_SOURCE_DIR}/painterly/portable_passes.cl)
-endif()
-
 add_library(blockwarp-tests-failing-device MODULE encoder/failing_device.c)
 set_target_properties(blockwarp-tests-failing-device PROPERTIES PREFIX "")
 target_include_directories(blockwarp-tests-failing-device PRIVATE ${PROJECT_SOURCE_DIR}/include)

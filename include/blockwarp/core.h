@@ -120,7 +120,7 @@ typedef struct bw_device_info {
     int32_t reserved;
 } bw_device_info;
 
-/* Describes entry `position` of this machine's devices, best first; BW_END past the last. A back
+/* Describes entry `position` of this machine's devices, by back end; BW_END past the last. A back
  * end that has no device is one entry that is not usable. May block while the driver starts. */
 BW_API bw_status bw_device_query(size_t position, bw_device_info *info);
 

@@ -220,7 +220,7 @@ __kernel __attribute__((reqd_work_group_size(kGroupSize, 1, 1))) void
 search_exhaustively(BW_PARAMETERS) {
     __local Scratch scratch;
     BW_UNPACK(ExhaustivePass, pass);
-    const int ctu_x = (int)get_group_id(0), ctu_y = (int)get_group_id(1);
+    const int ctu_x = (int)get_group_id(0), ctu_y = (int)get_global_id(1);
     if (!is_wanted(pass, ctu_x, ctu_y))
         return;
 

@@ -39,11 +39,22 @@ void launch_items(KernelQueue &queue, const ListedPass &listed, const Pass &pass
 BW_ME_PASSES(BW_DEFINE_LAUNCHER)
 #undef BW_DEFINE_LAUNCHER
 
+// A GPU that drives a display is reset if one launch takes seconds. So a long search goes in bands
+// of CTU rows, each still large enough to fill the device.
+int rows_in_a_band(const Limits &limits, const ExhaustivePass &pass) {
+    constexpr int64_t kDifferences = int64_t{1} << 34; // Twice those of 1080p at range 32.
+    constexpr int kGroupsEach = 8;
+    const int64_t side = 2 * pass.range + 1;
+    const auto affordable = static_cast<int>(kDifferences / (side * side * kCtuSize * kCtuSize));
+    return divide_up(std::max(affordable, kGroupsEach * limits.compute_units),
+                     pass.layout.ctu_columns);
+}
+
 // exhaustive.cl says what the definitions mean.
 void launch_pass(KernelQueue &queue, const ExhaustivePass &pass) {
     constexpr int kRegions = 16;
     constexpr int kRegionPixels = 256;
-    constexpr int kMostLanes = 16;
+    constexpr int kMostLanes = 8;
     const int lanes = std::min<int>(
         kMostLanes, std::bit_floor(static_cast<unsigned>(queue.limits().group_size / kRegions)));
 
@@ -51,12 +62,16 @@ void launch_pass(KernelQueue &queue, const ExhaustivePass &pass) {
     const uint64_t dearest = kRegionPixels * UINT8_MAX + rate_cost(pass.model, kMaxVectorBits);
     const uint32_t ranks = candidate_rank(pass.range, pass.range, pass.range) + 1;
     const bool is_narrow = is_packed && (dearest + 1) * ranks <= INT32_MAX;
-    queue.launch({kExhaustiveSource,
-                  define("BW_BLOCK", pass.layout.block) + define("BW_LANES", lanes) +
-                      define("BW_PACKED", is_packed) + define("BW_NARROW", is_narrow),
-                  {pass.layout.ctu_columns, pass.layout.ctu_rows},
-                  {kRegions * lanes, 1}},
-                 pass);
+    Launch band{.source = kExhaustiveSource,
+                .definitions = define("BW_BLOCK", pass.layout.block) + define("BW_LANES", lanes) +
+                               define("BW_PACKED", is_packed) + define("BW_NARROW", is_narrow),
+                .group_size = {kRegions * lanes, 1}};
+    const int rows = rows_in_a_band(queue.limits(), pass);
+    for (; band.first_row < pass.layout.ctu_rows; band.first_row += rows) {
+        band.groups = {pass.layout.ctu_columns,
+                       std::min(rows, pass.layout.ctu_rows - band.first_row)};
+        queue.launch(band, pass);
+    }
 }
 
 } // namespace

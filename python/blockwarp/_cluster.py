@@ -69,6 +69,7 @@ def crew_for(nodes: list[dict[str, float]], backend: str, workers: int | None) -
     counts = [cpus for cpus, _ in sizes if cpus]
     if not counts:
         raise UnavailableError("the Ray cluster has no CPU to run workers on")
-    workers = min(workers or sum(counts), sum(counts))
+    # Ray does not know every GPU that OpenCL does, so then a machine is taken to have one.
+    workers = min(workers or (len(counts) if backend == "opencl" else sum(counts)), sum(counts))
     shares = range(1, max(counts) + 1)
     return Crew(workers, max(n for n in shares if sum(c // n for c in counts) >= workers), 0)

@@ -27,7 +27,7 @@ class Device(NamedTuple):
 
 
 def devices() -> list[Device]:
-    """This machine's devices, best first. `detail` says why one is not usable."""
+    """This machine's devices, by back end. `detail` says why one is not usable."""
     return [Device(*described) for described in _native.devices()]
 
 

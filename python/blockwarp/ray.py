@@ -245,6 +245,8 @@ def extract_motion(
         machines = ray.nodes()  # type: ignore[no-untyped-call]
         nodes = [machine["Resources"] for machine in machines if machine["Alive"]]
         crew = crew_for(nodes, texts.get("backend", "auto"), workers)
+        if not crew.gpus and texts.get("backend", "auto") == "auto":
+            texts["backend"] = "cpu"  # Or they would all crowd onto a GPU that is not theirs.
         texts.setdefault("threads", str(max(crew.cpus, 1)))
         _run(_jobs(paths, folder, frames_per_task, texts, report), crew)
     return report

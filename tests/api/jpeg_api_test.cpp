@@ -186,6 +186,14 @@ TEST(JpegOptions, RefuseAScheduleThatTheCpuBackEndCannotRun) {
                       "backend=reference"));
 }
 
+TEST(JpegOptions, SayAtOnceThatAutoHasOnlyTheCpu) {
+    if (missing_gpu().empty())
+        GTEST_SKIP() << "there is a GPU";
+    Listener log;
+    const JpegDecoder decoder("", &log.host);
+    EXPECT_THAT(log.infos, testing::ContainsRegex("^backend=cpu .*not CUDA.*no OpenCL kernels"));
+}
+
 TEST(JpegOptions, SayWhenAScheduleHasNoGpu) {
     if (missing_gpu().empty())
         GTEST_SKIP() << "there is a GPU";

@@ -13,6 +13,11 @@
 
 namespace bw::test {
 
+static bool is_set(const char *variable) {
+    const char *value = std::getenv(variable);
+    return value && std::string_view(value) == "1";
+}
+
 const std::string &missing_gpu() {
     static const std::string cause = [] {
         const bw_device_info first = blockwarp::devices().front();
@@ -24,8 +29,7 @@ const std::string &missing_gpu() {
 void require_gpu() {
     if (missing_gpu().empty())
         return;
-    const char *required = std::getenv("BLOCKWARP_REQUIRE_GPU");
-    if (required && std::string_view(required) == "1")
+    if (is_set("BLOCKWARP_REQUIRE_GPU"))
         FAIL() << "no GPU: " << missing_gpu();
     GTEST_SKIP() << "no GPU: " << missing_gpu();
 }
@@ -33,11 +37,10 @@ void require_gpu() {
 void require_opencl() {
     try {
         // Kept to the end, so that the tests of one process share its programs.
-        [[maybe_unused]] static const auto *const kept =
-            new std::shared_ptr(opencl::open_device(0, opencl::Kind::any));
+        [[maybe_unused]] static const auto *const kept = new std::shared_ptr(opencl::open_device(
+            0, is_set("BLOCKWARP_REQUIRE_GPU") ? opencl::Kind::gpu : opencl::Kind::any));
     } catch (const Error &error) {
-        const char *required = std::getenv("BLOCKWARP_REQUIRE_OPENCL");
-        if (required && std::string_view(required) == "1")
+        if (is_set("BLOCKWARP_REQUIRE_OPENCL") || is_set("BLOCKWARP_REQUIRE_GPU"))
             FAIL() << "no OpenCL: " << error.what();
         GTEST_SKIP() << "no OpenCL: " << error.what();
     }

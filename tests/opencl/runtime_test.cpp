@@ -4,9 +4,11 @@
 #include "opencl/device.hpp"
 #include "opencl/launch.hpp"
 #include "runtime/batch.hpp"
+#include "tests/harness/fields.hpp"
 #include "tests/harness/opencl.hpp"
 
 #include <gmock/gmock.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 namespace bw::test {
@@ -65,6 +67,25 @@ TEST_F(OpenClKernel, GetsPointersIntoBuffersAndNullOnes) {
 TEST_F(OpenClKernel, ThatDoesNotBuildIsReportedWithTheLog) {
     EXPECT_THAT([] { run("no_such_name"); },
                 testing::ThrowsMessage<Error>(testing::HasSubstr("no_such_name")));
+}
+
+TEST_F(OpenClKernel, IsRefusedToAForkedChildRatherThanLeftWaiting) {
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(error_of([] { run("7"); }).find("forked") == std::string::npos);
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+}
+
+// Two bands on a small device, such as CI's.
+TEST_F(OpenClKernel, SearchesInBandsWhatIsTooLongForOneLaunch) {
+    const Shape shape{8, 64 * 17};
+    const TestPicture current(shape, speckle(1, 8, 256));
+    const TestPicture reference(shape, speckle(2, 8, 256));
+    const std::string options = "search=full:goal=coding:subpel=1:block=64:range=256:backend=";
+    EXPECT_TRUE(same_field(estimate(options + "opencl", current, reference),
+                           estimate(options + "cpu", current, reference)));
 }
 
 TEST(OpenClCache, ReturnsOnlyWhatIsWholeAndOfTheSameRecipe) {

@@ -26,6 +26,18 @@ protected:
 TEST_F(OpenClOnASmallPicture, SearchesExhaustively) {
     search("search=full:goal=coding:range=2:subpel=2:dump_pus=all");
     search("search=full:goal=coding:range=1:subpel=1:block=64:metric=satd", 10);
+    search("search=full:goal=coding:range=1:subpel=1:block=8");
+    search("search=full:goal=coding:range=1:subpel=1:metric=ssd");
+}
+
+TEST_F(OpenClOnASmallPicture, ChoosesAmongReferencesInTwoCtus) {
+    std::vector<TestPicture> frames;
+    frames.reserve(3);
+    for (int time = 0; time < 3; ++time)
+        frames.emplace_back(Shape{66, 3}, texture(1, 8, time, 0));
+    const std::string options = "search=full:goal=coding:range=1:subpel=1:block=32:refs=2:backend=";
+    EXPECT_TRUE(same_field(run_stream(options + "opencl", frames).back(),
+                           run_stream(options + "reference", frames).back()));
 }
 
 TEST_F(OpenClOnASmallPicture, SearchesForCoding) {
@@ -61,11 +73,19 @@ TEST_F(OpenClOnASmallPicture, GivesHintsForTheMostReferences) {
 }
 
 TEST_F(OpenClOnASmallPicture, PaintsAloneAndInCrews) {
-    for (const std::string brush : {"radius=2", "radius=3:levels=130:softness=0.5"}) {
-        const Shape colours{13, 7, 8, BW_FORMAT_RGB_PLANAR};
-        EXPECT_TRUE(same_bytes(painted(brush + ":backend=opencl", colours, texture(1, 8)),
-                               painted(brush + ":backend=reference", colours, texture(1, 8))));
-    }
+    const auto paint = [](const std::string &brush, int depth, bw_format format) {
+        const auto on = [&](const char *backend) {
+            return painted(brush + ":backend=" + backend, {13, 7, depth, format},
+                           texture(1, depth));
+        };
+        EXPECT_TRUE(same_bytes(on("opencl"), on("reference"))) << brush;
+    };
+    paint("radius=2", 8, BW_FORMAT_RGB_PLANAR);
+    paint("radius=3:levels=130:softness=0.5", 8, BW_FORMAT_RGB_PLANAR);
+    paint("radius=20:levels=8", 8, BW_FORMAT_RGBA);
+    paint("radius=20:levels=8:softness=1", 16, BW_FORMAT_YUV420);
+    paint("radius=1", 8, BW_FORMAT_GRAY);
+    paint("radius=1", 10, BW_FORMAT_GRAY);
 }
 
 } // namespace

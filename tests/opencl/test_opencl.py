@@ -2,13 +2,16 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import ROOT
 
 OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+DRAWN_ON_THE_CPU = {"predict_block", "show_no_residual", "composite_bin"}
 
 
 @pytest.fixture(autouse=True)
@@ -33,6 +36,8 @@ def opencl_devices(blockwarp, **options):
 @pytest.fixture
 def device(blockwarp):
     first = opencl_devices(blockwarp)[0]
+    if os.environ.get("BLOCKWARP_REQUIRE_GPU") == "1":
+        assert first["is_gpu"], f"BLOCKWARP_REQUIRE_GPU=1, but: {first['detail']}"
     if not first["usable"]:
         missing(f"no OpenCL: {first['detail']}")
     return first
@@ -135,7 +140,7 @@ def test_every_kernel_is_clean_under_oclgrind(blockwarp, tmp_path):
         "OCLGRIND_BUILD_OPTIONS": "-cl-opt-disable",  # It lacks some of the optimiser's intrinsics.
         "OCLGRIND_CHECK_API": "1",
         "OCLGRIND_DATA_RACES": "1",
-        "OCLGRIND_MAX_WGSIZE": "64",
+        "OCLGRIND_MAX_WGSIZE": "128",
         "XDG_CACHE_HOME": str(tmp_path),
     }
     assert "Oclgrind" in opencl_devices(blockwarp, env=env)[0]["name"]
@@ -151,3 +156,9 @@ def test_every_kernel_is_clean_under_oclgrind(blockwarp, tmp_path):
     assert result.returncode == 0, result.stdout
     assert "[       OK ]" in result.stdout
     assert "SKIPPED" not in result.stdout
+
+    # A binary holds its kernel's name, which is that of the pass's body.
+    built = b"".join(path.read_bytes() for path in tmp_path.glob("blockwarp/opencl/*"))
+    lists = "".join(path.read_text() for path in ROOT.glob("me_core/**/*.h"))
+    bodies = set(re.findall(r"X\(\w+Pass, (\w+),", lists))
+    assert {body for body in bodies if f"{body}_kernel".encode() not in built} == DRAWN_ON_THE_CPU

@@ -72,6 +72,7 @@ def test_it_starts_a_ray_of_its_own_and_ends_it(clip, tmp_path, monkeypatch):
         ([{"CPU": 16, "GPU": 2}], "cuda", 5, Crew(2, 8, 1)),
         ([{"CPU": 16, "GPU": 2}], "cpu", None, Crew(16, 1, 0)),
         ([{}, {"CPU": 6}, {"CPU": 6}], "auto", 3, Crew(3, 3, 0)),
+        ([{"CPU": 6}, {"CPU": 6}], "opencl", None, Crew(2, 6, 0)),
     ],
 )
 def test_workers_fit_the_machines(nodes, backend, workers, crew):
