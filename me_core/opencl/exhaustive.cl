@@ -30,6 +30,7 @@ enum {
     kRegionKeys = BW_BLOCK == 0   ? kPusPerLargeCu + 4 * kPusPerSmallCu
                   : BW_BLOCK > 16 ? 0
                                   : kRegionSize *kRegionSize / (BW_BLOCK ? BW_BLOCK * BW_BLOCK : 1),
+    kSmallCus = 4 * ((BW_BLOCK == 0) | (BW_BLOCK == 8)),
     kQuadrantKeys = BW_BLOCK == 0 ? kPusPerLargeCu : BW_BLOCK == 32,
     kCtuKeys = BW_BLOCK == 0 ? 4 : BW_BLOCK == 64,
     kJoinedKeys = kQuadrantKeys + kCtuKeys,
@@ -116,7 +117,7 @@ BW_KERNEL void offer_region(Sum *keys, const uint32_t *cells, Cuts cuts, Sum sca
     for (int pu = 0; pu < (BW_BLOCK == 0 ? kPusPerLargeCu : BW_BLOCK == 16); ++pu)
         offer(keys + pu, pu_distortion(cuts, pu), scale, base);
     BW_UNROLL
-    for (int cu = 0; cu < (BW_BLOCK == 0 || BW_BLOCK == 8 ? 4 : 0); ++cu) {
+    for (int cu = 0; cu < kSmallCus; ++cu) {
         const uint32_t *corner = cells + cu / 2 * 8 + cu % 2 * 2;
         const Sum top = corner[0] + corner[1];
         const Cuts small = {

@@ -44,14 +44,14 @@ class OpenClKernel : public testing::Test {
 protected:
     void SetUp() override { require_opencl(); }
 
-    static std::array<int, 4> run(const std::string &answer) {
+    static std::array<int, 4> run(const std::string &answer, int first_row = 0) {
         std::array numbers{10, 20, 30, 40};
         const auto device = opencl::open_device(0, opencl::Kind::any);
         Batch batch(std::make_shared<BufferPool>(device), device->make_queue());
         int *on_device = batch.allocate<int>(numbers.size());
         batch.queue().copy_bytes(on_device, numbers.data(), sizeof numbers);
         opencl::kernel_queue(batch.queue())
-            .launch({kJobSource, opencl::define("ANSWER", answer), {1, 1}, {1, 1}},
+            .launch({kJobSource, opencl::define("ANSWER", answer), {1, 1}, {1, 1}, 0, first_row},
                     Job{true, {{{1, 2, 3}, on_device + 1}, {}}, on_device + 2});
         batch.queue().copy_bytes(numbers.data(), on_device, sizeof numbers);
         batch.queue().finish();
@@ -78,12 +78,17 @@ TEST_F(OpenClKernel, IsRefusedToAForkedChildRatherThanLeftWaiting) {
     EXPECT_EQ(status, 0);
 }
 
-// Two bands on a small device, such as CI's.
+TEST_F(OpenClKernel, CountsItsRowsFromTheOneThatItIsGiven) {
+    EXPECT_THAT(run("get_global_id(1)", 5), ElementsAre(10, 20, 60, 5));
+}
+
 TEST_F(OpenClKernel, SearchesInBandsWhatIsTooLongForOneLaunch) {
-    const Shape shape{8, 64 * 17};
+    if (!opencl::list_devices().front().is_gpu)
+        GTEST_SKIP() << "it takes too long on a CPU";
+    const Shape shape{4096, 2176};
     const TestPicture current(shape, speckle(1, 8, 256));
     const TestPicture reference(shape, speckle(2, 8, 256));
-    const std::string options = "search=full:goal=coding:subpel=1:block=64:range=256:backend=";
+    const std::string options = "search=full:goal=coding:subpel=1:block=64:range=64:backend=";
     EXPECT_TRUE(same_field(estimate(options + "opencl", current, reference),
                            estimate(options + "cpu", current, reference)));
 }

@@ -137,7 +137,8 @@ def test_every_kernel_is_clean_under_oclgrind(blockwarp, tmp_path):
         missing("Oclgrind is not installed")
     env = os.environ | {
         "OCL_ICD_VENDORS": str(OCLGRIND),
-        "OCLGRIND_BUILD_OPTIONS": "-cl-opt-disable",  # It lacks some of the optimiser's intrinsics.
+        # It lacks some intrinsics that the optimiser and the inliner leave.
+        "OCLGRIND_BUILD_OPTIONS": "-cl-opt-disable -Dalways_inline=",
         "OCLGRIND_CHECK_API": "1",
         "OCLGRIND_DATA_RACES": "1",
         "OCLGRIND_MAX_WGSIZE": "128",
