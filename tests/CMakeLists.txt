@@ -16,6 +16,16 @@ target_link_libraries(blockwarp-tests-unit PRIVATE blockwarp_internal blockwarp_
 blockwarp_embed_opencl(blockwarp-tests-unit bw::test::kTeamSource opencl/team_test.cl)
 gtest_discover_tests(blockwarp-tests-unit DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
+if(BLOCKWARP_HAVE_CUDA)
+    set(wrapped cudaMalloc cudaHostAlloc cudaFree cudaFreeHost cudaMemcpyAsync cudaMemcpy2DAsync
+                cudaStreamCreateWithFlags cudaStreamDestroy cudaEventCreateWithFlags
+                cudaEventDestroy
+                $<IF:$<VERSION_LESS:${CUDAToolkit_VERSION},13>,cudaLaunchKernel,__cudaLaunchKernel>)
+    list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
+    target_sources(blockwarp-tests-unit PRIVATE cuda/saboteur.cpp)
+    target_link_options(blockwarp-tests-unit PRIVATE ${wrapped})
+endif()
+
 add_library(blockwarp-tests-failing-device MODULE encoder/failing_device.c)
 set_target_properties(blockwarp-tests-failing-device PROPERTIES PREFIX "")
 target_include_directories(blockwarp-tests-failing-device PRIVATE ${PROJECT_SOURCE_DIR}/include)
