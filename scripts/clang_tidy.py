@@ -73,6 +73,8 @@ def cuda_flags(nvcc: Path) -> list[str]:
 def cmake_units(build: Path) -> Iterator[Unit]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source, words = Path(entry["file"]).resolve(), shlex.split(entry["command"])
+        if source.is_relative_to(build.resolve()):  # Generated, and not there before a build.
+            continue
         flags = list(portable_flags(words, Path(entry["directory"])))
         yield Unit(source, flags + (cuda_flags(Path(words[0])) if source.suffix == ".cu" else []))
 
