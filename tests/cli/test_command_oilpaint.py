@@ -87,9 +87,10 @@ def test_a_profile_is_kept_if_it_fits_and_exif_is_not(blockwarp, mode, space, ke
 @pytest.mark.parametrize("name", ["go_video-001.rgb.jpeg", "wuffs_peacock.s1x3.jpeg"])
 def test_a_jpeg_that_ffmpeg_misreads_keeps_its_colours(blockwarp, test_data, name):
     source = next((test_data / "jpeg").rglob(name))
+    Image.open(source).save("decoded.png")
     blockwarp("oilpaint", source, "--radius", 1, "-o", "out.png")
-    before, after = (np.mean(Image.open(file), axis=(0, 1)) for file in (source, "out.png"))
-    assert after == pytest.approx(before, abs=3)
+    blockwarp("oilpaint", "decoded.png", "--radius", 1, "-o", "expected.png")
+    np.testing.assert_array_equal(Image.open("out.png"), Image.open("expected.png"))
 
 
 def test_a_truncated_photo_and_lost_alpha_are_reported(blockwarp, make):
