@@ -8,7 +8,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
+#include <vector>
 
 namespace bw::cli {
 namespace {
@@ -65,6 +67,36 @@ bool has_alpha(int format) {
             AV_PIX_FMT_FLAG_ALPHA) != 0;
 }
 
+// Every GIF, and many a PNG, has an alpha channel that hides nothing.
+bool is_opaque(const AVFrame &frame) {
+    const AVPixFmtDescriptor &format = descriptor_of(frame);
+    const int alpha = format.nb_components - 1;
+    const int opaque = (1 << format.comp[alpha].depth) - 1;
+    std::array<const std::uint8_t *, 4> planes{};
+    std::copy_n(frame.data, planes.size(), planes.begin());
+    std::vector<std::uint16_t> row(frame.width);
+    for (int y = 0; y < frame.height; ++y) {
+        av_read_image_line(row.data(), planes.data(), frame.linesize, &format, 0, y, alpha,
+                           frame.width, 0);
+        if (std::ranges::min(row) != opaque)
+            return false;
+    }
+    return true;
+}
+
+// HDR10's levels often come in the bitstream alone, where only a decoded frame shows them.
+void keep_light_levels([[maybe_unused]] AVCodecContext &encoder,
+                       [[maybe_unused]] const AVFrame &first) {
+#if LIBAVCODEC_VERSION_MAJOR >= 61
+    for (const AVFrameSideDataType type :
+         {AV_FRAME_DATA_MASTERING_DISPLAY_METADATA, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL})
+        if (const AVFrameSideData *data = av_frame_get_side_data(&first, type))
+            check(av_frame_side_data_clone(&encoder.decoded_side_data,
+                                           &encoder.nb_decoded_side_data, data, 0),
+                  "cannot keep the HDR metadata");
+#endif
+}
+
 } // namespace
 
 VideoTrack::VideoTrack(const Reader &source, const AVCodec &codec, std::string options,
@@ -84,6 +116,7 @@ VideoTrack::VideoTrack(const Reader &source, const AVCodec &codec, std::string o
 void VideoTrack::write(Frame frame) {
     if (!muxer_.started())
         open(*frame);
+    warn_of_lost_alpha(*frame);
     const auto on_our_clock = [&](std::int64_t time) {
         return av_rescale_q(time, source_.time_base, encoder_->time_base);
     };
@@ -113,10 +146,7 @@ void VideoTrack::open(const AVFrame &first) {
             encoder.sample_aspect_ratio = av_inv_q(first.sample_aspect_ratio);
     }
     choose_picture_format(encoder, first, muxer_.is("yuv4mpegpipe"));
-    if (has_alpha(first.format) && !has_alpha(encoder.pix_fmt))
-        say(BW_LOG_WARNING,
-            fmt::format("the input has alpha, which {} leaves out; ffv1 and png keep it",
-                        encoder.codec->name));
+    keep_light_levels(encoder, first);
     encoder.field_order = source_.codecpar->field_order;
     // Each field of 4:2:0 needs an even height.
     if (encoder.field_order > AV_FIELD_PROGRESSIVE && encoder.codec_id == AV_CODEC_ID_H264 &&
@@ -136,6 +166,16 @@ void VideoTrack::open(const AVFrame &first) {
     stream_.avg_frame_rate = encoder.framerate;
     keep_side_data();
     muxer_.start();
+}
+
+void VideoTrack::warn_of_lost_alpha(const AVFrame &frame) {
+    if (told_of_alpha_ || !has_alpha(frame.format) || has_alpha(encoder_->pix_fmt) ||
+        is_opaque(frame))
+        return;
+    told_of_alpha_ = true;
+    say(BW_LOG_WARNING,
+        fmt::format("the input has alpha, which {} leaves out; ffv1 and png keep it",
+                    encoder_->codec->name));
 }
 
 void VideoTrack::keep_side_data() {

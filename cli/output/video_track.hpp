@@ -23,6 +23,7 @@ public:
 
 private:
     void open(const AVFrame &first);
+    void warn_of_lost_alpha(const AVFrame &frame);
     void keep_side_data();
     void encode_ready_frames();
     void encode(const AVFrame *frame);
@@ -37,6 +38,7 @@ private:
     // By pts. Not every encoder passes a frame's duration on, and the last frame needs it.
     std::map<std::int64_t, std::int64_t> durations_;
     std::int64_t last_pts_ = AV_NOPTS_VALUE;
+    bool told_of_alpha_ = false;
 };
 
 } // namespace bw::cli

@@ -94,6 +94,28 @@ def test_depth_colour_tags_aspect_and_duration_are_kept(blockwarp, make, streams
     assert expected.items() <= streams("out.mp4")[0].items()
 
 
+@pytest.mark.parametrize("codec", ["libx264", "libx265"])
+def test_hdr_levels_that_only_the_bitstream_holds_are_kept(blockwarp, make, streams, codec):
+    display = "G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,1)"
+    hdr10 = ("-c:v", "libx265", "-x265-params", f"max-cll=1000,400:master-display={display}")
+    clip = make("in.mp4", "-pix_fmt", "yuv420p10le", *hdr10)
+    assert "side_data_list" not in streams(clip)[0]
+    blockwarp("oilpaint", clip, "--codec", codec, "-o", "out.mp4")
+    kept = {
+        name: value
+        for data in streams("out.mp4")[0]["side_data_list"]
+        for name, value in data.items()
+    }
+    assert (kept["max_content"], kept["max_average"]) == (1000, 400)
+    assert kept["max_luminance"] == "10000000/10000"
+
+
+def test_alpha_is_reported_as_lost_only_if_a_frame_uses_it(blockwarp, make):
+    assert "warning" not in blockwarp("oilpaint", make("in.gif"), "-o", "gif.mp4").stderr
+    fading = make("in.mkv", "-vf", "format=yuva420p,fade=out:2:4:alpha=1", "-c:v", "ffv1")
+    assert blockwarp("oilpaint", fading, "-o", "fading.mp4").stderr.count("has alpha") == 1
+
+
 def test_interlacing_is_kept(blockwarp, make, streams):
     clip = make("in.mp4", "-vf", "setfield=tff", "-flags", "+ildct+ilme")
     blockwarp("me", clip, "-o", "out.mp4")
