@@ -1,6 +1,7 @@
 """Files as people have them: each works in both filters and both commands, and they agree."""
 
 import csv
+import os
 from pathlib import Path
 
 import numpy as np
@@ -95,3 +96,26 @@ def test_paint_is_the_same_in_the_filter_and_the_command(blockwarp, ffmpeg, ordi
     compared = slice(by_filter.size // 2 if kind == "size-change" else None)
     assert np.array_equal(by_command[compared], by_filter[compared])
     assert not np.array_equal(by_command, pixels(f"file:{name}"))
+
+
+@pytest.mark.parametrize("name", ["in.mp4", "in.mkv", "in.avi"])
+def test_the_filters_take_what_the_command_takes_of_a_truncated_file(
+    blockwarp, ffmpeg, make, streams, name
+):
+    make(name, *(("-movflags", "faststart") if name == "in.mp4" else ()), frames=30)
+    graph = "gpu_me=range=2:dump=filter.npy,gpu_oilpaint=1"
+    filtering = ("-v", "warning", "-i", name, "-vf", graph, *AS_THEY_COME, "out.mkv")
+    assert ffmpeg(*filtering).stderr == ""
+    os.truncate(name, Path(name).stat().st_size * 3 // 4)
+    assert ffmpeg(*filtering).stderr != ""
+    blockwarp("me", name, "--range", 2, "--dump", "command.npy")
+    by_filter = np.load("filter.npy")
+    assert 5 < len(by_filter) == int(streams("out.mkv")[0]["nb_read_frames"]) < 30
+    np.testing.assert_array_equal(by_filter, np.load("command.npy"))
+
+
+def test_the_filter_takes_an_awkward_name_for_its_dump(blockwarp, ffmpeg, make):
+    graph = r"gpu_me=range=2:dump='é 12\:30 100%.CSV'"
+    ffmpeg("-i", make("in.mp4"), "-vf", graph, "-f", "null", "-")
+    blockwarp("me", "in.mp4", "--range", 2, "--dump", "mv.csv")
+    assert Path("é 12:30 100%.CSV").read_text() == Path("mv.csv").read_text()
