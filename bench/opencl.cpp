@@ -64,12 +64,13 @@ struct Card {
 
 template <class Enqueue>
 double seconds_each(Queue &queue, int launches, const Enqueue &enqueue) {
+    const int runs = launches > 1 ? 3 : 1; // A lone launch is a CPU's, and takes seconds.
     const auto run = [&](int /*run*/) {
         for (int launch = 0; launch < launches; ++launch)
             enqueue(launch);
         queue.finish();
     };
-    return median_seconds(3, run) / launches;
+    return median_seconds(runs, run) / launches;
 }
 
 double one_pass_seconds(const std::shared_ptr<Device> &device, const Clip &clip, int launches) {
@@ -114,7 +115,7 @@ double paint_seconds(const std::shared_ptr<Device> &device, const RgbClip &clip)
 }
 
 std::string name_of(PuSize size) {
-    return fmt::format("published, {}x{}", size.width, size.height);
+    return fmt::format("{}x{}", size.width, size.height);
 }
 
 } // namespace
@@ -174,7 +175,7 @@ void opencl_cpu(const Context &context) {
         });
 }
 
-// Whole searches, whose passes are the portable ones, from and to host memory.
+// Whole searches, from and to host memory.
 void opencl_default(const Context &context) {
     const std::string device = name_of(*open_opencl(0, opencl::Kind::gpu));
     const Clip clip = load_clip(context, 8);

@@ -63,9 +63,9 @@ std::string why_no_gpu() {
 // A CPU back end keeps to the threads that `pools` allows, where that is a plain count.
 std::string engine_options(const x265_param &param) {
     const std::string pools = param.numaPools;
-    const bool is_count =
-        pools.size() < 4 && pools.find_first_not_of("0123456789") == std::string::npos;
-    const int threads = pools == "none" ? 1 : is_count ? atoi(pools.c_str()) : 0;
+    const bool is_count = !pools.empty() && pools.size() < 4 &&
+                          pools.find_first_not_of("0123456789") == std::string::npos;
+    const int threads = pools == "none" ? 1 : is_count ? std::stoi(pools) : 0;
     return "goal=coding:backend=" + std::string(param.gpuMeBackend) +
            ":device=" + std::to_string(param.gpuMeDevice) + ":threads=" + std::to_string(threads);
 }

@@ -15,11 +15,10 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kModes = {"off", "vectors", "prune"};
 
-bool parse_mode(x265_param &param, std::string_view value) {
+bool parse_mode(x265_param &param, const char *value) {
     const auto *mode = std::find(kModes.begin(), kModes.end(), value);
     if (mode == kModes.end()) {
-        x265_log(&param, X265_LOG_ERROR, "gpu-me=%s: must be off, vectors or prune\n",
-                 value.data());
+        x265_log(&param, X265_LOG_ERROR, "gpu-me=%s: must be off, vectors or prune\n", value);
         return false;
     }
     param.gpuMe = static_cast<int>(mode - kModes.begin());

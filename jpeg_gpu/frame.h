@@ -21,9 +21,9 @@ BW_CONSTANT(kMaxBlocksInScanMcu, 10);
 typedef enum Colour { kGray, kYcbcr, kRgb, kCmyk, kYcck } Colour;
 
 typedef struct FrameComponent {
-    int blocks_x, blocks_y; // In an MCU: the sampling factors, or 1 for a lone component.
-    int first_block;        // Its place in an MCU.
-    int width, height;      // In samples, without padding.
+    int blocks_x, blocks_y;          // In an MCU: the sampling factors, or 1 for a lone component.
+    int first_block;                 // Its place in an MCU.
+    int width, height;               // In samples, without padding.
     uint16_t quantisers[kBlockSize]; // In natural order.
 } FrameComponent;
 

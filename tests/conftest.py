@@ -60,6 +60,11 @@ def blockwarp():
 
 
 @pytest.fixture(scope="session")
+def bench():
+    return Program("blockwarp-bench")
+
+
+@pytest.fixture(scope="session")
 def blockwarp_scene():
     return Program("blockwarp-scene")
 

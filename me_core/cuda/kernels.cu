@@ -11,7 +11,7 @@ namespace {
 using namespace bw::cuda;
 
 #include "me_core/cuda/tile.inl"
-#include "me_core/cuda/window.inl"
+#include "me_core/flow/packed_window.inl"
 
 #include "me_core/passes/bodies.inl"
 

@@ -10,6 +10,19 @@ __device__ T load_aligned(const void *address) {
     return *static_cast<const T *>(address);
 }
 
+__device__ inline uint32_t load_word(const uint8_t *aligned) {
+    return __ldg(reinterpret_cast<const uint32_t *>(aligned));
+}
+
+// The word that starts `skip` bytes, 0 to 4, into `low`.
+__device__ inline uint32_t straddling_word(uint32_t low, uint32_t high, uint32_t skip) {
+    return __funnelshift_rc(low, high, 8 * skip);
+}
+
+__device__ inline uint32_t average4(uint32_t a, uint32_t b) {
+    return __vavgu4(a, b);
+}
+
 // `sum` plus the absolute differences of four pairs of bytes.
 __device__ inline uint32_t add_sad4(uint32_t a, uint32_t b, uint32_t sum) {
     asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;" : "=r"(sum) : "r"(a), "r"(b), "r"(sum));

@@ -4,16 +4,11 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from conftest import ROOT, Program
 
-REPORT = ROOT / "bench" / "report.py"
-
-
-@pytest.fixture(scope="module")
-def bench():
-    return Program("blockwarp-bench")
+REPORT = Path(__file__).parents[2] / "bench" / "report.py"
 
 
 @pytest.fixture(scope="module")

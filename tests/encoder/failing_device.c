@@ -1,6 +1,5 @@
 /* Preloaded into x265: the call that BLOCKWARP_FAIL_IN names fails the third time that it is made,
  * as it would if the GPU were lost. */
-#define _GNU_SOURCE
 #include <blockwarp/hints.h>
 
 #include <dlfcn.h>

@@ -35,7 +35,7 @@ TEST_F(OpenClOnASmallPicture, ChoosesAmongReferencesInTwoCtus) {
     frames.reserve(3);
     for (int time = 0; time < 3; ++time)
         frames.emplace_back(Shape{66, 3}, texture(1, 8, time, 0));
-    const std::string options = "search=full:goal=coding:range=1:subpel=1:block=32:refs=2:backend=";
+    const std::string options = "search=full:goal=coding:range=1:subpel=2:block=32:refs=2:backend=";
     EXPECT_TRUE(same_field(run_stream(options + "opencl", frames).back(),
                            run_stream(options + "reference", frames).back()));
 }

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ROOT
 
+ROOT = Path(__file__).parents[2]
 OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
 DRAWN_ON_THE_CPU = {"predict_block", "show_no_residual", "composite_bin"}
 
