@@ -6,6 +6,8 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <future>
+#include <vector>
 
 namespace bw {
 
@@ -28,11 +30,21 @@ void ThreadPool::for_ranges(int count, const std::function<void(int, int)> &body
         body(0, count);
         return;
     }
+#ifdef __SANITIZE_THREAD__ // It cannot see the locks inside oneTBB, but can follow plain threads.
+    const int64_t parts = std::min(threads_, count);
+    std::vector<std::future<void>> results;
+    for (int64_t part = 0; part < parts; ++part)
+        results.push_back(std::async(std::launch::async, std::cref(body), count * part / parts,
+                                     count * (part + 1) / parts));
+    for (std::future<void> &result : results)
+        result.get();
+#else
     arena_->execute([&] {
         tbb::parallel_for(tbb::blocked_range(0, count), [&](const tbb::blocked_range<int> &range) {
             body(range.begin(), range.end());
         });
     });
+#endif
 }
 
 } // namespace bw

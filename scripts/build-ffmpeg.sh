@@ -26,10 +26,10 @@ flags=(--cc='ccache cc' --enable-shared --disable-static --disable-debug --disab
     "${flags[@]}")
 
 find_tarball() {
-    if [[ -n ${BLOCKWARP_FFMPEG_TARBALL:-} && -z $variant ]]; then
+    if [[ -n ${BLOCKWARP_FFMPEG_TARBALL:-} && $series == "$ffmpeg_series" ]]; then
         realpath -e "$BLOCKWARP_FFMPEG_TARBALL"
     elif ! "$scripts/fetch-source.sh" ffmpeg "$series"; then
-        [[ -z $variant ]] || return
+        [[ $series == "$ffmpeg_series" ]] || return
         warn "FFmpeg $series could not be downloaded; trying 7.1"
         "$scripts/fetch-source.sh" ffmpeg 7.1
     fi

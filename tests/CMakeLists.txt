@@ -26,6 +26,12 @@ if(BLOCKWARP_HAVE_CUDA)
     target_link_options(blockwarp-tests-unit PRIVATE ${wrapped})
 endif()
 
+# Those of them that `./dev sanitize` builds for ThreadSanitizer.
+list(FILTER sources INCLUDE REGEX "/tests/(harness/[^/]*|api/load_test.cpp)$")
+add_executable(blockwarp-load EXCLUDE_FROM_ALL ${sources})
+set_target_properties(blockwarp-load PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # Lint them once.
+target_link_libraries(blockwarp-load PRIVATE blockwarp_internal blockwarp_media GTest::gmock_main)
+
 add_library(blockwarp-tests-failing-device MODULE encoder/failing_device.c)
 set_target_properties(blockwarp-tests-failing-device PROPERTIES PREFIX "")
 target_include_directories(blockwarp-tests-failing-device PRIVATE ${PROJECT_SOURCE_DIR}/include)

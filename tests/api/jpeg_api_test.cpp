@@ -125,7 +125,7 @@ TEST(JpegDecode, SuppliesTheHuffmanTablesThatMotionJpegLeavesOut) {
 
 TEST(JpegDecode, ReportsDamageOnceOrRefusesItWhenStrict) {
     JpegFile file(40, 24);
-    file.bytes.resize(file.bytes.size() - 30);
+    file.bytes.erase(file.bytes.end() - 30, file.bytes.end());
     const Sheet sheet(file);
     Listener log;
     const JpegDecoder decoder("backend=cpu", &log.host);

@@ -11,6 +11,7 @@ namespace bw::test {
 namespace {
 
 constexpr int kThreads = 8;
+constexpr int kEngineThreads = 2;
 
 // What `job` gives for each thread's number, when all threads start it together.
 template <class Job>
@@ -26,13 +27,6 @@ auto all_at_once(const Job &job) {
         result.wait();
     return results;
 }
-
-// ThreadSanitizer cannot see the locks inside oneTBB, so there each engine keeps to its caller.
-#ifdef __SANITIZE_THREAD__
-constexpr int kEngineThreads = 1;
-#else
-constexpr int kEngineThreads = 2;
-#endif
 
 std::string with_threads(std::string_view options, int threads) {
     return fmt::format("{}:threads={}", options, threads);

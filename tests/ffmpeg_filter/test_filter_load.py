@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 
-def test_four_filters_in_one_graph_give_what_each_gives_alone(ffmpeg, clip):
+@pytest.mark.parametrize("graphs", ["one graph", "a graph and a thread each"])
+def test_four_filters_at_once_give_what_each_gives_alone(ffmpeg, clip, graphs):
     def filters(run):
         return [
             f"gpu_me=range=8:draw=arrows:dump={run}0.csv",
@@ -17,9 +18,13 @@ def test_four_filters_in_one_graph_give_what_each_gives_alone(ffmpeg, clip):
         ]
 
     source = clip()
-    branches = "".join(f";[i{n}]{one}[o{n}]" for n, one in enumerate(filters("together")))
-    outputs = [word for n in range(4) for word in ("-map", f"[o{n}]", f"together{n}.y4m")]
-    ffmpeg(*source, "-filter_complex", f"split=4[i0][i1][i2][i3]{branches}", *outputs)
+    together = list(enumerate(filters("together")))
+    if graphs == "one graph":
+        branches = "".join(f";[i{n}]{one}[o{n}]" for n, one in together)
+        outputs = [word for n in range(4) for word in ("-map", f"[o{n}]", f"together{n}.y4m")]
+        ffmpeg(*source, "-filter_complex", f"split=4[i0][i1][i2][i3]{branches}", *outputs)
+    else:
+        ffmpeg(*source, *(word for n, one in together for word in ("-vf", one, f"together{n}.y4m")))
     for n, one in enumerate(filters("alone")):
         ffmpeg(*source, "-vf", f"{one}:threads=1", f"alone{n}.y4m")
     for name in ("0.csv", "1.csv", "0.y4m", "1.y4m", "2.y4m", "3.y4m"):

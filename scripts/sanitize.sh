@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Runs the tests of the finished builds `sanitize` and `threads`.
+set -euo pipefail
+# shellcheck source=scripts/environment.sh
+source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
+cd "$root"
+# These builds have no back end for a GPU.
+unset BLOCKWARP_REQUIRE_GPU BLOCKWARP_REQUIRE_OPENCL
+
+select_preset sanitize
+step "Unit tests under AddressSanitizer and UndefinedBehaviorSanitizer"
+seq 0 $((jobs - 1)) | xargs -P "$jobs" -I{} env GTEST_TOTAL_SHARDS="$jobs" GTEST_SHARD_INDEX={} \
+    "$build/bin/blockwarp-tests-unit" --gtest_brief=1
+
+select_preset threads
+# Older runtimes of ThreadSanitizer crash where the kernel spreads mappings widely. A container may
+# forbid switching that off.
+unspread=(setarch --addr-no-randomize)
+"${unspread[@]}" true 2>/dev/null || unspread=()
+
+step "Eight threads in each engine under ThreadSanitizer"
+"${unspread[@]}" "$build/bin/blockwarp-load" --gtest_brief=1
+
+# FFmpeg must be instrumented too, or its atomic reference counts would look like races.
+prefix=$build/ffmpeg
+"${unspread[@]}" "$scripts/build-ffmpeg.sh" "$prefix" "$ffmpeg_series" \
+    --extra-{c,ld}flags=-fsanitize=thread --extra-cflags=-g1 --optflags=-O1 --disable-stripping \
+    --disable-{everything,network,asm,avdevice,swresample,ffprobe} --enable-protocol=file \
+    --enable-demuxer=image_pgm_pipe --enable-parser=pnm --enable-decoder=pgm \
+    --enable-filter={gpu_me,gpu_oilpaint,split} --enable-encoder=wrapped_avframe \
+    --enable-muxer=yuv4mpegpipe
+cp -P "$build"/lib/libblockwarp.so* "$prefix/lib"
+step "Four filters at once under ThreadSanitizer"
+BLOCKWARP_BIN=$prefix/bin "${unspread[@]}" "$venv/bin/python" -m pytest -q \
+    tests/ffmpeg_filter/test_filter_load.py -k four_filters
