@@ -15,7 +15,7 @@ add_executable(blockwarp-bench
     clip.cpp
     cpu.cpp
     cpu_peers.cpp
-    cuda_nvdec.cpp
+    cuda_ffmpeg.cpp
     ffmpeg.cpp
     isolation.cpp
     jpeg_photos.cpp

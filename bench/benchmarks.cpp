@@ -17,6 +17,7 @@ void cuda_stream(const Context &context);
 void cuda_default(const Context &context);
 void cuda_memory(const Context &context);
 void cuda_nvdec(const Context &context);
+void cuda_cpu_decode(const Context &context);
 void cpu_mestimate(const Context &context);
 void cpu_serial(const Context &context);
 void cpu_sweep(const Context &context);
@@ -50,6 +51,7 @@ std::span<const Benchmark> benchmarks() {
         {"cuda/default", BW_WITH_CUDA(cuda_default)},
         {"cuda/memory", BW_WITH_CUDA(cuda_memory)},
         {"cuda/nvdec", cuda_nvdec},
+        {"cuda/cpu-decode", cuda_cpu_decode},
         {"cpu/mestimate", cpu_mestimate},
         {"cpu/serial", cpu_serial},
         {"cpu/sweep", cpu_sweep},
