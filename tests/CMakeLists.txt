@@ -32,7 +32,7 @@ add_executable(blockwarp-load EXCLUDE_FROM_ALL ${sources})
 set_target_properties(blockwarp-load PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # Lint them once.
 target_link_libraries(blockwarp-load PRIVATE blockwarp_internal blockwarp_media GTest::gmock_main)
 
-add_library(blockwarp-tests-failing-device MODULE encoder/failing_device.c)
+add_library(blockwarp-tests-failing-device MODULE harness/failing_device.c)
 set_target_properties(blockwarp-tests-failing-device PROPERTIES PREFIX "")
 target_include_directories(blockwarp-tests-failing-device PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(blockwarp-tests-failing-device PRIVATE _GNU_SOURCE)

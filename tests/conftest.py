@@ -6,6 +6,7 @@ the real data, and BLOCKWARP_REQUIRE_GPU=1 turns the skip of a test marked `gpu`
 
 import ctypes
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -14,6 +15,11 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BIN = Path(os.environ.get("BLOCKWARP_BIN", ROOT / "build" / "bin")).resolve()
 HANG_SECONDS = 600
+
+# Under nohup or in the background, the programs would inherit a deafness to the tests' signals.
+for number in signal.SIGHUP, signal.SIGINT:
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 class Program:

@@ -12,7 +12,7 @@ namespace bw::cli {
 namespace {
 
 std::optional<struct stat> regular_file(const std::string &path) {
-    struct stat status{};
+    struct stat status {};
     if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
         return std::nullopt;
     return status;
@@ -38,6 +38,8 @@ void OverwriteGuard::check(const std::string &path) const {
     const bool empty_link_target = file && working_path == path && file->st_size == 0;
     if (file && !overwrite_ && !empty_link_target)
         throw std::runtime_error(path + " exists: add -y to replace it");
+    if (const auto saved = regular_file(working_path); saved && saved->st_size > 0 && !overwrite_)
+        throw std::runtime_error(working_path + " is from an unfinished run: add -y to replace it");
 }
 
 void OverwriteGuard::check(const video::FilePattern &pattern) const {

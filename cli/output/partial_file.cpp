@@ -12,6 +12,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace bw::cli {
@@ -42,16 +43,35 @@ bool is_being_written(const std::string &path) {
     return locked;
 }
 
+// The file that `path` leads to, which need not exist. Empty if a rename must not replace it: a
+// pipe, a device, or an open descriptor such as /dev/stdout.
+std::string replaceable_file(fs::path path) {
+    constexpr int kMostLinks = 40; // As in Linux.
+    std::error_code unknown;
+    for (int links = 0; links <= kMostLinks; ++links) {
+        const fs::file_status status = fs::symlink_status(path, unknown);
+        if (!fs::is_symlink(status))
+            return !fs::exists(status) || fs::is_regular_file(status) ? path : "";
+        const fs::path folder = path.parent_path();
+        if (fs::canonical(folder / ".", unknown).string().starts_with("/proc/"))
+            break;
+        path = folder / fs::read_symlink(path, unknown);
+    }
+    return {};
+}
+
+std::size_t extension_at(const std::string &path) {
+    const std::size_t dot = path.find_last_of("./");
+    return dot != std::string::npos && path[dot] == '.' ? dot : path.size();
+}
+
 } // namespace
 
 std::string working_name(const std::string &path) {
-    std::error_code unknown;
-    const fs::file_status status = fs::symlink_status(path, unknown);
-    if (fs::exists(status) && !fs::is_regular_file(status))
+    const std::string file = replaceable_file(path);
+    if (file.empty())
         return path;
-    const std::size_t dot = path.find_last_of("./");
-    const bool has_extension = dot != std::string::npos && path[dot] == '.';
-    return std::string(path).insert(has_extension ? dot : path.size(), ".partial");
+    return file.substr(0, extension_at(file)) + ".partial" + path.substr(extension_at(path));
 }
 
 PartialFile::PartialFile(std::string path)
@@ -75,6 +95,8 @@ PartialFile::PartialFile(std::string path)
     }
     std::error_code not_regular;
     fs::resize_file(working_path_, 0, not_regular);
+    if (struct stat old{}; stat(path_.c_str(), &old) == 0)
+        fchmod(descriptor_, (old.st_mode & ACCESSPERMS) | S_IWUSR);
 }
 
 PartialFile::~PartialFile() {
@@ -95,7 +117,8 @@ void PartialFile::take_back() const {
 }
 
 void PartialFile::commit() {
-    if (std::exchange(pending_, false) && std::rename(working_path_.c_str(), path_.c_str()) != 0)
+    if (std::exchange(pending_, false) &&
+        std::rename(working_path_.c_str(), replaceable_file(path_).c_str()) != 0)
         fail_to_write(path_, errno);
 }
 

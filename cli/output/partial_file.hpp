@@ -6,7 +6,7 @@
 namespace bw::cli {
 
 // Where `path` is written: out.mp4 as out.partial.mp4, which keeps the extension that names its
-// format. A link, a pipe or a device is written in place, since a rename would replace it.
+// format. For a link it lies beside the link's file. A pipe or a device is written in place.
 std::string working_name(const std::string &path);
 
 class PartialFile {

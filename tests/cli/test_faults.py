@@ -94,3 +94,53 @@ def test_ctrl_c_ends_a_wait_for_a_pipe_to_open(blockwarp):
             time.sleep(0.3)
             process.send_signal(signal.SIGINT)
             assert process.wait(timeout=120) == -signal.SIGINT
+
+
+def test_a_file_behind_a_link_is_replaced_only_by_a_whole_one(blockwarp, make, files, streams):
+    Path("runs").mkdir()
+    old = Path("runs/first")
+    old.write_bytes(b"precious")
+    old.chmod(0o600)
+    Path("runs/last").symlink_to("first")
+    Path("latest.mkv").symlink_to("runs/last")
+    arguments = ("oilpaint", make("in.mp4"), "-o", "latest.mkv", "-y")
+    assert blockwarp(*arguments, preexec_fn=disk_of(1000), check=False).returncode == 1
+    assert old.read_bytes() == b"precious"
+
+    blockwarp(*arguments)
+    assert streams(old)[0]["nb_read_frames"] == "6"
+    assert old.stat().st_mode & 0o777 == 0o600
+    assert Path("latest.mkv").is_symlink()
+    assert (files(), sorted(os.listdir("runs"))) == (
+        ["in.mp4", "latest.mkv", "runs"],
+        ["first", "last"],
+    )
+
+
+@pytest.mark.parametrize(("flag", "kind"), [("--dump", "csv"), ("-o", "mp4")])
+def test_what_an_interrupted_run_saved_needs_y(blockwarp, make, files, flag, kind):
+    saved = Path(f"out.partial.{kind}")
+    saved.write_bytes(b"precious")
+    result = blockwarp("me", make("in.mp4"), flag, f"out.{kind}", check=False)
+    assert (result.returncode, f"{saved} is from an unfinished" in result.stderr) == (1, True)
+    assert saved.read_bytes() == b"precious"
+    blockwarp("me", "in.mp4", flag, f"out.{kind}", "-y")
+    assert files() == ["in.mp4", f"out.{kind}"]
+
+
+@pytest.mark.parametrize("engine", ["me", "oilpaint"])
+@pytest.mark.parametrize("step", ["send", "receive"])
+def test_a_lost_gpu_fails_the_run(blockwarp, ffmpeg, make, files, modules, engine, step):
+    source = make("in.mp4")
+    Path("old.mp4").write_bytes(b"precious")
+    fault = os.environ | {
+        "LD_PRELOAD": modules("blockwarp-tests-failing-device.so"),
+        "BLOCKWARP_FAIL_IN": f"bw_{engine}_{step}",
+    }
+    for result in (
+        blockwarp(engine, source, "-o", "old.mp4", "-y", env=fault, check=False),
+        ffmpeg("-i", source, "-vf", f"gpu_{engine}", "-f", "null", "-", env=fault, check=False),
+    ):
+        assert result.returncode != 0
+        assert "the GPU fell off the bus" in result.stderr
+    assert (files(), Path("old.mp4").read_bytes()) == (["in.mp4", "old.mp4"], b"precious")

@@ -1,6 +1,6 @@
-/* Preloaded into x265: the call that BLOCKWARP_FAIL_IN names fails the third time that it is made,
- * as it would if the GPU were lost. */
-#include <blockwarp/hints.h>
+/* Preloaded into a program: the call that BLOCKWARP_FAIL_IN names fails the third time that it is
+ * made, as it would if the GPU were lost. */
+#include <blockwarp/blockwarp.h>
 
 #include <dlfcn.h>
 #include <stdatomic.h>
@@ -28,6 +28,22 @@ bw_status bw_me_request_hints(bw_me *me, const bw_hint_request *request, bw_hint
 
 bw_status bw_hints_wait(bw_hints *hints, int block) {
     FAIL_OR_FORWARD(bw_hints_wait, hints, block);
+}
+
+bw_status bw_me_send(bw_me *me, const bw_image *image, double time) {
+    FAIL_OR_FORWARD(bw_me_send, me, image, time);
+}
+
+bw_status bw_me_receive(bw_me *me, const bw_field **field) {
+    FAIL_OR_FORWARD(bw_me_receive, me, field);
+}
+
+bw_status bw_oilpaint_send(bw_oilpaint *paint, const bw_image *source, const bw_image *target) {
+    FAIL_OR_FORWARD(bw_oilpaint_send, paint, source, target);
+}
+
+bw_status bw_oilpaint_receive(bw_oilpaint *paint) {
+    FAIL_OR_FORWARD(bw_oilpaint_receive, paint);
 }
 
 const char *bw_error_message(void) {
