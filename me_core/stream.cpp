@@ -86,8 +86,12 @@ std::unique_ptr<Field> Stream::next_field() {
         return nullptr;
     std::unique_ptr<Field> field = pipeline_.collect();
     read_results(*field);
-    if (dump_)
+    if (dump_) {
         dump_->write(*field);
+        // A host that stops early, as ffmpeg -frames:v does, would not hear of a later failure.
+        if (engine_.settings().device.async_depth == 1)
+            dump_->flush();
+    }
     return field;
 }
 

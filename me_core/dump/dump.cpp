@@ -70,6 +70,13 @@ public:
         changed_.notify_all();
     }
 
+    void flush() {
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [this] { return failure_ || written_ == pushed_; });
+        if (failure_)
+            std::rethrow_exception(failure_);
+    }
+
     void finish() {
         join();
         if (failure_)
@@ -143,6 +150,10 @@ void Dump::write(const bw_field &field) {
     if (field.memory == BW_MEMORY_CUDA)
         throw Error(BW_ERROR_ARGUMENT, "a dump takes fields in host memory, not on the device");
     worker_->push(field);
+}
+
+void Dump::flush() {
+    worker_->flush();
 }
 
 void Dump::close() {

@@ -27,7 +27,10 @@ public:
     // failure of an earlier frame.
     void write(const bw_field &field);
 
-    // Blocks until all is written, and throws if anything failed. May be called again.
+    // Blocks until what is queued has been written, and throws if anything failed.
+    void flush();
+
+    // The same, and ends the file. May be called again.
     void close();
 
 private:

@@ -1,6 +1,7 @@
 """Dumps written under ffmpeg: their times, their failures, and what an interruption leaves."""
 
 import json
+import resource
 import signal
 import subprocess
 from pathlib import Path
@@ -102,6 +103,18 @@ def test_a_full_disk_is_an_error(run, clip):
     result = run(clip(), "gpu_me=dump=mv.csv", check=False)
     assert result.returncode != 0
     assert "No space left on device" in result.stderr
+
+
+def test_a_disk_that_fills_at_the_last_frame_fails_a_run_that_is_cut_short(ffmpeg, clip):
+    arguments = (*clip(), "-vf", "gpu_me=range=2:dump=mv.csv", "-frames:v", 2, "-f", "null", "-")
+    ffmpeg(*arguments)
+    room = Path("mv.csv").read_text().rindex("\n1,")
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    result = ffmpeg(*arguments, preexec_fn=limit, check=False)
+    assert (result.returncode != 0, "File too large" in result.stderr) == (True, True)
 
 
 @pytest.mark.parametrize("name", ["mv.csv", "mv.npy"])
