@@ -1,5 +1,8 @@
 # The Python package: for pip, or in the build folder's python/ for the interpreter BLOCKWARP_PYTHON.
-if(NOT SKBUILD)
+if(SKBUILD AND PROJECT_IS_TOP_LEVEL) # Otherwise pip may be building a project that fetched this one.
+    set(wheel ON)
+else()
+    set(wheel OFF)
     if(NOT EXISTS "${BLOCKWARP_PYTHON}")
         add_feature_info("The Python package" OFF "set BLOCKWARP_PYTHON, or install it with pip")
         return()
@@ -20,7 +23,7 @@ set(package ${PROJECT_BINARY_DIR}/python/blockwarp)
 set_target_properties(blockwarp_python PROPERTIES
     OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN)
 
-if(SKBUILD)
+if(wheel)
     # A wheel holds no links, so its copy of the library goes by the name that the module asks for.
     install(TARGETS blockwarp_python LIBRARY DESTINATION blockwarp COMPONENT python)
     install(FILES $<TARGET_FILE:blockwarp> DESTINATION blockwarp COMPONENT python

@@ -49,3 +49,8 @@ __all__ = [
     "stream_motion",
     "video_motion",
 ]
+
+# Pickles and tracebacks then name these by their public path.
+for _public in map(globals().get, __all__):
+    if isinstance(_public, type) and _public.__module__.startswith(f"{__name__}."):
+        _public.__module__ = __name__

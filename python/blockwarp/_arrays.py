@@ -84,5 +84,7 @@ def allocate(like: Any, shape: tuple[int, ...] | None = None) -> Any:
     if not isinstance(like, np.ndarray):
         if gpu_of(like) >= 0:
             raise TypeError(f"blockwarp cannot allocate a {type(like).__name__}: give it out=")
+        if shape and not hasattr(like, "__dlpack__"):
+            raise TypeError(f"like is a {type(like).__name__}: must be an array")
         like = _from_protocols(like)
     return np.empty(shape, np.uint8) if shape else np.empty_like(like)

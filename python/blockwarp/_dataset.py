@@ -21,6 +21,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from . import _native
 from ._errors import ArgumentError, WriteError
 from ._field import PART_MODES, ROW, MotionField, columns_of
 
@@ -106,7 +107,8 @@ def claimed(folder: Path, options: Mapping[str, str]) -> Iterator[None]:
         except OSError:
             pass  # Some network file systems have no locks.
         wanted = {"version": _VERSION, "options": dict(options)}
-        if not record.exists():
+        videos = itertools.chain(folder.glob("*/_video.json"), folder.glob("_partial/*"))
+        if not record.exists() or not any(videos):
             _write_json(record, wanted)
         if (found := _read_json(record)) != wanted:
             raise ArgumentError(f"{folder} was written with {found}, not {wanted}: name another")
@@ -126,33 +128,45 @@ class Entry:
         self._source = {"file": video, "bytes": status.st_size, "modified": status.st_mtime_ns}
         self.starts: list[int] = []  # Each piece's first frame; none until it is planned.
 
-    def _starts_in(self, folder: Path) -> list[int]:
+    def _record_in(self, folder: Path) -> dict[str, Any]:
+        """Empty if the video has changed since."""
         record = _read_json(folder / "_video.json") or {}
-        return list(record["starts"]) if record.get("source") == self._source else []
+        return record if record.get("source") == self._source else {}
+
+    def _write_record(self, *, damaged: bool) -> None:
+        record = {"source": self._source, "starts": self.starts, "damaged": damaged}
+        _write_json(self._partial / "_video.json", record | {"blockwarp": _native.version()})
 
     @staticmethod
     def _name(start: int) -> str:
         return f"{start:010}.parquet"
 
     def is_whole(self) -> bool:
-        starts = self._starts_in(self._whole)
+        starts = self._record_in(self._whole).get("starts", [])
         return bool(starts) and all((self._whole / self._name(s)).exists() for s in starts)
 
+    def is_damaged(self) -> bool:
+        return bool(self._record_in(self._whole).get("damaged"))
+
+    def mark_damaged(self) -> None:
+        self._write_record(damaged=True)
+
     def reopen(self) -> None:
-        """Keeps the pieces that are there, unless the video has changed since."""
+        """Keeps the pieces that are there, unless the video or the release has changed since."""
         self._partial.parent.mkdir(exist_ok=True)
         if self._whole.exists():
             shutil.rmtree(self._partial, ignore_errors=True)
             self._whole.rename(self._partial)
-        self.starts = self._starts_in(self._partial)
+        record = self._record_in(self._partial)
+        self.starts = record["starts"] if record.get("blockwarp") == _native.version() else []
 
     def plan(self, starts: list[int]) -> None:
         if starts != self.starts:
             if self._partial.exists():
                 shutil.rmtree(self._partial)
             self._partial.mkdir()
-            _write_json(self._partial / "_video.json", {"source": self._source, "starts": starts})
             self.starts = starts
+            self._write_record(damaged=False)
 
     def piece(self, start: int) -> Path:
         return self._partial / self._name(start)

@@ -1,15 +1,23 @@
 """Motion of a pair of pictures, of a series of them, and of a video file."""
 
+import contextlib
 import itertools
+import logging
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 
 from . import _native
 from ._arrays import lend
-from ._engine import Engine, Option, kept, on_gpu, option_string
+from ._engine import Engine, Option, kept, on_gpu, option_string, option_texts
 from ._errors import OptionError
 from ._field import MotionField
+
+
+def check_options(options: Mapping[str, Option]) -> None:
+    if drawing := option_texts(options).keys() & {"draw", "show"}:
+        raise OptionError(f"{min(drawing)}: only the filter and the command draw overlays")
+    _native.check_motion_options(option_string(options))
 
 
 class MotionEstimator(Engine):
@@ -18,8 +26,9 @@ class MotionEstimator(Engine):
     _handle: _native.Motion
 
     def __init__(self, **options: Option) -> None:
+        check_options(options)
         self._handle = _native.Motion(option_string(options))
-        self._dumps = options.get("dump") is not None
+        self._stream_options = option_texts(options).keys() & {"dir", "refs", "dump"}
 
     def __call__(
         self, current: object, reference: object, *, bit_depth: int | None = None
@@ -28,8 +37,9 @@ class MotionEstimator(Engine):
         return self._estimate(lend(current, bit_depth).image, lend(reference, bit_depth).image)
 
     def _estimate(self, current: _native.Image, reference: _native.Image) -> MotionField:
-        if self._dumps:
-            raise OptionError("dump: only video_motion and stream_motion write one")
+        if self._stream_options:
+            name = min(self._stream_options)
+            raise OptionError(f"{name}: only video_motion and stream_motion take it, not a pair")
         self._check_reach(current, reference)
         return MotionField(*self._handle.estimate(current, reference))
 
@@ -47,6 +57,24 @@ def motion(
     return kept(MotionEstimator, options, max(images[0].gpu, images[1].gpu))._estimate(*images)
 
 
+@contextlib.contextmanager
+def _dumping(options: Mapping[str, Option]) -> Iterator[Mapping[str, Option]]:
+    """As in the command, a dump gets its name once it is whole. The library sees to .flo files."""
+    name = option_texts(options).get("dump", "")
+    stem, extension = os.path.splitext(os.path.abspath(name))
+    special = os.path.islink(name) or (os.path.exists(name) and not os.path.isfile(name))
+    if not name or special or extension.lower() == ".flo":
+        yield options
+        return
+    working = f"{stem}.partial{extension}"
+    try:
+        yield {**options, "dump": working}
+    except GeneratorExit:
+        logging.getLogger("blockwarp").warning("the frames so far are in %s", working)
+        raise
+    os.replace(working, stem + extension)
+
+
 def search_stream(
     frames: Iterable[tuple[_native.Image, float]],
     options: Mapping[str, Option],
@@ -55,22 +83,23 @@ def search_stream(
     """`frames` are pictures and their times. The first decides the device."""
     frames = iter(frames)
     head = list(itertools.islice(frames, 1))
-    estimator = MotionEstimator(**on_gpu(options, head[0][0].gpu if head else -1))
-    if first_frame:
-        estimator._handle.resume(first_frame)
-    for image, time in itertools.chain(head, frames):
-        estimator._check_reach(image)
-        estimator._handle.send(image, time)
+    with _dumping(on_gpu(options, head[0][0].gpu if head else -1)) as settled:
+        estimator = MotionEstimator(**settled)
+        if first_frame:
+            estimator._handle.resume(first_frame)
+        for image, time in itertools.chain(head, frames):
+            estimator._check_reach(image)
+            estimator._handle.send(image, time)
+            yield from estimator._receive()
+        estimator._handle.end()
         yield from estimator._receive()
-    estimator._handle.end()
-    yield from estimator._receive()
 
 
 def stream_motion(
     pictures: Iterable[object], *, bit_depth: int | None = None, **options: Option
 ) -> Iterator[MotionField]:
     """Gives a field for each picture, in order, with several in flight."""
-    _native.check_motion_options(option_string(options))
+    check_options(options)
     return search_stream(((lend(one, bit_depth).image, math.nan) for one in pictures), options)
 
 
@@ -81,7 +110,7 @@ def video_motion(path: str | os.PathLike[str], **options: Option) -> Iterator[Mo
     except ModuleNotFoundError as error:
         error.add_note("Video files need PyAV: install blockwarp[video].")
         raise
-    _native.check_motion_options(option_string(options))
+    check_options(options)
     dump = options.get("dump")
     if isinstance(dump, str | os.PathLike) and os.path.realpath(dump) == os.path.realpath(path):
         raise OptionError(f"dump={os.fspath(dump)}: that is the input")

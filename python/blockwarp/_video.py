@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import functools
+import itertools
 import os
 import re
 import warnings
@@ -87,10 +88,10 @@ class Video:
     """A file's main video stream. It can be read once, in one of three ways."""
 
     def __init__(self, path: str | os.PathLike[str], threads: int = 0) -> None:
-        self._name = os.fspath(path)
+        self._name, self._path = os.fspath(path), os.path.abspath(path)
         try:
             # Being absolute, a name with a colon in it is not taken for a URL.
-            self._container = av.open(os.path.abspath(path), metadata_errors="ignore")
+            self._container = av.open(self._path, metadata_errors="ignore")
         except av.FFmpegError as error:
             if isinstance(error, OSError):
                 raise OSError(error.errno, error.strerror, self._name) from None
@@ -103,23 +104,30 @@ class Video:
         if not videos:
             self._container.close()
             raise UnsupportedError(f"cannot read {self._name}: it has no video")
-        best = streams.best("video")
-        self._stream = next((video for video in videos if video is best), videos[0])
+        default = av.stream.Disposition.default
+        self._stream = max(videos, key=lambda s: (default in s.disposition, s.width * s.height))
+        # Or a crop at the left would be rounded down.
+        self._stream.codec_context.flags |= av.codec.context.Flags.unaligned
         self._stream.thread_type = "AUTO"
         self._stream.codec_context.thread_count = threads
         self._tick = self._stream.time_base or Fraction(1, av.time_base)
         self._start = round(Fraction(self._container.start_time or 0, av.time_base) / self._tick)
         self._matrices: dict[int, list[int]] = {}
         self._latest_seconds = 0.0
+        self._threaded, self._bad_end = threads != 1, False
         self.damaged = False
 
     def frames(self, *, warn: bool = True) -> Iterator[tuple[_native.Image, float]]:
         """Every frame that can be decoded, and its time."""
         count = 0
-        with self._container:
-            for frame, ticks in self._timed(self._decode(self._packets())):
+        for picture in self._pictures(0):
+            count += 1
+            yield picture
+        if self._threaded and self._bad_end and os.path.isfile(self._path):
+            # After a bad packet among the last, PyAV drops what the other threads still hold.
+            for picture in Video(self._path, threads=1)._pictures(count):
                 count += 1
-                yield self._image(frame), self._seconds(ticks)
+                yield picture
         if count == 0:
             raise DataError(f"cannot read {self._name}: no frame could be decoded")
         if self.damaged and warn:
@@ -154,6 +162,12 @@ class Video:
                     raise SpanError(self._name)
                 yield self._image(frame), self._seconds(ticks)
 
+    def _pictures(self, first: int) -> Iterator[tuple[_native.Image, float]]:
+        with self._container:
+            timed = self._timed(self._decode(self._packets()))
+            for frame, ticks in itertools.islice(timed, first, None):
+                yield self._image(frame), self._seconds(ticks)
+
     def _packets_from(self, span: Span) -> Iterator[av.Packet[Any]]:
         packets = self._packets()
         first = next(packets, None)
@@ -175,6 +189,7 @@ class Video:
         yield from packets
 
     def _packets(self) -> Iterator[av.Packet[Any]]:
+        end_byte = 0
         try:
             # The other streams tell whether the file is as long as it says.
             for packet in self._container.demux():
@@ -183,9 +198,12 @@ class Video:
                     self._latest_seconds = max(self._latest_seconds, end)
                 if packet.stream_index == self._stream.index and packet.size:
                     self.damaged |= packet.is_corrupt
+                    end_byte = (packet.pos or 0) + packet.size
                     yield packet
         except (av.InvalidDataError, av.EOFError):
             self.damaged = True
+        if self._container.format.name == "yuv4mpegpipe":  # It drops half a frame without a word.
+            self.damaged |= end_byte < (self._container.size or 0)
         if self._latest_seconds and self._container.duration:
             stated = self._container.duration / av.time_base
             self.damaged |= self._latest_seconds < stated - _DURATION_SLACK_SECONDS
@@ -201,11 +219,13 @@ class Video:
                 if isinstance(error, MemoryError):
                     raise
                 self.damaged = True
+                self._bad_end |= packet is None
                 return []
             self.damaged |= any(frame.is_corrupt for frame in frames)
             return frames
 
         for packet in packets:
+            self._bad_end = packet.is_corrupt
             yield from frames_of(packet)
         yield from frames_of(None)
 

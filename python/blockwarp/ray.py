@@ -1,36 +1,33 @@
 """Motion for a whole collection of videos, over the GPUs and machines of a Ray cluster."""
 
-import collections
 import dataclasses
 import functools
 import logging
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 try:
     import ray
 
-    from ._cluster import Crew, cluster, crew_for
+    from ._cluster import cluster, crew_for
     from ._dataset import Entry, claimed, write_piece
     from ._video import Span, SpanError, Timeline, Video
+    from ._workers import Job, run
 except ModuleNotFoundError as error:
     error.add_note("blockwarp.ray needs Ray, PyArrow and PyAV: install blockwarp[ray].")
     raise
 
-from . import _native
-from ._engine import Option, kept, option_string, option_texts
+from ._engine import Option, kept, option_texts
 from ._errors import ArgumentError, OptionError
-from ._motion import MotionEstimator, search_stream
+from ._motion import MotionEstimator, check_options, search_stream
 
 __all__ = ["Report", "extract_motion"]
 
 _log = logging.getLogger("blockwarp")
 # These change no row, so a later run may set them otherwise.
 _DEVICE_OPTIONS = ("backend", "threads", "async_depth")
-# A task that has lost its worker so many times more is taken to be the cause.
-_RETRIES = 5
 
 
 @dataclasses.dataclass
@@ -41,9 +38,9 @@ class Report:
     skipped: list[str] = dataclasses.field(default_factory=list)
     """They were in the dataset already."""
     damaged: list[str] = dataclasses.field(default_factory=list)
-    """Those of `done` of which only a part could be read."""
+    """Those of `done` and `skipped` of which only a part could be read."""
     failed: dict[str, str] = dataclasses.field(default_factory=dict)
-    """Each with the cause. They have no rows, and the next run tries them again."""
+    """Each with the cause. The run added no rows for them, and the next tries them again."""
 
 
 # What workers do
@@ -74,10 +71,10 @@ def _search(video: str, piece: _Piece | None, path: Path, options: dict[str, str
     return False
 
 
-def _attempt(task: Callable[[], object]) -> object:
+def _attempt(task: Callable[..., object], *arguments: object) -> object:
     """A failure comes back as a value, and so as what it is rather than in Ray's wrapping."""
     try:
-        return task()
+        return task(*arguments)
     except SpanError as error:
         return error
     except Exception as error:
@@ -85,9 +82,6 @@ def _attempt(task: Callable[[], object]) -> object:
 
 
 # What the driver does
-
-# A job yields tasks that may run side by side, and is sent their results once all have ended.
-_Job: TypeAlias = Generator[list[Callable[[], object]], list[Any], None]
 
 
 def _starts(timeline: Timeline, frames_per_task: int, references: int) -> list[int]:
@@ -112,14 +106,14 @@ def _checked(results: list[Any]) -> list[Any]:
     return results
 
 
-def _extract(entry: Entry, frames_per_task: int, options: dict[str, str], report: Report) -> _Job:
+def _extract(entry: Entry, frames_per_task: int, options: dict[str, str]) -> Job:
     def task(piece: _Piece | None) -> Callable[[], object]:
         path = entry.piece(piece.start if piece else 0)
-        return functools.partial(_search, entry.video, piece, path, options)
+        return functools.partial(_attempt, _search, entry.video, piece, path, options)
 
     entry.reopen()
     references = int(options.get("refs", 1))
-    [timeline] = _checked((yield [functools.partial(_read_timeline, entry.video)]))
+    [timeline] = _checked((yield [functools.partial(_attempt, _read_timeline, entry.video)]))
     starts = (entry.starts or _starts(timeline, frames_per_task, references)) if timeline else [0]
     if len(starts) > 1:
         entry.plan(starts)
@@ -135,80 +129,29 @@ def _extract(entry: Entry, frames_per_task: int, options: dict[str, str], report
         entry.plan(starts)
         if any(_checked((yield [task(None)]))):
             _log.warning("%s is damaged or cut short", entry.video)
-            report.damaged.append(entry.video)
+            entry.mark_damaged()
     entry.publish()
 
 
 def _jobs(
     videos: Iterable[str], output: Path, frames: int, options: dict[str, str], report: Report
-) -> Iterator[_Job]:
-    def job(video: str) -> _Job:
+) -> Iterator[Job]:
+    def job(video: str) -> Job:
         try:
             entry = Entry(output, video)
-            if entry.is_whole():
-                report.skipped.append(video)
-                return
-            yield from _extract(entry, frames, options, report)
+            whole = entry.is_whole()
+            if not whole:
+                yield from _extract(entry, frames, options)
+                _log.info("%s is done", video)
         except (OSError, RuntimeError, ray.exceptions.RayError) as error:
             _log.error("%s failed: %s", video, error)
             report.failed[video] = str(error)
-        else:
-            _log.info("%s is done", video)
-            report.done.append(video)
+            return
+        (report.skipped if whole else report.done).append(video)
+        if entry.is_damaged():
+            report.damaged.append(video)
 
     return map(job, videos)
-
-
-@dataclasses.dataclass
-class _Round:
-    """The tasks that a job waits for."""
-
-    job: _Job
-    size: int
-    results: list[Any] = dataclasses.field(default_factory=list)
-
-
-def _run(jobs: Iterator[_Job], crew: Crew) -> None:
-    """Begins a job only when the others leave a worker idle, so a collection may be of any size."""
-    # Without max_calls=0, Ray would start a process for each task that has a GPU.
-    remote = ray.remote(num_cpus=crew.cpus, num_gpus=crew.gpus, max_retries=_RETRIES, max_calls=0)
-    attempt = remote(_attempt)
-    waiting: collections.deque[tuple[_Round, Callable[[], object]]] = collections.deque()
-    running: dict[Any, _Round] = {}
-
-    def advance(job: _Job, results: Any) -> None:
-        try:
-            tasks = job.send(results)
-        except StopIteration:
-            return
-        round_ = _Round(job, len(tasks))
-        waiting.extend((round_, task) for task in tasks)
-        if not tasks:
-            advance(job, [])
-
-    try:
-        while True:
-            while len(running) < crew.workers:
-                if waiting:
-                    round_, task = waiting.popleft()
-                    running[attempt.remote(task)] = round_
-                elif job := next(jobs, None):
-                    advance(job, None)
-                else:
-                    break
-            if not running:
-                return
-            [ended], _ = ray.wait(list(running))
-            round_ = running.pop(ended)
-            try:
-                round_.results.append(ray.get(ended))
-            except ray.exceptions.RayError as error:
-                round_.results.append(error)
-            if len(round_.results) == round_.size:
-                advance(round_.job, round_.results)
-    finally:
-        for unwanted in running:
-            ray.cancel(unwanted, force=True)
 
 
 def extract_motion(
@@ -230,7 +173,7 @@ def extract_motion(
     texts = option_texts(options)
     if refused := texts.keys() & {"dump", "device"}:
         raise OptionError(f"{min(refused)}: has no meaning on a cluster")
-    _native.check_motion_options(option_string(texts))
+    check_options(texts)
     for name, count in ("workers", workers), ("frames_per_task", frames_per_task):
         if count is not None and count < 1:
             raise ArgumentError(f"{name}={count}: must be 1 or more")
@@ -248,5 +191,5 @@ def extract_motion(
         if not crew.gpus and texts.get("backend", "auto") == "auto":
             texts["backend"] = "cpu"  # Or they would all crowd onto a GPU that is not theirs.
         texts.setdefault("threads", str(max(crew.cpus, 1)))
-        _run(_jobs(paths, folder, frames_per_task, texts, report), crew)
+        run(_jobs(paths, folder, frames_per_task, texts, report), crew)
     return report

@@ -100,6 +100,21 @@ def test_a_dump_may_have_any_name(tmp_path):
     np.testing.assert_array_equal(np.load(dump), [field.flow(4) for field in fields])
 
 
+def test_a_dump_that_is_left_unfinished_spares_the_old_one(tmp_path, caplog):
+    dump = tmp_path / "mv.csv"
+    dump.write_text("precious")
+    fields = bw.stream_motion(pair() * 4, dump=dump)
+    next(fields)
+    fields.close()
+    assert dump.read_text() == "precious"
+    assert (tmp_path / "mv.partial.csv").read_text().startswith("frame,")
+    assert "mv.partial.csv" in caplog.text
+
+
+def test_a_pickle_names_no_private_module():
+    assert b"blockwarp._" not in pickle.dumps((bw.motion(*pair()), bw.devices(), bw.DataError()))
+
+
 GRAY = texture()
 
 
@@ -111,12 +126,14 @@ GRAY = texture()
         (lambda: bw.OilPainter(radius="2:levels=3"), bw.OptionError, "radius"),
         (lambda: bw.OilPainter(radius="2\0"), bw.OptionError, "NUL"),
         (lambda: bw.motion(GRAY, GRAY, dump="mv.csv"), bw.OptionError, "only video_motion"),
+        (lambda: bw.motion(GRAY, GRAY, dir="next"), bw.OptionError, "dir: only video_motion"),
+        (lambda: bw.stream_motion([], draw="arrows"), bw.OptionError, "draw: only the filter"),
         (lambda: bw.motion(GRAY, GRAY[1:]), bw.ArgumentError, "128"),
         (lambda: bw.motion(GRAY, GRAY).flow(0), bw.ArgumentError, "step=0"),
         (lambda: bw.oilpaint(GRAY[:0]), bw.Error, "0"),
         (lambda: bw.oilpaint(np.zeros((1, 16385), np.uint8)), bw.LimitError, "16384"),
         (lambda: bw.OilPainter(backend="cuda", device=99), bw.UnavailableError, "CUDA"),
-        (lambda: list(bw.stream_motion([GRAY], dump="/dev/null/a.csv")), OSError, "a.csv"),
+        (lambda: list(bw.stream_motion([GRAY], dump="/dev/null/a.csv")), OSError, "/dev/null/a"),
         (lambda: bw.oilpaint(GRAY / 255), TypeError, "float64: must be uint8 or uint16"),
         (lambda: bw.oilpaint(GRAY.astype(">u2")), TypeError, "must be uint8 or uint16"),
         (lambda: bw.oilpaint(GRAY[0]), ValueError, r"shape \(128\)"),

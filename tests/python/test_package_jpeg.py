@@ -9,6 +9,11 @@ from package_inputs import texture
 FILES = [cjpeg(texture(32 + 8 * n, 48, (3,), seed=n)) for n in range(4)]
 
 
+def test_like_must_be_an_array():
+    with pytest.raises(TypeError, match="like is a str"):
+        bw.decode_jpeg(FILES[0], like="cuda")
+
+
 def test_bytes_paths_and_batches_give_libjpegs_pixels(tmp_path):
     path = tmp_path / "a.jpg"
     path.write_bytes(FILES[0])

@@ -1,7 +1,9 @@
 """blockwarp.ray on a real Ray of this machine's, with two workers."""
 
 import contextlib
+import functools
 import ipaddress
+import os
 import shutil
 import subprocess
 import sys
@@ -19,6 +21,7 @@ psutil = pytest.importorskip("psutil")  # Ray brings it.
 
 from blockwarp._cluster import Crew, crew_for, private_ray  # noqa: E402
 from blockwarp._dataset import claimed  # noqa: E402
+from blockwarp._workers import run  # noqa: E402
 from blockwarp.ray import Report, extract_motion  # noqa: E402
 
 H264 = ("-c:v", "libx264", "-g", 10)
@@ -63,6 +66,22 @@ def test_it_starts_a_ray_of_its_own_and_ends_it(clip, tmp_path, monkeypatch):
     assert extract(clip, tmp_path) == Report(done=[str(clip)])
     assert not ray.is_initialized()
     assert_rows_are_one_processs(tmp_path, [clip])
+
+
+def test_a_worker_keeps_to_one_gpu_of_its_own(monkeypatch):
+    def place():
+        return os.getpid(), os.environ["CUDA_VISIBLE_DEVICES"]
+
+    def job(size):
+        places.update((yield [place] * size))
+
+    places = set()
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    monkeypatch.setattr(ray, "init", functools.partial(ray.init, num_gpus=3))
+    with private_ray(cpus=3):
+        run(map(job, [6, 1, 1, 80, 1, 1, 90, 2, 5]), Crew(3, 1, 1))
+    processes, gpus = map(set, zip(*places, strict=True))
+    assert len(processes) == len(gpus) == len(places)
 
 
 @pytest.mark.parametrize(
@@ -111,6 +130,9 @@ class TestOnARunningRay:
         report = extract([text, clip, missing, holed, bare, clip], tmp_path / "out")
         assert sorted(report.done) == sorted(map(str, [clip, holed, bare]))
         assert report.damaged == [str(holed)]
+        assert extract(holed, tmp_path / "out") == Report(
+            skipped=[str(holed)], damaged=[str(holed)]
+        )
         assert report.failed.keys() == {str(text), str(missing)}
         assert "Invalid data" in report.failed[str(text)]
         assert_rows_are_one_processs(tmp_path / "out", [clip, holed, bare])
@@ -131,6 +153,26 @@ class TestOnARunningRay:
         assert extract([clip, copy], output).done == [str(copy)]
         assert_rows_are_one_processs(output, [clip, copy])
 
+    def test_pieces_of_two_releases_are_not_mixed(self, clip, tmp_path):
+        extract(clip, tmp_path)
+        (record,) = tmp_path.glob("*/_video.json")
+        record.write_text(record.read_text().replace(f'"{bw.__version__}"', '"0.0.1"'))
+        assert extract(clip, tmp_path) == Report(skipped=[str(clip)])
+        before = pieces(tmp_path)
+        next(iter(before)).unlink()
+        extract(clip, tmp_path)
+        assert all(pieces(tmp_path)[path] != time for path, time in before.items())
+
+    def test_a_task_that_always_kills_its_worker_fails_alone(self):
+        results = []
+
+        def job(work):
+            results.extend((yield [work]))
+
+        run(map(job, [functools.partial(os._exit, 1), int]), Crew(2, 1, 0))
+        results.remove(0)
+        assert list(map(type, results)) == [ray.exceptions.ActorDiedError]
+
     def test_a_killed_worker_loses_nothing(self, clip, tmp_path):
         def writers():
             for process in psutil.Process().children(recursive=True):
@@ -142,12 +184,15 @@ class TestOnARunningRay:
 
         slow = {"search": "full", "range": 3}
         with ThreadPoolExecutor(1) as pool:
-            run, victim = pool.submit(extract, clip, tmp_path, backend="reference", **slow), None
-            while not victim and not wait([run], 0.005).done:
+            extraction, victim = (
+                pool.submit(extract, clip, tmp_path, backend="reference", **slow),
+                None,
+            )
+            while not victim and not wait([extraction], 0.005).done:
                 victim = next(writers(), None)
-            assert victim, run.result()
+            assert victim, extraction.result()
             victim.kill()
-            assert run.result() == Report(done=[str(clip)])
+            assert extraction.result() == Report(done=[str(clip)])
         assert_rows_are_one_processs(tmp_path, [clip], **slow)
         assert not list(tmp_path.rglob("*.partial"))
 
@@ -163,7 +208,8 @@ class TestOnARunningRay:
         assert_rows_are_one_processs(tmp_path, [clip])
 
     def test_what_would_spoil_a_dataset_is_refused(self, clip, tmp_path):
-        extract([], tmp_path / "out", block=16)
+        extract([], tmp_path / "out", block=32)  # With no rows, it is not bound to these.
+        extract(clip, tmp_path / "out", block=16)
         with pytest.raises(bw.ArgumentError, match="was written with"):
             extract(clip, tmp_path / "out", block=8)
         with pytest.raises(bw.ArgumentError, match="holds other files"):

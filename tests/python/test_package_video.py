@@ -57,12 +57,26 @@ def test_longer_audio_in_front_is_no_damage(ffmpeg, assert_as_command, tmp_path)
     assert_as_command(both)
 
 
-@pytest.mark.parametrize("name", ["cut.mkv", "cut.mp4"])
-def test_a_truncated_file_gives_what_it_has_with_a_warning(ffmpeg, tmp_path, name):
+@pytest.mark.parametrize("name", ["cut.mkv", "cut.mp4", "cut.y4m"])
+@pytest.mark.parametrize("threads", [1, 4])
+def test_a_truncated_file_gives_what_it_has_with_a_warning(
+    ffmpeg, assert_as_command, tmp_path, name, threads
+):
     clip = make_clip(ffmpeg, tmp_path / name, "-movflags", "faststart", frames=100)
-    clip.write_bytes(clip.read_bytes()[: clip.stat().st_size // 2])
+    clip.write_bytes(clip.read_bytes()[: clip.stat().st_size * 3 // 5 + 100])
     with pytest.warns(bw.DamageWarning, match=name):
-        assert 20 < len(list(bw.video_motion(clip))) < 80
+        assert_as_command(clip, threads=threads, range=4)
+
+
+def test_of_two_videos_the_larger_is_searched(ffmpeg, assert_as_command, tmp_path):
+    clip, both = make_clip(ffmpeg, tmp_path / "video.mp4", frames=3), tmp_path / "both.mkv"
+    ffmpeg("-i", clip, "-map", 0, "-map", 0, "-s:0", "64x48", "-disposition", 0, both)
+    assert_as_command(both)
+
+
+def test_a_crop_at_the_left_is_exact(ffmpeg, assert_as_command, tmp_path):
+    crop = ("-c:v", "libx264", "-bsf:v", "h264_metadata=crop_left=6")
+    assert_as_command(make_clip(ffmpeg, tmp_path / "cropped.264", *crop, frames=3))
 
 
 def test_what_is_no_video_is_refused_at_the_call(ffmpeg, tmp_path):
