@@ -20,6 +20,8 @@ me::Search read_search(const bw_search *pointer) {
         fail(BW_ERROR_ARGUMENT,
              "search->result_memory={}: must be BW_MEMORY_HOST or BW_MEMORY_CUDA",
              static_cast<int>(given.result_memory));
+    if (given.reserved != 0)
+        fail(BW_ERROR_ARGUMENT, "search->reserved={}: must be 0", given.reserved);
     me::Search search{.current = required(given.current, "search->current").picture,
                       .summary_direction = 1,
                       .all_pus = given.all_pus != 0,

@@ -115,6 +115,7 @@ typedef struct bw_jpeg_result {
     int32_t damaged;
     bw_jpeg_schedule schedule; /* The one that made the pixels. */
     char message[256];         /* The error or the damage; otherwise empty. */
+    int32_t reserved;
 } bw_jpeg_result;
 
 /* Blocks until done, and returns the picture's status. If `result` is NULL, damage is a warning in

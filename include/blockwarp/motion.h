@@ -112,7 +112,8 @@ BW_API bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *ca
  * only queues work; the CPU back ends do the work here. The first call opens the dump. */
 BW_API bw_status bw_me_send(bw_me *me, const bw_image *image, double time);
 
-/* Gives the next field, and hands it to the dump. BW_END comes once the dump is whole. */
+/* Gives the next field, and hands it to the dump; with async_depth=1 it waits for that write.
+ * BW_END comes once the dump is whole. */
 BW_API bw_status bw_me_receive(bw_me *me, const bw_field **field);
 
 /* Before the first bw_me_send(): numbers frames from `first_frame`, and adds to the dump that an
@@ -142,6 +143,7 @@ typedef struct bw_search {
      * order and host memory. */
     const bw_vector *predictors[BW_MAX_REFERENCES];
     bw_memory result_memory; /* BW_MEMORY_CUDA leaves the field's blocks on the device. */
+    int32_t reserved;        /* 0. */
 } bw_search;
 
 /* Blocks until done. Ignores the options `dir`, `refs` and `dump`. */

@@ -1,12 +1,13 @@
-"""Holds the library and the command to interface.txt, the record of what users rely on.
+"""Holds the library, the command and the package to interface.txt: what users rely on.
 
-Additions pass. BLOCKWARP_RECORD_INTERFACE=1 adds them to the record, and never removes a line.
+BLOCKWARP_RECORD_INTERFACE=1 adds what is new to the record, and never removes a line.
 """
 
 import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -57,9 +58,14 @@ def declared(include, folder):
 
 def options(library):
     for name, engine in (("me", ME), ("oilpaint", OILPAINT), ("jpeg", JPEG)):
-        for position, (key, option) in enumerate(library_options(library, engine).items()):
-            # FFmpeg takes options by position too.
-            yield f"option {name}.{key} is number {position}"
+        table = library_options(library, engine)
+        for position, (key, option) in enumerate(table.items()):
+            yield f"option {name}.{key} exists"
+            # FFmpeg takes an engine's own options by position too. New ones go after them.
+            if position < list(table).index("backend"):
+                yield f"option {name}.{key} is number {position}"
+            if option.default_value:
+                yield f"option {name}.{key} defaults to {option.default_value.decode()}"
             yield from (f"option {name}.{key} takes {choice}" for choice in choices_of(option))
 
 
@@ -71,12 +77,36 @@ def flags(blockwarp):
             yield from (f"flag {command} {name}" for name in re.split(", *", names))
 
 
-def test_nothing_on_record_is_lost_or_changed(library, blockwarp, tmp_path):
+def python_names(folder):
+    script = Path(__file__).with_name("python_interface.py")
+    environment = os.environ | {"PYTHONPATH": str(folder)}
+    return output_of(sys.executable, script, env=environment).splitlines()
+
+
+def test_the_record_is_the_interface(library, blockwarp, tmp_path):
     present = {*declared(INCLUDE, tmp_path), *options(library), *flags(blockwarp)}
+    present.update(python_names(blockwarp.path.parents[1] / "python"))
     recorded = set(RECORD.read_text().splitlines())
-    assert sorted(recorded - present) == []
+    assert sorted(recorded - present) == [], "lost or changed"
     if os.environ.get("BLOCKWARP_RECORD_INTERFACE") == "1":
         RECORD.write_text("".join(f"{line}\n" for line in sorted(present)))
+    else:
+        assert sorted(present - recorded) == [], "new: set BLOCKWARP_RECORD_INTERFACE=1"
+
+
+def test_no_struct_that_may_grow_ends_in_padding():
+    """A field that was added there would not change its size."""
+    headers = "".join(header.read_text() for header in INCLUDE.glob("blockwarp/*.h"))
+    text = re.sub(r"/\*.*?\*/", "", headers, flags=re.S)
+    sized = re.findall(r"\{\s*size_t size;[^}]*?(\w+)(?:\[[^;]*)?;\s*\} (\w+);", text)
+    assert len(sized) == text.count("size_t size;") > 0
+    checks = (
+        f"_Static_assert(offsetof({name}, {last}) + sizeof(({name} *)0)->{last} == sizeof({name}),"
+        f' "{name}");'
+        for last, name in sized
+    )
+    source = "#include <blockwarp/blockwarp.h>\n" + "\n".join(checks)
+    output_of("cc", f"-I{INCLUDE}", "-fsyntax-only", "-x", "c", "-", input=source)
 
 
 def test_the_library_exports_the_declared_functions_and_nothing_else(library, tmp_path):
