@@ -28,7 +28,7 @@ Functions load() {
 } // namespace
 
 const Functions &cl() {
-    static const Functions functions = load();
+    static Functions functions = load(); // Not const, so that a test can make one fail.
     return functions;
 }
 

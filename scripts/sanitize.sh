@@ -12,6 +12,9 @@ step "Unit tests under AddressSanitizer and UndefinedBehaviorSanitizer"
 seq 0 $((jobs - 1)) | xargs -P "$jobs" -I{} env GTEST_TOTAL_SHARDS="$jobs" GTEST_SHARD_INDEX={} \
     "$build/bin/blockwarp-tests-unit" --gtest_brief=1
 
+step "The command's faults under the same, with a check for leaks"
+"$scripts/pytest.sh" -q tests/cli/test_faults.py
+
 select_preset threads
 # Older runtimes of ThreadSanitizer crash where the kernel spreads mappings widely. A container may
 # forbid switching that off.

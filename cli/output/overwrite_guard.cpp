@@ -12,7 +12,7 @@ namespace bw::cli {
 namespace {
 
 std::optional<struct stat> regular_file(const std::string &path) {
-    struct stat status {};
+    struct stat status{};
     if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
         return std::nullopt;
     return status;
