@@ -9,7 +9,9 @@
 #include <cstring>
 
 // The loops are compiled once more for processors with shifts that leave the flags alone.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+// Under ThreadSanitizer the choice between the two would run before its runtime has started.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
+    !defined(__SANITIZE_THREAD__)
 #define BW_ALSO_FOR_BMI2 __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
 #else
 #define BW_ALSO_FOR_BMI2
