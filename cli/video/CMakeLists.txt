@@ -9,3 +9,5 @@ add_library(blockwarp_video STATIC
 target_include_directories(blockwarp_video PUBLIC ${PROJECT_SOURCE_DIR}
                                                   ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(blockwarp_video PUBLIC PkgConfig::libav fmt::fmt)
+# The FFmpeg that ./dev builds needs the library, which must then be whole when a program is linked.
+add_dependencies(blockwarp_video blockwarp)
