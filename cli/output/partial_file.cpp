@@ -75,7 +75,10 @@ std::string working_name(const std::string &path) {
 }
 
 PartialFile::PartialFile(std::string path)
-    : path_(std::move(path)), working_path_(working_name(path_)), pending_(working_path_ != path_) {
+    : path_(std::move(path)),
+      destination_(replaceable_file(path_)),
+      working_path_(working_name(path_)),
+      pending_(working_path_ != path_) {
     if (access(path_.c_str(), W_OK) != 0 && errno != ENOENT)
         fail_to_write(path_, errno);
     if (std::error_code unknown; fs::is_directory(path_, unknown))
@@ -118,7 +121,7 @@ void PartialFile::take_back() const {
 
 void PartialFile::commit() {
     if (std::exchange(pending_, false) &&
-        std::rename(working_path_.c_str(), replaceable_file(path_).c_str()) != 0)
+        std::rename(working_path_.c_str(), destination_.c_str()) != 0)
         fail_to_write(path_, errno);
 }
 

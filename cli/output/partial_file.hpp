@@ -31,6 +31,7 @@ public:
 
 private:
     std::string path_;
+    std::string destination_; // Where any links led at the start.
     std::string working_path_;
     bool pending_;
     int descriptor_ = -1; // Holds the lock on the working name.

@@ -5,7 +5,6 @@ import json
 import os
 import pty
 import re
-import resource
 import signal
 import subprocess
 import time
@@ -13,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from disks import disk_of
 
 
 def test_help_lists_the_filters_options(blockwarp, ffmpeg):
@@ -203,6 +203,19 @@ def test_a_second_run_is_refused_and_the_first_ends_whole(blockwarp, pan, stream
     assert len(np.load("mv.npy")) == int(streams("out.y4m")[0]["nb_read_frames"]) == 60
 
 
+def test_a_link_that_is_turned_in_mid_run_spares_its_new_file(blockwarp, pan, streams):
+    Path("other.y4m").write_bytes(b"precious")
+    link = Path("latest.y4m")
+    link.symlink_to("first.y4m")
+    with waiting_for_more_input(blockwarp, pan(60), "-o", link) as process:
+        link.unlink()
+        link.symlink_to("other.y4m")
+        process.stdin.close()
+        assert process.wait(timeout=120) == 0
+    assert Path("other.y4m").read_bytes() == b"precious"
+    assert streams("first.y4m")[0]["nb_read_frames"] == "60"
+
+
 def test_a_killed_run_leaves_a_dump_that_opens(blockwarp, pan):
     with waiting_for_more_input(blockwarp, pan(60)):
         pass
@@ -211,9 +224,7 @@ def test_a_killed_run_leaves_a_dump_that_opens(blockwarp, pan):
 
 @pytest.mark.parametrize(("flag", "name"), [("--dump", "old.npy"), ("-o", "old.y4m")])
 def test_a_full_disk_fails_the_run_and_spares_the_old_file(blockwarp, pan, flag, name):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (10000, 10000))
-
+    limit = disk_of(10000)
     Path(name).write_bytes(b"precious")
     result = blockwarp("me", "-", flag, name, "-y", input=pan(20), preexec_fn=limit, check=False)
     assert (result.returncode, "File too large" in result.stderr) == (1, True)

@@ -1,17 +1,13 @@
 """A full disk, a closed pipe and Ctrl-C, in every command and kind of output."""
 
 import os
-import resource
 import signal
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
-
-
-def disk_of(size):
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+from disks import disk_of
 
 
 @pytest.mark.parametrize(

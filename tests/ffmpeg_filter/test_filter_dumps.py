@@ -1,13 +1,13 @@
 """Dumps written under ffmpeg: their times, their failures, and what an interruption leaves."""
 
 import json
-import resource
 import signal
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
+from disks import disk_of
 from synthetic import MATCHING, area, checksums, pan, read_csv
 
 
@@ -109,11 +109,7 @@ def test_a_disk_that_fills_at_the_last_frame_fails_a_run_that_is_cut_short(ffmpe
     arguments = (*clip(), "-vf", "gpu_me=range=2:dump=mv.csv", "-frames:v", 2, "-f", "null", "-")
     ffmpeg(*arguments)
     room = Path("mv.csv").read_text().rindex("\n1,")
-
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-
-    result = ffmpeg(*arguments, preexec_fn=limit, check=False)
+    result = ffmpeg(*arguments, preexec_fn=disk_of(room), check=False)
     assert (result.returncode != 0, "File too large" in result.stderr) == (True, True)
 
 
