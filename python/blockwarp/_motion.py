@@ -14,9 +14,13 @@ from ._errors import OptionError
 from ._field import MotionField
 
 
-def check_options(options: Mapping[str, Option]) -> None:
+def _refuse_overlays(options: Mapping[str, Option]) -> None:
     if drawing := option_texts(options).keys() & {"draw", "show"}:
         raise OptionError(f"{min(drawing)}: only the filter and the command draw overlays")
+
+
+def check_options(options: Mapping[str, Option]) -> None:
+    _refuse_overlays(options)
     _native.check_motion_options(option_string(options))
 
 
@@ -26,7 +30,7 @@ class MotionEstimator(Engine):
     _handle: _native.Motion
 
     def __init__(self, **options: Option) -> None:
-        check_options(options)
+        _refuse_overlays(options)
         self._handle = _native.Motion(option_string(options))
         self._stream_options = option_texts(options).keys() & {"dir", "refs", "dump"}
 

@@ -133,7 +133,11 @@ GRAY = texture()
         (lambda: bw.oilpaint(GRAY[:0]), bw.Error, "0"),
         (lambda: bw.oilpaint(np.zeros((1, 16385), np.uint8)), bw.LimitError, "16384"),
         (lambda: bw.OilPainter(backend="cuda", device=99), bw.UnavailableError, "CUDA"),
-        (lambda: list(bw.stream_motion([GRAY], dump="/dev/null/a.csv")), OSError, "/dev/null/a"),
+        (
+            lambda: list(bw.stream_motion([GRAY], dump="/dev/null/a.csv")),
+            OSError,
+            r"/dev/null/a\.partial\.csv",
+        ),
         (lambda: bw.oilpaint(GRAY / 255), TypeError, "float64: must be uint8 or uint16"),
         (lambda: bw.oilpaint(GRAY.astype(">u2")), TypeError, "must be uint8 or uint16"),
         (lambda: bw.oilpaint(GRAY[0]), ValueError, r"shape \(128\)"),

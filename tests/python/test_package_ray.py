@@ -184,10 +184,8 @@ class TestOnARunningRay:
 
         slow = {"search": "full", "range": 3}
         with ThreadPoolExecutor(1) as pool:
-            extraction, victim = (
-                pool.submit(extract, clip, tmp_path, backend="reference", **slow),
-                None,
-            )
+            extraction = pool.submit(extract, clip, tmp_path, backend="reference", **slow)
+            victim = None
             while not victim and not wait([extraction], 0.005).done:
                 victim = next(writers(), None)
             assert victim, extraction.result()
