@@ -36,6 +36,14 @@ T &required(T *pointer, const char *name) {
     return *pointer;
 }
 
+inline int within(int value, int least, int most, const char *name) {
+    if (value != least && least == most)
+        fail(BW_ERROR_ARGUMENT, "{}={}: must be {}", name, value, least);
+    if (value < least || value > most)
+        fail(BW_ERROR_ARGUMENT, "{}={}: must be {} to {}", name, value, least, most);
+    return value;
+}
+
 // Calls on one engine take turns.
 template <class Engine, class Body>
 bw_status in_turn(Engine *engine, const char *name, const Body &body) noexcept {

@@ -15,16 +15,15 @@ struct bw_dump {
     me::Dump dump;
 };
 
-bw_status bw_field_flow(const bw_field *field, int direction, int step, float *flow) {
+bw_status bw_field_flow(const bw_field *field, int step, bw_direction direction, float *flow) {
     return guarded([&] {
         const bw_field given = read_struct(field, "field");
         if (given.memory == BW_MEMORY_CUDA)
             fail(BW_ERROR_ARGUMENT, "flow needs a field in host memory, not on the device");
-        if (direction != -1 && direction != 1)
-            fail(BW_ERROR_ARGUMENT, "direction={}: must be -1 or 1", direction);
+        within(direction, BW_DIRECTION_PREV, BW_DIRECTION_NEXT, "direction");
         if (step < 1)
             fail(BW_ERROR_ARGUMENT, "step={}: must be 1 or more", step);
-        me::fill_flow(given, direction, step, &required(flow, "flow"));
+        me::fill_flow(given, step, direction, &required(flow, "flow"));
     });
 }
 

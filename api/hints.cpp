@@ -26,12 +26,6 @@ static_assert(sizeof(bw_cu_hint) == me::kPublicCuBytes &&
               offsetof(bw_cu_hint, intra_cost) == offsetof(me::CuHint, intra_cost) &&
               offsetof(bw_cu_hint, reserved) == offsetof(me::CuHint, first_slot));
 
-int within(int value, int least, int most, const char *name) {
-    if (value < least || value > most)
-        fail(BW_ERROR_ARGUMENT, "{}={}: must be {} to {}", name, value, least, most);
-    return value;
-}
-
 me::HintRequest read_request(const bw_hint_request *pointer) {
     const bw_hint_request given = read_struct(pointer, "request");
     me::HintRequest request{.current = required(given.current, "request->current").picture,

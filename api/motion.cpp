@@ -13,15 +13,12 @@ static_assert(BW_CTU_SIZE == me::kCtuSize && BW_MAX_REFERENCES == me::kMaxRefere
 
 me::Search read_search(const bw_search *pointer) {
     const bw_search given = read_struct(pointer, "search");
-    if (given.reference_count < 1 || given.reference_count > BW_MAX_REFERENCES)
-        fail(BW_ERROR_ARGUMENT, "search->reference_count={}: must be 1 to {}",
-             given.reference_count, BW_MAX_REFERENCES);
+    within(given.reference_count, 1, BW_MAX_REFERENCES, "search->reference_count");
     if (given.result_memory != BW_MEMORY_HOST && given.result_memory != BW_MEMORY_CUDA)
         fail(BW_ERROR_ARGUMENT,
              "search->result_memory={}: must be BW_MEMORY_HOST or BW_MEMORY_CUDA",
              static_cast<int>(given.result_memory));
-    if (given.reserved != 0)
-        fail(BW_ERROR_ARGUMENT, "search->reserved={}: must be 0", given.reserved);
+    within(given.reserved, 0, 0, "search->reserved");
     me::Search search{.current = required(given.current, "search->current").picture,
                       .summary_direction = 1,
                       .all_pus = given.all_pus != 0,

@@ -129,10 +129,11 @@ public:
     [[nodiscard]] const bw_block *end() const { return begin() + size(); }
     [[nodiscard]] size_t size() const { return handle_->block_count; }
 
-    [[nodiscard]] std::vector<float> flow(int direction = -1, int step = 1) const {
+    [[nodiscard]] std::vector<float> flow(int step = 1,
+                                          bw_direction direction = BW_DIRECTION_AUTO) const {
         const auto cells = [step](int side) { return step > 0 ? (side - 1) / step + 1 : 1; };
         std::vector<float> flow(size_t{2} * cells(handle_->width) * cells(handle_->height));
-        check(bw_field_flow(get(), direction, step, flow.data()));
+        check(bw_field_flow(get(), step, direction, flow.data()));
         return flow;
     }
 

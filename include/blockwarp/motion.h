@@ -49,7 +49,8 @@ typedef struct bw_block {
 } bw_block;
 
 /* One frame's motion. The library owns it; it is immutable and may outlive its engine. A copy, or
- * one that you fill in, will do for bw_field_flow() and bw_dump_write() but for nothing else. */
+ * one that you fill in, will do for bw_field_flow() and bw_dump_write() but for nothing else. Set
+ * a copy's `size` to your own sizeof(bw_field): a later library's field is larger than the copy. */
 typedef struct bw_field {
     size_t size;
     int64_t frame; /* Counted from 0 in a stream; 0 otherwise. */
@@ -72,10 +73,17 @@ typedef struct bw_field {
 /* Blocks in CUDA memory are reused at once, so your work on them must be done. May block. */
 BW_API void bw_field_release(const bw_field *field);
 
+typedef enum bw_direction {
+    BW_DIRECTION_AUTO = 0, /* Earlier references, unless the field has only later ones. */
+    BW_DIRECTION_PREV = -1,
+    BW_DIRECTION_NEXT = 1
+} bw_direction;
+
 /* Fills `flow`, of shape (ceil(height / step), ceil(width / step), 2), with the vector in pixels
- * of the chosen block at each cell's top left; with NaN if the field has no block in `direction`
- * (-1 earlier, +1 later). The field must be in host memory. */
-BW_API bw_status bw_field_flow(const bw_field *field, int direction, int step, float *flow);
+ * of the chosen block at each cell's top left; with NaN if the field has no block in `direction`.
+ * The field must be in host memory. */
+BW_API bw_status bw_field_flow(const bw_field *field, int step, bw_direction direction,
+                               float *flow);
 
 /* The engine ---------------------------------------------------------------------------------- */
 

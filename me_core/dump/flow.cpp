@@ -19,8 +19,12 @@ std::size_t cells_before(int position, int step) {
     return (static_cast<std::size_t>(position) + step - 1) / step;
 }
 
-// The one reference of a field's blocks, or 0 if it has none.
-int sole_reference(const bw_field &field) {
+// Blocks with earlier references come first.
+bool has_only_later_references(const bw_field &field) {
+    return field.block_count > 0 && field.blocks[0].reference > 0;
+}
+
+void require_one_reference(const bw_field &field) {
     const int first = field.block_count > 0 ? field.blocks[0].reference : 0;
     for (const bw_block &block : std::span(field.blocks, field.block_count)) {
         if (block.reference != first)
@@ -29,18 +33,19 @@ int sole_reference(const bw_field &field) {
                  "use dir=prev or dir=next with refs=1, or dump to .csv or .jsonl",
                  field.frame, first, block.reference);
     }
-    return first;
 }
 
 } // namespace
 
-void fill_flow(const bw_field &field, int direction, int step, float *flow) {
+void fill_flow(const bw_field &field, int step, bw_direction direction, float *flow) {
     const std::size_t rows = cells_before(field.height, step);
     const std::size_t columns = cells_before(field.width, step);
     std::fill_n(flow, rows * columns * 2, std::numeric_limits<float>::quiet_NaN());
 
+    const bool later = direction == BW_DIRECTION_AUTO ? has_only_later_references(field)
+                                                      : direction == BW_DIRECTION_NEXT;
     for (const bw_block &block : std::span(field.blocks, field.block_count)) {
-        if (!block.chosen || (block.reference < 0) != (direction < 0))
+        if (!block.chosen || (block.reference < 0) == later)
             continue;
         const std::size_t left = cells_before(block.x, step);
         const std::size_t right = std::min(cells_before(block.x + block.width, step), columns);
@@ -62,7 +67,8 @@ void FlowGrid::assign(const bw_field &field) {
     rows = static_cast<int>(cells_before(field.height, step));
     columns = static_cast<int>(cells_before(field.width, step));
     vectors.resize(static_cast<std::size_t>(rows) * columns * 2);
-    fill_flow(field, sole_reference(field) < 0 ? -1 : 1, step, vectors.data());
+    require_one_reference(field);
+    fill_flow(field, step, BW_DIRECTION_AUTO, vectors.data());
 }
 
 } // namespace bw::me

@@ -19,6 +19,7 @@ _BW_BLOCK = np.dtype(
         *((name, "u8") for name in ("distortion", "cost")),
     ]
 )
+_DIRECTIONS = {None: 0, "prev": -1, "next": 1}  # As in bw_direction.
 PART_MODES = np.array([_native.part_mode_name(mode) for mode in range(8)])
 
 # The columns of a CSV dump. They are signed and wide, so that w * h and x - 8 come out right.
@@ -74,12 +75,10 @@ class MotionField:
         """
         if step < 1:
             raise ArgumentError(f"step={step}: must be 1 or more")
-        if direction not in ("prev", "next", None):
+        if direction not in _DIRECTIONS:
             raise ArgumentError(f"direction={direction!r}: must be 'prev' or 'next'")
-        first_reference = self._bytes.view(_BW_BLOCK)["reference"][:1]
-        later = direction == "next" if direction else (first_reference > 0).any()
         flow = np.empty((-(-self.height // step), -(-self.width // step), 2), np.float32)
-        _native.fill_flow(self._bytes, self.width, self.height, 1 if later else -1, step, flow)
+        _native.fill_flow(self._bytes, self.width, self.height, step, _DIRECTIONS[direction], flow)
         return flow
 
 

@@ -45,8 +45,8 @@ def fill_flow(
     blocks: NDArray[np.uint8],
     width: int,
     height: int,
-    direction: int,
     step: int,
+    direction: int,
     flow: NDArray[np.float32],
     /,
 ) -> None: ...

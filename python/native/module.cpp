@@ -76,7 +76,7 @@ nb::tuple publish(blockwarp::Field field) {
                           found.mean_motion, found.mean_distortion, found.scene_cut != 0, bytes);
 }
 
-void fill_flow(const Bytes &blocks, int width, int height, int direction, int step,
+void fill_flow(const Bytes &blocks, int width, int height, int step, int direction,
                const nb::ndarray<float, nb::c_contig, nb::device::cpu> &flow) {
     const bw_field field{.size = sizeof field,
                          .width = width,
@@ -84,7 +84,8 @@ void fill_flow(const Bytes &blocks, int width, int height, int direction, int st
                          .blocks = reinterpret_cast<const bw_block *>(blocks.data()),
                          .block_count = blocks.size() / sizeof(bw_block)};
     const nb::gil_scoped_release released;
-    blockwarp::check(bw_field_flow(&field, direction, step, flow.data()));
+    blockwarp::check(
+        bw_field_flow(&field, step, static_cast<bw_direction>(direction), flow.data()));
 }
 
 void bind_motion(nb::module_ &scope) {

@@ -123,9 +123,10 @@ TEST(Api, ACopyOfAFieldGivesFlowButCannotBeDrawn) {
     const blockwarp::MotionEstimator estimator("backend=cpu:draw=cost");
     const TestPicture picture({1, 1}, flat(0));
     const blockwarp::Field field = estimator.estimate(picture.view(), picture.view());
-    const bw_field copy = *field.get();
+    bw_field copy = *field.get();
+    copy.size = sizeof copy;
     std::array<float, 2> flow{9, 9};
-    EXPECT_EQ(bw_field_flow(&copy, -1, 1, flow.data()), BW_OK);
+    EXPECT_EQ(bw_field_flow(&copy, 1, BW_DIRECTION_AUTO, flow.data()), BW_OK);
     EXPECT_EQ(flow, (std::array<float, 2>{0, 0}));
     EXPECT_EQ(bw_me_draw(estimator.get(), &copy, &picture.view()), BW_ERROR_ARGUMENT);
 }

@@ -72,10 +72,30 @@ TEST(DumpApiTest, BadArgumentsAreRefused) {
 
 TEST(FlowApiTest, GivesVectorsInPixelsAndChecksItsArguments) {
     const blockwarp::Field field = shifted_block();
-    EXPECT_THAT(field.flow(-1, 8), testing::ElementsAre(2, 1, 2, 1, 2, 1, 2, 1));
-    EXPECT_THAT(field.flow(+1, 16), testing::Each(testing::IsNan()));
-    EXPECT_THROW(static_cast<void>(field.flow(0, 8)), blockwarp::Error);
-    EXPECT_THROW(static_cast<void>(field.flow(-1, 0)), blockwarp::Error);
+    EXPECT_THAT(field.flow(8), testing::ElementsAre(2, 1, 2, 1, 2, 1, 2, 1));
+    EXPECT_THAT(field.flow(16, BW_DIRECTION_NEXT), testing::Each(testing::IsNan()));
+    EXPECT_THROW(static_cast<void>(field.flow(8, static_cast<bw_direction>(-2))), blockwarp::Error);
+    EXPECT_THROW(static_cast<void>(field.flow(0)), blockwarp::Error);
+}
+
+TEST(FlowApiTest, LooksBackUnlessTheFieldHasOnlyLaterReferences) {
+    const auto flow = [](const std::vector<bw_block> &blocks, bw_direction direction) {
+        const bw_field field{.size = sizeof field,
+                             .width = 8,
+                             .height = 8,
+                             .blocks = blocks.data(),
+                             .block_count = blocks.size()};
+        std::vector<float> vector(2);
+        blockwarp::check(bw_field_flow(&field, 8, direction, vector.data()));
+        return vector;
+    };
+    const bw_block back{.width = 8, .height = 8, .mv = {4, 8}, .reference = -1, .chosen = 1};
+    const bw_block on{.width = 8, .height = 8, .mv = {-4, -8}, .reference = 1, .chosen = 1};
+    EXPECT_THAT(flow({back, on}, BW_DIRECTION_AUTO), testing::ElementsAre(1, 2));
+    EXPECT_THAT(flow({back, on}, BW_DIRECTION_NEXT), testing::ElementsAre(-1, -2));
+    EXPECT_THAT(flow({on}, BW_DIRECTION_AUTO), testing::ElementsAre(-1, -2));
+    EXPECT_THAT(flow({on}, BW_DIRECTION_PREV), testing::Each(testing::IsNan()));
+    EXPECT_THAT(flow({}, BW_DIRECTION_AUTO), testing::Each(testing::IsNan()));
 }
 
 } // namespace

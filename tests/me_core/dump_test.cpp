@@ -149,18 +149,18 @@ TEST(DumpFormatTest, RefusesAPatternThatCannotNameFiles) {
 
 TEST(FlowTest, SamplesEachCellAtItsTopLeft) {
     Floats flow(6);
-    fill_flow(frame_at(1), -1, 5, flow.data());
+    fill_flow(frame_at(1), 5, BW_DIRECTION_PREV, flow.data());
     EXPECT_EQ(flow, (Floats{-3.25F, 0.5F, 2, -0.25F, 0, 0}));
 
     flow.resize(12);
-    fill_flow(frame_at(1), -1, 3, flow.data());
+    fill_flow(frame_at(1), 3, BW_DIRECTION_PREV, flow.data());
     EXPECT_EQ(Floats(flow.begin() + 6, flow.end()),
               (Floats{-3.25F, 0.5F, -3.25F, 0.5F, 2, -0.25F}));
 }
 
 TEST(FlowTest, IsNanInADirectionWithoutBlocks) {
     Floats flow(2);
-    fill_flow(frame_at(1), +1, std::numeric_limits<int>::max(), flow.data());
+    fill_flow(frame_at(1), std::numeric_limits<int>::max(), BW_DIRECTION_NEXT, flow.data());
     EXPECT_TRUE(std::isnan(flow[0]) && std::isnan(flow[1]));
 }
 
