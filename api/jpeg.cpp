@@ -33,8 +33,8 @@ struct bw_jpeg {
 
 namespace {
 
-static_assert(BW_JPEG_YCCK == int{jpeg::kYcck} &&
-              BW_JPEG_COMBINED == static_cast<int>(jpeg::Schedule::combined));
+static_assert(BW_JPEG_COLOUR_YCCK == int{jpeg::kYcck} &&
+              BW_JPEG_SCHEDULE_COMBINED == static_cast<int>(jpeg::Schedule::combined));
 
 jpeg::Bytes read_file(bw_jpeg_file file) {
     if (!file.data && file.bytes > 0)
@@ -131,6 +131,12 @@ size_t bw_jpeg_picture_bytes(bw_jpeg_file file) {
     size_t bytes = 0;
     guarded([&] { bytes = jpeg::parse(read_file(file), INT64_MAX).end; });
     return bytes;
+}
+
+const char *bw_jpeg_schedule_name(int schedule) {
+    if (schedule < BW_JPEG_SCHEDULE_AUTO || schedule > BW_JPEG_SCHEDULE_COMBINED)
+        return nullptr;
+    return jpeg::schedule_name(static_cast<jpeg::Schedule>(schedule));
 }
 
 bw_status bw_jpeg_decode(bw_jpeg *jpeg, bw_jpeg_file file, const bw_image *image,

@@ -36,7 +36,7 @@ public:
                 images.back().height = photos.height;
             }
             for (const bw_jpeg_result &result : decoder.decode(files, images))
-                if (result.status != BW_OK || result.schedule != BW_JPEG_GPU)
+                if (result.status != BW_OK || result.schedule != BW_JPEG_SCHEDULE_GPU)
                     throw std::runtime_error(fmt::format("not on the GPU: {}", result.message));
         }
     }

@@ -106,13 +106,6 @@ private:
 
     static Outcome failure(const char *cause) { return {std::nullopt, cause}; }
 
-    static std::string name_of(bw_jpeg_schedule schedule) {
-        for (const bw_option *option : blockwarp::options(BW_ENGINE_JPEG))
-            if (option->name == std::string_view("schedule"))
-                return option->choices[schedule];
-        return "";
-    }
-
     Outcome convert(const Conversion &conversion, Buffer &bytes, Buffer &pixels) const {
         if (conversion.output != "-")
             guard_.check(conversion.output);
@@ -120,8 +113,8 @@ private:
         const bw_jpeg_file file{bytes.data(), bytes.size()};
         const bw_jpeg_info info = engine_.probe(file);
 
-        const bool gray =
-            info.format == BW_FORMAT_GRAY || (gray_stays_gray_ && info.colour == BW_JPEG_GRAY);
+        const bool gray = info.format == BW_FORMAT_GRAY ||
+                          (gray_stays_gray_ && info.colour == BW_JPEG_COLOUR_GRAY);
         const std::ptrdiff_t row_bytes = std::ptrdiff_t{info.width} * (gray ? 1 : 3);
         pixels.resize(std::max<std::size_t>(pixels.size(), row_bytes * info.height));
         const bw_image image{.size = sizeof image,
@@ -149,7 +142,7 @@ private:
     void record(const Conversion &conversion, const Outcome &outcome) {
         const std::scoped_lock lock(mutex_);
         if (outcome.schedule)
-            ++by_schedule_[name_of(*outcome.schedule)];
+            ++by_schedule_[bw_jpeg_schedule_name(*outcome.schedule)];
         if (!outcome.message.empty()) {
             ++(outcome.schedule ? damaged_ : failed_);
             say(outcome.schedule ? BW_LOG_WARNING : BW_LOG_ERROR,

@@ -37,11 +37,11 @@ BW_API const bw_device *bw_jpeg_device(bw_jpeg *jpeg);
 /* Headers ------------------------------------------------------------------------------------- */
 
 typedef enum bw_jpeg_colour {
-    BW_JPEG_GRAY = 0,
-    BW_JPEG_YCBCR = 1,
-    BW_JPEG_RGB = 2,
-    BW_JPEG_CMYK = 3,
-    BW_JPEG_YCCK = 4
+    BW_JPEG_COLOUR_GRAY = 0,
+    BW_JPEG_COLOUR_YCBCR = 1,
+    BW_JPEG_COLOUR_RGB = 2,
+    BW_JPEG_COLOUR_CMYK = 3,
+    BW_JPEG_COLOUR_YCCK = 4
 } bw_jpeg_colour;
 
 typedef struct bw_jpeg_info {
@@ -98,14 +98,17 @@ BW_API size_t bw_jpeg_icc_profile(bw_jpeg_file file, void *profile, size_t capac
 
 /* The values of the option `schedule`. */
 typedef enum bw_jpeg_schedule {
-    BW_JPEG_AUTO = 0,
-    BW_JPEG_CPU = 1,
-    BW_JPEG_GPU = 2,
-    BW_JPEG_SEQUENTIAL = 3,
-    BW_JPEG_OVERLAPPED = 4,
-    BW_JPEG_PIPELINED = 5,
-    BW_JPEG_COMBINED = 6
+    BW_JPEG_SCHEDULE_AUTO = 0,
+    BW_JPEG_SCHEDULE_CPU = 1,
+    BW_JPEG_SCHEDULE_GPU = 2,
+    BW_JPEG_SCHEDULE_SEQUENTIAL = 3,
+    BW_JPEG_SCHEDULE_OVERLAPPED = 4,
+    BW_JPEG_SCHEDULE_PIPELINED = 5,
+    BW_JPEG_SCHEDULE_COMBINED = 6
 } bw_jpeg_schedule;
+
+/* The option's name for a bw_jpeg_schedule, such as "pipelined"; NULL for any other number. */
+BW_API const char *bw_jpeg_schedule_name(int schedule);
 
 typedef struct bw_jpeg_result {
     size_t size;

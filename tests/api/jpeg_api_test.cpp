@@ -39,7 +39,7 @@ TEST(JpegProbe, DescribesTheImageThatTheOptionsAskFor) {
     const bw_jpeg_info info = JpegDecoder("output=native").probe(file);
     EXPECT_EQ(std::tuple(info.width, info.height, info.format), std::tuple(24, 40, BW_FORMAT_RGB));
     EXPECT_EQ(std::tuple(info.colour, info.components, info.sampling_x[0], info.sampling_y[0]),
-              std::tuple(BW_JPEG_YCBCR, 3, 2, 1));
+              std::tuple(BW_JPEG_COLOUR_YCBCR, 3, 2, 1));
     EXPECT_EQ(std::tuple(info.orientation, info.progressive, info.arithmetic), std::tuple(6, 1, 0));
     EXPECT_EQ(JpegDecoder("orient=0").probe(file).width, 40);
 }
@@ -67,6 +67,13 @@ TEST(JpegPictureBytes, EndWhereTheNextPictureMayBegin) {
     EXPECT_EQ(bw_jpeg_picture_bytes(file), bytes - 2);
     EXPECT_EQ(bw_jpeg_picture_bytes({file.bytes.data(), 20}), 0U);
     EXPECT_THAT(bw_error_message(), HasSubstr("ends before"));
+}
+
+TEST(JpegSchedule, HasTheNameThatTheOptionTakes) {
+    EXPECT_STREQ(bw_jpeg_schedule_name(BW_JPEG_SCHEDULE_AUTO), "auto");
+    EXPECT_STREQ(bw_jpeg_schedule_name(BW_JPEG_SCHEDULE_COMBINED), "combined");
+    EXPECT_EQ(bw_jpeg_schedule_name(-1), nullptr);
+    EXPECT_EQ(bw_jpeg_schedule_name(BW_JPEG_SCHEDULE_COMBINED + 1), nullptr);
 }
 
 TEST(JpegProbe, RefusesKindsOfFileByName) {
@@ -119,7 +126,7 @@ TEST(JpegDecode, SuppliesTheHuffmanTablesThatMotionJpegLeavesOut) {
     file.bytes.erase(file.bytes.begin() + file.find(0xC4), file.bytes.begin() + file.find(0xDA));
     EXPECT_EQ(
         JpegDecoder("backend=reference:schedule=combined").decode(file, sheet.view()).schedule,
-        BW_JPEG_COMBINED);
+        BW_JPEG_SCHEDULE_COMBINED);
     EXPECT_TRUE(sheet.is_right());
 }
 
@@ -164,7 +171,7 @@ TEST(JpegDecode, SharesOneEngineAndItsMemoryAmongThreads) {
             const JpegFile file(200, 200, {}, seed);
             const Sheet sheet(file);
             for (int turn = 0; turn < 10; ++turn)
-                EXPECT_EQ(decoder.decode(file, sheet.view()).schedule, BW_JPEG_PIPELINED);
+                EXPECT_EQ(decoder.decode(file, sheet.view()).schedule, BW_JPEG_SCHEDULE_PIPELINED);
             EXPECT_TRUE(sheet.is_right());
         });
 }
@@ -200,7 +207,7 @@ TEST(JpegOptions, SayWhenAScheduleHasNoGpu) {
     Listener log;
     const JpegFile file(40, 24);
     EXPECT_EQ(JpegDecoder("schedule=gpu", &log.host).decode(file, Sheet(file).view()).schedule,
-              BW_JPEG_CPU);
+              BW_JPEG_SCHEDULE_CPU);
     EXPECT_THAT(log.warnings, HasSubstr("schedule=gpu needs a GPU"));
 }
 

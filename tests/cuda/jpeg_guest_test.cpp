@@ -62,12 +62,12 @@ TEST_F(JpegGuest, DecodesOnTheCpuWhileTheGpusMemoryIsTaken) {
         void *hog = nullptr;
         ASSERT_EQ(cudaMemGetInfo(&available, &total), cudaSuccess);
         ASSERT_EQ(cudaMalloc(&hog, available - 32'000'000), cudaSuccess);
-        EXPECT_EQ(decoder.decode(file, sheet.view()).schedule, BW_JPEG_CPU);
+        EXPECT_EQ(decoder.decode(file, sheet.view()).schedule, BW_JPEG_SCHEDULE_CPU);
         ASSERT_EQ(cudaFree(hog), cudaSuccess);
         EXPECT_TRUE(sheet.is_right());
         EXPECT_THAT(log.warnings, HasSubstr("out of GPU memory"));
         EXPECT_THAT(log.warnings, HasSubstr("max_memory for JPEG"));
-        EXPECT_NE(decoder.decode(file, sheet.view()).schedule, BW_JPEG_CPU);
+        EXPECT_NE(decoder.decode(file, sheet.view()).schedule, BW_JPEG_SCHEDULE_CPU);
     }
 }
 

@@ -113,10 +113,10 @@ TEST_P(JpegSchedules, DecodeEveryKindOfFile) {
             ASSERT_TRUE(one.sheet.is_right()) << "trial " << trial;
             EXPECT_FALSE(result.damaged) << result.message;
             const bw_jpeg_info info = decoder.probe(one.file);
-            if (schedule == BW_JPEG_GPU && (info.progressive || info.arithmetic))
-                EXPECT_EQ(result.schedule, BW_JPEG_PIPELINED);
+            if (schedule == BW_JPEG_SCHEDULE_GPU && (info.progressive || info.arithmetic))
+                EXPECT_EQ(result.schedule, BW_JPEG_SCHEDULE_PIPELINED);
             else
-                EXPECT_TRUE(result.schedule == schedule || schedule == BW_JPEG_AUTO);
+                EXPECT_TRUE(result.schedule == schedule || schedule == BW_JPEG_SCHEDULE_AUTO);
         }
     });
 }
@@ -228,7 +228,7 @@ TEST_P(JpegSchedules, LeaveToTheCpuWhatDoesNotFitUnderTheCap) {
     const JpegDecoder decoder(on_target("schedule=sequential:max_memory=2"), &log.host);
     const JpegFile file(1000, 1000);
     const Sheet sheet(file);
-    EXPECT_EQ(decoder.decode(file, sheet.view()).schedule, BW_JPEG_CPU);
+    EXPECT_EQ(decoder.decode(file, sheet.view()).schedule, BW_JPEG_SCHEDULE_CPU);
     EXPECT_TRUE(sheet.is_right());
     EXPECT_THAT(log.warnings, testing::HasSubstr("max_memory=2"));
 
