@@ -1,6 +1,7 @@
 // The C API of the JPEG decoder.
 #include "api/boundary.hpp"
 #include "api/devices.hpp"
+#include "api/jpeg_file.hpp"
 #include "jpeg_gpu/stream.hpp"
 
 #include <blockwarp/jpeg.h>
@@ -35,12 +36,6 @@ namespace {
 
 static_assert(BW_JPEG_COLOUR_YCCK == int{jpeg::kYcck} &&
               BW_JPEG_SCHEDULE_COMBINED == static_cast<int>(jpeg::Schedule::combined));
-
-jpeg::Bytes read_file(bw_jpeg_file file) {
-    if (!file.data && file.bytes > 0)
-        fail(BW_ERROR_ARGUMENT, "file.data is NULL");
-    return {static_cast<const uint8_t *>(file.data), file.bytes};
-}
 
 // What is wrong with a file or an image fails that picture alone.
 jpeg::Request read_request(bw_jpeg_file file, const bw_image *image, std::size_t shared_size = 0) {
@@ -113,9 +108,12 @@ void bw_jpeg_destroy(bw_jpeg *jpeg) {
     delete jpeg;
 }
 
-const bw_device *bw_jpeg_device(bw_jpeg *jpeg) {
-    const bw_status status = guarded([&] { required(jpeg, "jpeg").engine.start(); });
-    return status == BW_OK ? &jpeg->device : nullptr;
+bw_status bw_jpeg_device(bw_jpeg *jpeg, const bw_device **device) {
+    return guarded([&] {
+        const bw_device *&started = result(device, "device");
+        required(jpeg, "jpeg").engine.start();
+        started = &jpeg->device;
+    });
 }
 
 bw_status bw_jpeg_probe(const bw_jpeg *jpeg, bw_jpeg_file file, bw_jpeg_info *info) {
@@ -127,10 +125,11 @@ bw_status bw_jpeg_probe(const bw_jpeg *jpeg, bw_jpeg_file file, bw_jpeg_info *in
     });
 }
 
-size_t bw_jpeg_picture_bytes(bw_jpeg_file file) {
-    size_t bytes = 0;
-    guarded([&] { bytes = jpeg::parse(read_file(file), INT64_MAX).end; });
-    return bytes;
+bw_status bw_jpeg_picture_bytes(bw_jpeg_file file, size_t *bytes) {
+    return guarded([&] {
+        required(bytes, "bytes") = 0;
+        *bytes = jpeg::parse(read_file(file), INT64_MAX).end;
+    });
 }
 
 const char *bw_jpeg_schedule_name(int schedule) {

@@ -1,5 +1,6 @@
 // The C API for what a JPEG file says beside its picture.
 #include "api/boundary.hpp"
+#include "api/jpeg_file.hpp"
 #include "jpeg_gpu/metadata.hpp"
 
 #include <blockwarp/jpeg.h>
@@ -8,10 +9,6 @@ using namespace bw::api;
 using bw::jpeg::Bytes;
 
 namespace {
-
-Bytes bytes_of(bw_jpeg_file file) {
-    return {static_cast<const uint8_t *>(file.data), file.data ? file.bytes : 0};
-}
 
 Bytes after(const bw_jpeg_segment &segment, Bytes file) {
     if (!segment.data)
@@ -28,7 +25,7 @@ Bytes after(const bw_jpeg_segment &segment, Bytes file) {
 bw_status bw_jpeg_next_segment(bw_jpeg_file file, bw_jpeg_segment *segment) {
     return guarded([&] {
         const auto next =
-            bw::jpeg::first_metadata(after(read_struct(segment, "segment"), bytes_of(file)));
+            bw::jpeg::first_metadata(after(read_struct(segment, "segment"), read_file(file)));
         if (!next)
             return BW_END;
         const Bytes payload = next->payload;
@@ -42,7 +39,7 @@ bw_status bw_jpeg_next_segment(bw_jpeg_file file, bw_jpeg_segment *segment) {
 size_t bw_jpeg_icc_profile(bw_jpeg_file file, void *profile, size_t capacity) {
     size_t bytes = 0;
     guarded([&] {
-        const std::vector<uint8_t> found = bw::jpeg::icc_profile(bytes_of(file));
+        const std::vector<uint8_t> found = bw::jpeg::icc_profile(read_file(file));
         bytes = found.size();
         if (profile && capacity >= bytes)
             std::ranges::copy(found, static_cast<uint8_t *>(profile));

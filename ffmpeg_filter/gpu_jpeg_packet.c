@@ -117,8 +117,8 @@ static void pair_fields(AVCodecContext *avctx, GPUJPEGStream *stream, const bw_j
 
     if (first->info.width != stream->width || first->info.height >= stream->height * 3 / 4)
         return;
-    end = bw_jpeg_picture_bytes(first->file);
-    if (end && probe(jpeg, find_picture(data + end, data + first->file.bytes), second) == BW_OK &&
+    if (bw_jpeg_picture_bytes(first->file, &end) == BW_OK &&
+        probe(jpeg, find_picture(data + end, data + first->file.bytes), second) == BW_OK &&
         are_twins(&first->info, &second->info)) {
         first->file.bytes = end;
     } else if (is_field || first->info.height == stream->field_height) {

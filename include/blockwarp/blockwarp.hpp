@@ -211,8 +211,7 @@ public:
 
     [[nodiscard]] bw_jpeg *get() const { return handle_.get(); }
     [[nodiscard]] const bw_device *device() const {
-        const bw_device *device = bw_jpeg_device(get());
-        return device ? device : throw Error(BW_ERROR_UNAVAILABLE);
+        return detail::create<const bw_device>(bw_jpeg_device, get());
     }
     [[nodiscard]] bw_device_info device_info() const { return detail::describe(device()); }
 

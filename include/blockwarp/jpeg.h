@@ -31,8 +31,8 @@ BW_API bw_status bw_jpeg_create(const char *options, const bw_host *host, bw_jpe
 /* Blocks until the pictures being decoded are done. Results not yet received are dropped. */
 BW_API void bw_jpeg_destroy(bw_jpeg *jpeg);
 
-/* Blocks while the device starts, if it has not yet. NULL, with a message, if that fails. */
-BW_API const bw_device *bw_jpeg_device(bw_jpeg *jpeg);
+/* Blocks while the device starts, if it has not yet. So unlike the other engines', it can fail. */
+BW_API bw_status bw_jpeg_device(bw_jpeg *jpeg, const bw_device **device);
 
 /* Headers ------------------------------------------------------------------------------------- */
 
@@ -66,8 +66,9 @@ typedef struct bw_jpeg_info {
 BW_API bw_status bw_jpeg_probe(const bw_jpeg *jpeg, bw_jpeg_file file, bw_jpeg_info *info);
 
 /* The length of the file's first picture, after which a second picture or field may follow. Reads
- * all of that picture. 0, with a message, if its header is refused or it has too many scans. */
-BW_API size_t bw_jpeg_picture_bytes(bw_jpeg_file file);
+ * all of that picture. Fails, with `*bytes` 0, if its header is refused or it has too many scans.
+ */
+BW_API bw_status bw_jpeg_picture_bytes(bw_jpeg_file file, size_t *bytes);
 
 /* An application segment or a comment, which is where EXIF, XMP and the like are kept. */
 typedef struct bw_jpeg_segment {

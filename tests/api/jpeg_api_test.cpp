@@ -23,6 +23,12 @@ bw_status probe(const JpegFile &file, const std::string &options = "") {
     return bw_jpeg_probe(JpegDecoder(options).get(), file, &info);
 }
 
+std::size_t picture_bytes(bw_jpeg_file file) {
+    std::size_t bytes = 0;
+    blockwarp::check(bw_jpeg_picture_bytes(file, &bytes));
+    return bytes;
+}
+
 // With bytes of its frame header replaced, counting from the marker's code.
 JpegFile with_header(int offset, std::initializer_list<uint8_t> bytes) {
     JpegFile file(40, 24);
@@ -61,12 +67,24 @@ TEST(JpegPictureBytes, EndWhereTheNextPictureMayBegin) {
     JpegFile file(40, 24, {.progressive = true});
     const std::size_t bytes = file.bytes.size();
     file.bytes.insert(file.bytes.end(), {0xFF, 0xD8, 1, 2, 3});
-    EXPECT_EQ(bw_jpeg_picture_bytes(file), bytes);
-    EXPECT_EQ(bw_jpeg_picture_bytes({file.bytes.data(), bytes - 5}), bytes - 5);
+    EXPECT_EQ(picture_bytes(file), bytes);
+    EXPECT_EQ(picture_bytes({file.bytes.data(), bytes - 5}), bytes - 5);
     file.bytes.erase(file.bytes.end() - 7, file.bytes.end() - 5); // Its EOI.
-    EXPECT_EQ(bw_jpeg_picture_bytes(file), bytes - 2);
-    EXPECT_EQ(bw_jpeg_picture_bytes({file.bytes.data(), 20}), 0U);
-    EXPECT_THAT(bw_error_message(), HasSubstr("ends before"));
+    EXPECT_EQ(picture_bytes(file), bytes - 2);
+    std::size_t found = 1;
+    EXPECT_TRUE(fails(bw_jpeg_picture_bytes({file.bytes.data(), 20}, &found), BW_ERROR_DATA,
+                      "ends before"));
+    EXPECT_EQ(found, 0U);
+    EXPECT_TRUE(fails(bw_jpeg_picture_bytes(file, nullptr), BW_ERROR_ARGUMENT, "bytes is NULL"));
+}
+
+TEST(JpegApi, NullIsAnErrorAndNotAnEmptyFile) {
+    const bw_jpeg_file nowhere{nullptr, 11};
+    bw_jpeg_segment segment{.size = sizeof segment};
+    EXPECT_TRUE(fails(bw_jpeg_next_segment(nowhere, &segment), BW_ERROR_ARGUMENT, "file.data"));
+    EXPECT_EQ(bw_jpeg_next_segment({}, &segment), BW_END);
+    const bw_device *device = nullptr;
+    EXPECT_TRUE(fails(bw_jpeg_device(nullptr, &device), BW_ERROR_ARGUMENT, "jpeg is NULL"));
 }
 
 TEST(JpegSchedule, HasTheNameThatTheOptionTakes) {
