@@ -187,6 +187,8 @@ bw_status bw_jpeg_send(bw_jpeg *jpeg, bw_jpeg_file file, const bw_image *image) 
         jpeg::Stream &stream = required(jpeg, "jpeg").stream;
         if (image)
             return stream.send(read_request(file, image)) ? BW_OK : BW_AGAIN;
+        if (file.data || file.bytes > 0)
+            fail(BW_ERROR_ARGUMENT, "image is NULL; to end the stream, the file must be empty too");
         stream.end();
         return BW_OK;
     });

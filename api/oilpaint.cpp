@@ -49,7 +49,7 @@ bw_status bw_oilpaint_paint(bw_oilpaint *paint, const bw_image *source, const bw
 
 bw_status bw_oilpaint_send(bw_oilpaint *paint, const bw_image *source, const bw_image *target) {
     return in_turn(paint, "paint", [&] {
-        if (!source) {
+        if (!source && !target) {
             paint->engine.end();
             return BW_OK;
         }

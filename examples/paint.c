@@ -20,7 +20,8 @@ static bw_status paint_frames(bw_oilpaint *paint, uint8_t (*ring)[BYTES]) {
                                 .strides = {ROW}};
         memset(pixels, 10 * sent, BYTES); /* Gray, with a white speck for the brush to wipe out. */
         memset(pixels + SPECK, 255, 3);
-        status = bw_oilpaint_send(paint, sent < FRAMES ? &image : NULL, &image);
+        const bw_image *frame = sent < FRAMES ? &image : NULL;
+        status = bw_oilpaint_send(paint, frame, frame);
 
         /* This waits only if all four are in flight, so the next one in the ring is then free. */
         while (status >= 0 && (status = bw_oilpaint_receive(paint)) == BW_OK) {

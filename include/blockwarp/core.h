@@ -13,7 +13,7 @@
  *  - After each send, receive until that stops returning BW_OK.
  *  - Send returns BW_AGAIN, and takes nothing, while `async_depth` results wait to be received.
  *  - Receive blocks if no more can be sent until then; otherwise it returns BW_AGAIN, not to wait.
- *  - Sending a NULL image ends the stream. Receive then gives what is left, and after that BW_END.
+ *  - Sending only NULLs ends the stream. Receive then gives what is left, and after that BW_END.
  *  - A frame sent after all of that has been received begins another stream. Sooner, it is refused.
  */
 #ifndef BLOCKWARP_CORE_H

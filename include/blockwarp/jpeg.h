@@ -137,7 +137,8 @@ BW_API bw_status bw_jpeg_decode_batch(bw_jpeg *jpeg, size_t count, const bw_jpeg
  * As core.h describes. A picture that fails says so in its result, and the stream goes on. */
 
 /* Copies the file and decodes it in the background: leave the image's pixels alone until its result
- * has been received. A NULL `image` ends the stream. */
+ * has been received. An empty `file`, {NULL, 0}, with a NULL `image` ends the stream; any other
+ * file with a NULL `image` is BW_ERROR_ARGUMENT. */
 BW_API bw_status bw_jpeg_send(bw_jpeg *jpeg, bw_jpeg_file file, const bw_image *image);
 
 /* Gives the next result. */

@@ -37,7 +37,7 @@ BW_API bw_status bw_oilpaint_paint(bw_oilpaint *paint, const bw_image *source,
 
 /* Takes the next frame. The library keeps the pointers to the target's planes: leave those alone
  * until the frame has been received. On a GPU it only queues work; the CPU back ends do the work
- * here. A NULL `source` ends the stream. */
+ * here. NULL for both images ends the stream; for only one, it is BW_ERROR_ARGUMENT. */
 BW_API bw_status bw_oilpaint_send(bw_oilpaint *paint, const bw_image *source,
                                   const bw_image *target);
 

@@ -67,5 +67,15 @@ TYPED_TEST(AnyStream, TakesNoMoreThanItsDepthAndBeginsAgainOnceItIsDrained) {
     }
 }
 
+TEST(Streams, HalfAFrameIsRefusedAndEndsNothing) {
+    Paint paint;
+    EXPECT_EQ(bw_oilpaint_send(paint.engine.get(), nullptr, &paint.picture.view()),
+              BW_ERROR_ARGUMENT);
+    EXPECT_EQ(paint.receive(), BW_AGAIN);
+    Jpeg jpeg;
+    EXPECT_EQ(bw_jpeg_send(jpeg.engine.get(), jpeg.file, nullptr), BW_ERROR_ARGUMENT);
+    EXPECT_EQ(jpeg.receive(), BW_AGAIN);
+}
+
 } // namespace
 } // namespace bw::test
