@@ -24,7 +24,7 @@ static_assert(sizeof(bw_pu_hint) == sizeof(me::PuHint) &&
 static_assert(sizeof(bw_cu_hint) == me::kPublicCuBytes &&
               offsetof(bw_cu_hint, references) == offsetof(me::CuHint, references) &&
               offsetof(bw_cu_hint, intra_cost) == offsetof(me::CuHint, intra_cost) &&
-              offsetof(bw_cu_hint, reserved) == offsetof(me::CuHint, first_slot));
+              offsetof(bw_cu_hint, internal) == offsetof(me::CuHint, first_slot));
 
 me::HintRequest read_request(const bw_hint_request *pointer) {
     const bw_hint_request given = read_struct(pointer, "request");
@@ -62,8 +62,12 @@ bw_status bw_me_request_hints(bw_me *me, const bw_hint_request *request, bw_hint
     });
 }
 
-bw_status bw_hints_wait(bw_hints *hints, int block) {
-    return guarded([&] { return required(hints, "hints").hints->wait(block) ? BW_OK : BW_AGAIN; });
+bw_status bw_hints_wait(bw_hints *hints) {
+    return guarded([&] { required(hints, "hints").hints->wait(true); });
+}
+
+bw_status bw_hints_poll(bw_hints *hints) {
+    return guarded([&] { return required(hints, "hints").hints->wait(false) ? BW_OK : BW_AGAIN; });
 }
 
 void bw_hints_destroy(bw_hints *hints) {

@@ -168,7 +168,7 @@ public:
     }
 
     void await(FrameHints &hints) {
-        if (attempt([&] { blockwarp::check(bw_hints_wait(hints.handle, 1)); }))
+        if (attempt([&] { blockwarp::check(bw_hints_wait(hints.handle)); }))
             ++hinted_pictures_;
         else
             hints.clear();

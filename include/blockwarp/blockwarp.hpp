@@ -148,8 +148,8 @@ public:
     explicit Hints(bw_hints *owned) : handle_(owned) {}
 
     [[nodiscard]] bw_hints *get() const { return handle_.get(); }
-    void wait() const { check(bw_hints_wait(get(), 1)); }
-    [[nodiscard]] bool ready() const { return check(bw_hints_wait(get(), 0)) == BW_OK; }
+    void wait() const { check(bw_hints_wait(get())); }
+    [[nodiscard]] bool ready() const { return check(bw_hints_poll(get())) == BW_OK; }
     [[nodiscard]] const bw_cu_hint *cu(int x, int y, int side) const {
         return bw_hints_cu(get(), x, y, side);
     }

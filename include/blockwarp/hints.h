@@ -49,15 +49,18 @@ typedef struct bw_hints bw_hints;
  * apply. Pictures are compared on the top 8 bits of their luma. */
 BW_API bw_status bw_me_request_hints(bw_me *me, const bw_hint_request *request, bw_hints **hints);
 
-/* Sleeps until the hints can be read; with `block` 0, returns BW_AGAIN instead. */
-BW_API bw_status bw_hints_wait(bw_hints *hints, int block);
+/* Blocks until the hints can be read. */
+BW_API bw_status bw_hints_wait(bw_hints *hints);
+
+/* BW_OK if they can be read, and BW_AGAIN if not yet. */
+BW_API bw_status bw_hints_poll(bw_hints *hints);
 
 /* Blocks until the work is done. */
 BW_API void bw_hints_destroy(bw_hints *hints);
 
 /* Reading ----------------------------------------------------------------------------------------
- * After bw_hints_wait() has returned BW_OK, any number of threads may read at once. Until then, and
- * for a place that the picture or a list does not have, these functions give NULL.
+ * After bw_hints_wait() or bw_hints_poll() has returned BW_OK, any number of threads may read at
+ * once. Until then, and for a place that the picture or a list does not have, these give NULL.
  *
  * A cost is SATD + lambda * bits, at the CU's own QP. Hints may get better from release to release,
  * and are the same on every back end. */
@@ -94,7 +97,7 @@ typedef struct bw_cu_hint {
     uint16_t references[BW_MAX_PUS_PER_CU][2];
     uint32_t inter_cost; /* As one PU, with its best reference. */
     uint32_t intra_cost; /* Roughly, from the neighbours' source samples. */
-    uint32_t reserved;
+    uint32_t internal;   /* The library's own. */
 } bw_cu_hint;
 
 /* PUs come in arrays, so this struct has no `size`: its 8 bytes never change. */

@@ -26,8 +26,8 @@ bw_status bw_me_request_hints(bw_me *me, const bw_hint_request *request, bw_hint
     FAIL_OR_FORWARD(bw_me_request_hints, me, request, hints);
 }
 
-bw_status bw_hints_wait(bw_hints *hints, int block) {
-    FAIL_OR_FORWARD(bw_hints_wait, hints, block);
+bw_status bw_hints_wait(bw_hints *hints) {
+    FAIL_OR_FORWARD(bw_hints_wait, hints);
 }
 
 bw_status bw_me_send(bw_me *me, const bw_image *image, double time) {
