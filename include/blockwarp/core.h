@@ -3,7 +3,8 @@
  * Conventions of the whole API:
  *  - A struct begins with its size. Zero one that you fill in and set `size` to its sizeof, as
  *    in `bw_image image = {.size = sizeof image};`. Later releases add fields only at the end,
- *    and zero always means "as before".
+ *    and zero always means "as before". bw_block, bw_vector, bw_pu_hint, bw_hint_reference and
+ *    bw_jpeg_file come in arrays: they have no size, and never change.
  *  - The library never exits, prints or throws. It keeps no pointer that you pass, unless the
  *    function says so.
  *  - A function does not block and may be called from any thread, unless it says otherwise.

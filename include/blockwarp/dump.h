@@ -12,7 +12,8 @@ extern "C" {
 /* One thread at a time may use a dump. */
 typedef struct bw_dump bw_dump;
 
-/* Creates or replaces `path`, whose extension picks the format: .csv, .jsonl, .npy or .flo. */
+/* Creates or replaces `path`, whose extension picks the format: .csv, .jsonl, .npy or .flo.
+ * For a named pipe, it blocks until the pipe has a reader. */
 BW_API bw_status bw_dump_open(const char *path, bw_dump **dump);
 
 /* Queues a field in host memory as frame number `frame`, shown at `time` seconds; it may be

@@ -4,7 +4,7 @@
 
 #include <blockwarp/core.h>
 
-/* The largest width and height of a picture. */
+/* The largest width and height of a picture, for motion and paint. */
 #define BW_MAX_PICTURE_SIDE 16384
 
 /* How samples are laid out, whatever their depth. Chroma planes round their size up. */
@@ -34,7 +34,9 @@ typedef enum bw_format {
     BW_FORMAT_RGB_PLANAR = 18
 } bw_format;
 
-/* Where a picture lives, which also settles how long the library reads it. */
+/* Where a picture lives, which also settles how long the library reads it. A stream's target
+ * is the exception: in any memory, an image given to bw_jpeg_send(), or a target given to
+ * bw_oilpaint_send(), is the library's until its result has been received. */
 typedef enum bw_memory {
     /* Ordinary memory. A call is done with it when it returns. */
     BW_MEMORY_HOST = 0,
@@ -51,7 +53,7 @@ typedef enum bw_matrix { BW_MATRIX_BT709 = 0, BW_MATRIX_BT601 = 1, BW_MATRIX_BT2
 
 typedef struct bw_image {
     size_t size;
-    int32_t width, height; /* 1 to BW_MAX_PICTURE_SIDE. */
+    int32_t width, height; /* 1 to BW_MAX_PICTURE_SIDE; for the JPEG decoder, BW_JPEG_MAX_SIDE. */
     bw_format format;
     bw_memory memory;
     int32_t bit_depth;    /* 8 (or 0) in bytes; 9 to 16 in aligned, native-endian 16-bit words. */

@@ -100,7 +100,8 @@ BW_API void bw_me_destroy(bw_me *me);
 BW_API const bw_device *bw_me_device(const bw_me *me);
 
 /* Searches `current` in `reference`, whose blocks report it as -1. Both have one size and depth.
- * Blocks until done. Ignores the options `dir`, `refs` and `dump`. */
+ * Blocks until done. Ignores the options `dir`, `refs` and `dump`, but not `dump_pus`: with `all`
+ * the field has every PU. */
 BW_API bw_status bw_me_estimate(bw_me *me, const bw_image *current, const bw_image *reference,
                                 const bw_field **field);
 
@@ -121,7 +122,8 @@ BW_API bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *ca
 BW_API bw_status bw_me_send(bw_me *me, const bw_image *image, double time);
 
 /* Gives the next field, and hands it to the dump; with async_depth=1 it waits for that write.
- * BW_END comes once the dump is whole. */
+ * With dump_pus=all the field has every PU, dump or no dump. BW_END comes once the dump is whole.
+ */
 BW_API bw_status bw_me_receive(bw_me *me, const bw_field **field);
 
 /* Before the first bw_me_send(): numbers frames from `first_frame`, and adds to the dump that an
@@ -143,7 +145,7 @@ typedef struct bw_search {
     size_t size;
     const bw_picture *current;
     int32_t reference_count; /* At least 1, and at most 4 in each direction. */
-    int32_t all_pus;         /* 1 lists every PU, as dump_pus=all does. */
+    int32_t all_pus;         /* 1 lists every PU, 0 the chosen ones, whatever `dump_pus` says. */
     const bw_picture *references[BW_MAX_REFERENCES];
     /* What blocks report as `reference`: distinct, not 0, and negative for earlier pictures. */
     int16_t distances[BW_MAX_REFERENCES];
@@ -154,7 +156,7 @@ typedef struct bw_search {
     int32_t reserved;        /* 0. */
 } bw_search;
 
-/* Blocks until done. Ignores the options `dir`, `refs` and `dump`. */
+/* Blocks until done. Ignores the options `dir`, `refs`, `dump` and `dump_pus`. */
 BW_API bw_status bw_me_search(bw_me *me, const bw_search *search, const bw_field **field);
 
 #ifdef __cplusplus
