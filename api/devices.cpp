@@ -10,10 +10,6 @@
 
 #include <algorithm>
 
-struct bw_buffer {
-    bw::Buffer memory;
-};
-
 namespace bw::api {
 namespace {
 
@@ -156,20 +152,4 @@ bw_status bw_device_describe(const bw_device *device, bw_device_info *info) {
     return guarded([&] {
         write_struct(info, publish(describe(required(device, "device").pool->device())), "info");
     });
-}
-
-bw_status bw_buffer_create(const bw_device *device, size_t bytes, bw_buffer **buffer) {
-    return guarded([&] {
-        bw_buffer *&created = result(buffer, "buffer");
-        created =
-            new bw_buffer{required(device, "device").pool->acquire(bw::Memory::pinned, bytes)};
-    });
-}
-
-void bw_buffer_destroy(bw_buffer *buffer) {
-    delete buffer;
-}
-
-void *bw_buffer_data(const bw_buffer *buffer) {
-    return buffer ? buffer->memory.data() : nullptr;
 }

@@ -22,6 +22,7 @@ if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND)
         me_command.cpp
         oilpaint_command.cpp
         progress.cpp
+        tune_command.cpp
         output/audio_track.cpp
         output/muxer.cpp
         output/overwrite_guard.cpp

@@ -209,14 +209,4 @@ bool run_jpeg(const JpegSettings &settings) {
     return !run.failed() && plan.problems.empty();
 }
 
-void run_tune(const EngineOptions &options) {
-    const std::string text = checked_string(BW_ENGINE_JPEG, options);
-    die_on_interrupt(); // The profile is replaced in one step, so there is nothing to close.
-    const bw_host host = console_host();
-    const bw_jpeg_tuning tuning = blockwarp::tune_jpeg(text, &host);
-    say(BW_LOG_INFO,
-        fmt::format("stored {} after {:.1f} s; on other pictures, its median error is {:.1f}%",
-                    tuning.path, tuning.seconds, 100 * tuning.median_error));
-}
-
 } // namespace bw::cli

@@ -1,4 +1,4 @@
-// `blockwarp jpeg`, which decodes files and folders, and `blockwarp tune`, which fits its model.
+// `blockwarp jpeg`, which decodes files and folders.
 #pragma once
 
 #include "cli/engine_options.hpp"
@@ -14,7 +14,5 @@ struct JpegSettings {
 
 // Whether every file was written. One that fails is reported, and does not stop the others.
 [[nodiscard]] bool run_jpeg(const JpegSettings &settings);
-
-void run_tune(const EngineOptions &options);
 
 } // namespace bw::cli

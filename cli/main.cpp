@@ -6,6 +6,7 @@
 #include "cli/manual.hpp"
 #include "cli/me_command.hpp"
 #include "cli/oilpaint_command.hpp"
+#include "cli/tune_command.hpp"
 #include "cli/usage_error.hpp"
 
 #include <CLI/CLI.hpp>

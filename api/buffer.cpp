@@ -1,0 +1,25 @@
+// The C API of pinned memory.
+#include "api/boundary.hpp"
+#include "api/devices.hpp"
+
+using namespace bw::api;
+
+struct bw_buffer {
+    bw::Buffer memory;
+};
+
+bw_status bw_buffer_create(const bw_device *device, size_t bytes, bw_buffer **buffer) {
+    return guarded([&] {
+        bw_buffer *&created = result(buffer, "buffer");
+        created =
+            new bw_buffer{required(device, "device").pool->acquire(bw::Memory::pinned, bytes)};
+    });
+}
+
+void bw_buffer_destroy(bw_buffer *buffer) {
+    delete buffer;
+}
+
+void *bw_buffer_data(const bw_buffer *buffer) {
+    return buffer ? buffer->memory.data() : nullptr;
+}
