@@ -32,6 +32,14 @@ std::optional<Number> parse_number(std::string_view text) {
     return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
+std::optional<bool> parse_boolean(std::string_view text) {
+    if (text == "1" || text == "true")
+        return true;
+    if (text == "0" || text == "false")
+        return false;
+    return std::nullopt;
+}
+
 std::span<const char *const> choices_of(const bw_option &option) {
     return {option.choices, option.choice_count};
 }
@@ -59,6 +67,10 @@ std::optional<std::string> objection(const bw_option &option, std::string_view v
         if (in_range(parse_number<double>(value)))
             return std::nullopt;
         return fmt::format("must be a number, {} to {}", option.min, option.max);
+    case BW_OPTION_BOOLEAN:
+        if (parse_boolean(value).has_value())
+            return std::nullopt;
+        return "must be 0, 1, false or true";
     case BW_OPTION_CHOICE:
         if (is_choice(value))
             return std::nullopt;
@@ -151,6 +163,10 @@ double OptionValues::real(std::string_view name) const {
 
 int OptionValues::integer(std::string_view name) const {
     return parse_number<int>(text(name)).value_or(0);
+}
+
+bool OptionValues::boolean(std::string_view name) const {
+    return parse_boolean(text(name)).value_or(false);
 }
 
 int OptionValues::choice_index(std::string_view name) const {

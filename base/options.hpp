@@ -56,6 +56,7 @@ public:
     [[nodiscard]] double real(std::string_view name) const;
     // Also for a choice whose name is a number.
     [[nodiscard]] int integer(std::string_view name) const;
+    [[nodiscard]] bool boolean(std::string_view name) const;
     // For an enum whose values follow the order of the choices.
     template <class Enum>
     [[nodiscard]] Enum choice(std::string_view name) const {

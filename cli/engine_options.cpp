@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace bw::cli {
 namespace {
 
@@ -25,7 +27,33 @@ std::string wrapped(std::string_view text, std::string_view indent) {
     return lines.append(text);
 }
 
+bool takes(bw_engine engine, const bw_option &option, std::string_view value) {
+    const std::string text = fmt::format("{}={}", option.name, blockwarp::escape(value));
+    return bw_options_check(engine, text.c_str()) == BW_OK;
+}
+
 } // namespace
+
+std::vector<std::string> flags_of(const bw_option &option) {
+    std::vector<std::string> flags{std::string("--") + option.name};
+    if (flags[0].find('_') != std::string::npos)
+        std::ranges::replace(flags.emplace_back(std::string("--") + option.name), '_', '-');
+    return flags;
+}
+
+void complete_booleans(bw_engine engine, std::span<std::string> arguments) {
+    const auto end = std::ranges::find(arguments, "--");
+    for (const bw_option *option : blockwarp::options(engine)) {
+        if (option->type != BW_OPTION_BOOLEAN)
+            continue;
+        const std::vector<std::string> flags = flags_of(*option);
+        for (auto word = arguments.begin(); word != end; ++word) {
+            if (std::ranges::count(flags, *word) > 0 &&
+                (word + 1 == end || !takes(engine, *option, word[1])))
+                *word += "=1";
+        }
+    }
+}
 
 std::string checked_string(bw_engine engine, const EngineOptions &options) {
     std::string text;
@@ -41,6 +69,8 @@ std::string value_hint(const bw_option &option) {
     case BW_OPTION_INTEGER:
     case BW_OPTION_REAL:
         return fmt::format("{}..{}", option.min, option.max);
+    case BW_OPTION_BOOLEAN:
+        return "0|1";
     case BW_OPTION_FLAGS:
         return "NAME+...";
     case BW_OPTION_PATH:
@@ -54,6 +84,8 @@ std::string help_text(const bw_option &option) {
     if (option.alias_of)
         return fmt::format("another name for --{}", option.alias_of);
     std::string summary = option.help;
+    if (option.type == BW_OPTION_BOOLEAN)
+        summary += "; the flag alone means 1";
     if (option.default_value)
         summary += fmt::format(" (default: {})", option.default_value);
     std::string text = wrapped(summary, "");

@@ -4,12 +4,20 @@
 #include <blockwarp/core.h>
 
 #include <map>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace bw::cli {
 
 // Those that the user gave, by name.
 using EngineOptions = std::map<std::string, std::string>;
+
+// Such as --async_depth and --async-depth.
+std::vector<std::string> flags_of(const bw_option &option);
+
+// Makes --strict=1 of a --strict that no boolean follows. CLI11 would take any word as its value.
+void complete_booleans(bw_engine engine, std::span<std::string> arguments);
 
 // Such as "block=8:range=16". Throws UsageError if the engine would refuse it.
 std::string checked_string(bw_engine engine, const EngineOptions &options);

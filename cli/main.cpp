@@ -10,6 +10,7 @@
 #include "cli/usage_error.hpp"
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>
@@ -25,11 +26,7 @@ void add_engine_options(CLI::App &command, bw_engine engine, EngineOptions &give
     for (std::size_t i = 0; const bw_option *option = bw_option_at(engine, i); ++i) {
         if (only.size() > 0 && std::ranges::count(only, option->name) == 0)
             continue;
-        std::string names = std::string("--") + option->name;
-        if (std::string hyphenated = names; names.find('_') != std::string::npos) {
-            std::ranges::replace(hyphenated, '_', '-');
-            names += "," + hyphenated;
-        }
+        const std::string names = fmt::to_string(fmt::join(flags_of(*option), ","));
         const auto store = [&given, option](const std::string &value) {
             given[option->name] = value;
         };
@@ -139,8 +136,12 @@ int run(int argc, char **argv) {
     generate_command.callback(
         [&] { write_output(document == "man" ? man_page(app) : bash_completion(app)); });
 
+    std::vector<std::string> arguments(argv + 1, argv + argc);
+    if (!arguments.empty() && arguments[0] == jpeg_command.get_name())
+        complete_booleans(BW_ENGINE_JPEG, arguments);
+    std::ranges::reverse(arguments); // As CLI11 wants them.
     try {
-        app.parse(argc, argv);
+        app.parse(arguments);
     } catch (const CLI::Success &help_or_version) {
         std::ostringstream text;
         app.exit(help_or_version, text);

@@ -347,7 +347,7 @@ static const AVOption gpu_jpeg_options[] = {
     VALUE(output, "rgb",    "rgb24, or rgb0 on CUDA"),
     VALUE(output, "gray",   "luma alone"),
     VALUE(output, "native", "the file's own planes if FFmpeg has a format for them, else rgb"),
-    { "orient", "export EXIF orientation as a display matrix", OFFSET(orient), AV_OPT_TYPE_INT,
+    { "orient", "export EXIF orientation as a display matrix", OFFSET(orient), AV_OPT_TYPE_BOOL,
       { .i64 = 1 }, 0, 1, FLAGS },
     OPTION(max_memory,   "most working memory, in MB (from 1 to 1048576) (default 4096)"),
     OPTION(profile_file, "the profile that `blockwarp tune` stored, or none"),

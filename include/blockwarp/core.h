@@ -85,7 +85,8 @@ typedef enum bw_option_type {
     BW_OPTION_REAL = 1,    /* Likewise. */
     BW_OPTION_CHOICE = 2,  /* One of `choices`. */
     BW_OPTION_FLAGS = 3,   /* Any of `choices`, joined by '+'. */
-    BW_OPTION_PATH = 4
+    BW_OPTION_PATH = 4,
+    BW_OPTION_BOOLEAN = 5 /* 0 or false, 1 or true. */
 } bw_option_type;
 
 typedef struct bw_option {

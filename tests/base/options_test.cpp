@@ -13,6 +13,7 @@ namespace {
 const OptionTable &table() {
     static const OptionTable options({{"size", BW_OPTION_INTEGER, "4", "", 1, 9},
                                       {"file", BW_OPTION_PATH, nullptr, ""},
+                                      {"turn", BW_OPTION_BOOLEAN, "1", "", 0, 1},
                                       {.name = "side", .help = "", .alias_of = "size"}});
     return options;
 }
@@ -27,6 +28,15 @@ TEST(Options, AnEscapedValueComesBackWhole) {
 TEST(Options, TheLastValueWinsUnlessTwoNamesDisagree) {
     EXPECT_EQ(OptionValues(table(), ":side=2::side=7:size=7").integer("size"), 7);
     EXPECT_THROW(OptionValues(table(), "size=2:side=7"), Error);
+}
+
+TEST(Options, ABooleanIsADigitOrAWord) {
+    for (const char *text : {"", "turn=1", "turn=true"})
+        EXPECT_TRUE(OptionValues(table(), text).boolean("turn")) << text;
+    for (const char *text : {"turn=0", "turn=false"})
+        EXPECT_FALSE(OptionValues(table(), text).boolean("turn")) << text;
+    for (const char *text : {"turn=2", "turn=yes", "turn="})
+        EXPECT_THROW(OptionValues(table(), text), Error) << text;
 }
 
 TEST(Options, ASuggestionOverridesOnlyTheDefault) {

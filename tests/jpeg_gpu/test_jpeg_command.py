@@ -150,6 +150,26 @@ def test_damage_is_one_warning_or_with_strict_an_error(blockwarp):
     assert files() == ["cut.jpg", "lax.ppm"]
 
 
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("cut.jpg -o a.ppm --strict", 1),
+        ("--strict cut.jpg -o a.ppm", 1),
+        ("cut.jpg --strict -o a.ppm", 1),
+        ("--strict 1 cut.jpg -o a.ppm", 1),
+        ("--strict=1 cut.jpg -o a.ppm", 1),
+        ("--strict true cut.jpg -o a.ppm", 1),
+        ("--strict 0 cut.jpg -o a.ppm", 0),
+        ("--strict --strict=false --orient false cut.jpg -o a.ppm", 0),
+    ],
+)
+def test_a_boolean_flag_takes_a_digit_a_word_or_nothing(blockwarp, line, status):
+    put("cut.jpg", data=jpeg()[:-30])
+    result = blockwarp("jpeg", *line.split(), check=False)
+    assert result.returncode == status
+    assert "Premature end" in result.stderr
+
+
 def test_an_existing_output_needs_y_and_an_input_is_never_written(blockwarp):
     put("a.jpg", "b.jpg", "jpeg.png")
     put("out/a.ppm", data=b"precious")

@@ -126,7 +126,8 @@ def test_real_files_give_djpegs_pixels(run, test_data):
 def test_exif_orientation_becomes_a_display_matrix(run, orientation):
     data = with_orientation(jpeg(), orientation)
     assert run(data, *RGB).stdout == UPRIGHT[orientation](djpeg(data)).tobytes()
-    assert run(data, *RGB, "-orient", 0).stdout == pixels([data])
+    for off in 0, "false":
+        assert run(data, *RGB, "-orient", off).stdout == pixels([data])
     assert run(data, *RGB, "-noautorotate").stdout == pixels([data])
 
 
