@@ -80,7 +80,7 @@ std::string value_hint(const bw_option &option) {
     }
 }
 
-std::string help_text(const bw_option &option) {
+std::string help_text(bw_engine engine, const bw_option &option) {
     if (option.alias_of)
         return fmt::format("another name for --{}", option.alias_of);
     std::string summary = option.help;
@@ -90,6 +90,8 @@ std::string help_text(const bw_option &option) {
         summary += fmt::format(" (default: {})", option.default_value);
     std::string text = wrapped(summary, "");
     for (std::size_t i = 0; i < option.choice_count; ++i) {
+        if (!takes(engine, option, option.choices[i]))
+            continue;
         const std::string line =
             fmt::format("  {:<11}{}", option.choices[i], option.choice_help[i]);
         text += '\n' + wrapped(line, std::string(13, ' '));

@@ -24,6 +24,6 @@ std::string checked_string(bw_engine engine, const EngineOptions &options);
 
 // For --help: what the option takes, such as "1..512", and what it does, in wrapped lines.
 std::string value_hint(const bw_option &option);
-std::string help_text(const bw_option &option);
+std::string help_text(bw_engine engine, const bw_option &option);
 
 } // namespace bw::cli

@@ -30,7 +30,7 @@ void add_engine_options(CLI::App &command, bw_engine engine, EngineOptions &give
         const auto store = [&given, option](const std::string &value) {
             given[option->name] = value;
         };
-        command.add_option_function<std::string>(names, store, help_text(*option))
+        command.add_option_function<std::string>(names, store, help_text(engine, *option))
             ->type_name(value_hint(*option))
             ->take_last()
             ->group("Engine options");
@@ -84,6 +84,30 @@ void add_jpeg_paths(CLI::App &command, JpegSettings &jpeg) {
     add_overwrite(command, jpeg.overwrite);
 }
 
+// In the other commands --output is -o. This runs before CLI11 finds -o missing.
+void check_kind_of_pixels(const std::string &value) {
+    try {
+        checked_string(BW_ENGINE_JPEG, {{"output", value}});
+    } catch (const UsageError &) {
+        throw UsageError("--output " + value +
+                         ": --output picks the kind of pixels, rgb or gray, and -o the file");
+    }
+}
+
+void add_jpeg_options(CLI::App &command, EngineOptions &options) {
+    add_engine_options(command, BW_ENGINE_JPEG, options);
+    command.get_option("--output")->each(check_kind_of_pixels);
+    command.get_option("--async_depth")
+        ->description("has no effect here: --threads sets how many files are in flight");
+}
+
+void add_tune_options(CLI::App &command, EngineOptions &options) {
+    add_engine_options(command, BW_ENGINE_JPEG, options,
+                       {"profile_file", "backend", "device", "threads"});
+    command.get_option("--profile_file")
+        ->description("where to store the model (default: in the user's cache)");
+}
+
 int run(int argc, char **argv) {
     CLI::App app("HEVC-style motion estimation on the GPU.", "blockwarp");
     app.set_version_flag("--version", std::string("blockwarp ") + bw_version());
@@ -102,15 +126,14 @@ int run(int argc, char **argv) {
     CLI::App &jpeg_command = *app.add_subcommand("jpeg", "Decode JPEG files to PPM or PNG");
     add_jpeg_paths(jpeg_command, jpeg);
     add_verbosity(jpeg_command);
-    add_engine_options(jpeg_command, BW_ENGINE_JPEG, jpeg.options);
+    add_jpeg_options(jpeg_command, jpeg.options);
     jpeg_command.footer("A gray file stays gray, as with djpeg, unless --output is given.\n"
                         "Example: blockwarp jpeg photos/ -o decoded/ --format png");
     jpeg_command.callback([&] { status = run_jpeg(jpeg) ? kDone : kFailed; });
 
     CLI::App &tune_command = *app.add_subcommand("tune", "Fit the JPEG model to this machine");
     add_verbosity(tune_command);
-    add_engine_options(tune_command, BW_ENGINE_JPEG, jpeg.options,
-                       {"profile_file", "backend", "device", "threads"});
+    add_tune_options(tune_command, jpeg.options);
     tune_command.callback([&] { run_tune(jpeg.options); });
 
     ClipSettings paint;

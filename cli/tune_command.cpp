@@ -3,6 +3,7 @@
 
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/usage_error.hpp"
 
 #include <blockwarp/blockwarp.hpp>
 
@@ -12,6 +13,9 @@ namespace bw::cli {
 
 void run_tune(const EngineOptions &options) {
     const std::string text = checked_string(BW_ENGINE_JPEG, options);
+    if (const auto file = options.find("profile_file");
+        file != options.end() && file->second == "none")
+        throw UsageError("--profile-file none: tuning must store its model; name a file");
     die_on_interrupt(); // The profile is replaced in one step, so there is nothing to close.
     const bw_host host = console_host();
     const bw_jpeg_tuning tuning = blockwarp::tune_jpeg(text, &host);

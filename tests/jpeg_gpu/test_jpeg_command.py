@@ -212,6 +212,20 @@ def test_cuda_without_a_gpu_is_an_error_not_a_fallback(blockwarp):
     assert files() == ["a.jpg"]
 
 
+def test_a_file_after_output_is_pointed_to_o(blockwarp):
+    put("a.jpg")
+    result = blockwarp("jpeg", "a.jpg", "--output", "a.png", check=False)
+    assert result.returncode == 2
+    assert "--output picks the kind of pixels, rgb or gray, and -o the file" in result.stderr
+
+
+def test_tune_offers_nothing_that_it_refuses(blockwarp):
+    offers = blockwarp("tune", "--help").stdout
+    for flag, value in ("--profile-file", "none"), ("--backend", "opencl"):
+        assert blockwarp("tune", flag, value, check=False).returncode == 2
+        assert value not in offers
+
+
 def test_tune_replaces_nothing_but_a_profile(blockwarp):
     def refuses(content, path=Path("precious"), named=True):
         """Tuning that does begin ends at once, for want of a GPU."""
