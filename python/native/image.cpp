@@ -69,8 +69,8 @@ Image::Image(Array array, int bit_depth, std::uintptr_t cuda_stream) : array_(st
         throw nb::type_error("a picture's type must be uint8 or uint16");
     const auto sample_bytes = static_cast<int>(array_.itemsize());
     if (bit_depth != 0 && (sample_bytes == 1 ? bit_depth != 8 : bit_depth < 9 || bit_depth > 16))
-        throw std::invalid_argument("bit_depth=" + std::to_string(bit_depth) +
-                                    ": must be 8 for uint8, and 9 to 16 for uint16");
+        throw ArgumentError("bit_depth=" + std::to_string(bit_depth) +
+                            ": must be 8 for uint8, and 9 to 16 for uint16");
 
     const auto [rows, columns, channels] = axes_of(array_);
     const bool packed = channels.length > 1 && channels.stride == 1 &&

@@ -14,6 +14,11 @@ struct StrideError : std::invalid_argument {
     using std::invalid_argument::invalid_argument;
 };
 
+// Becomes blockwarp.ArgumentError.
+struct ArgumentError : std::invalid_argument {
+    using std::invalid_argument::invalid_argument;
+};
+
 // Keeps its array alive.
 class Image {
 public:

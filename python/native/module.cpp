@@ -14,17 +14,19 @@ namespace {
 
 using Bytes = nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
-nb::object error_of(bw_status status, const std::string &message) {
-    return nb::module_::import_("blockwarp._errors")
-        .attr("error_of")(static_cast<int>(status), text(message));
+void set_error(bw_status status, const std::string &message) {
+    const nb::object raised = nb::module_::import_("blockwarp._errors")
+                                  .attr("error_of")(static_cast<int>(status), text(message));
+    PyErr_SetObject(raised.type().ptr(), raised.ptr());
 }
 
 void translate(const std::exception_ptr &thrown, void *) {
     try {
         std::rethrow_exception(thrown);
     } catch (const blockwarp::Error &error) {
-        const nb::object raised = error_of(error.status(), error.what());
-        PyErr_SetObject(raised.type().ptr(), raised.ptr());
+        set_error(error.status(), error.what());
+    } catch (const ArgumentError &error) {
+        set_error(BW_ERROR_ARGUMENT, error.what());
     }
 }
 
