@@ -19,7 +19,7 @@ std::string json_of(const std::vector<bw_device_info> &devices) {
     Json list = Json::array();
     for (const bw_device_info &device : devices)
         list.push_back({{"backend", device.backend},
-                        {"device", device.index},
+                        {"index", device.index},
                         {"usable", device.usable != 0},
                         {"is_gpu", device.is_gpu != 0},
                         {"name", device.name},

@@ -1,9 +1,10 @@
 """What the engines share: options, devices, and the engines that plain functions keep."""
 
+import dataclasses
 import functools
 import os
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from . import _native
 from ._errors import ArgumentError, OptionError
@@ -14,11 +15,12 @@ Option: TypeAlias = str | int | float | os.PathLike[str] | None
 _KEPT_ENGINES = 8
 
 
-class Device(NamedTuple):
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Device:
     """`backend` and `index` are the options `backend` and `device` that select it."""
 
     backend: str
-    index: int  # type: ignore[assignment]  # It hides tuple.index.
+    index: int
     usable: bool
     memory_bytes: int
     name: str
@@ -28,7 +30,7 @@ class Device(NamedTuple):
 
 def devices() -> list[Device]:
     """This machine's devices, by back end. `detail` says why one is not usable."""
-    return [Device(*described) for described in _native.devices()]
+    return [Device(**described) for described in _native.devices()]
 
 
 def option_texts(options: Mapping[str, Option]) -> dict[str, str]:
@@ -61,11 +63,11 @@ class Engine:
     @functools.cached_property
     def device(self) -> Device:
         """The device that it runs on."""
-        return Device(*self._handle.device())
+        return Device(**self._handle.device())
 
     def _check_reach(self, *images: _native.Image) -> None:
         for image in images:
-            if image.gpu >= 0 and self.device[:2] != ("cuda", image.gpu):
+            if image.gpu >= 0 and (self.device.backend, self.device.index) != ("cuda", image.gpu):
                 raise ArgumentError(
                     f"a picture is on CUDA device {image.gpu}, but the engine has "
                     f"backend={self.device.backend}, device={self.device.index}"

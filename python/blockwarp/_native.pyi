@@ -1,11 +1,11 @@
 """The types of python/native/module.cpp."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-_Device: TypeAlias = tuple[str, int, bool, int, str, str, bool]
+_Device: TypeAlias = dict[str, Any]
 _Field: TypeAlias = tuple[int, float, int, int, int, float, float, bool, NDArray[np.uint8]]
 
 class StrideError(ValueError): ...

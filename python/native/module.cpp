@@ -30,9 +30,17 @@ void translate(const std::exception_ptr &thrown, void *) {
     }
 }
 
-nb::tuple describe(const bw_device_info &info) {
-    return nb::make_tuple(text(info.backend), info.index, info.usable != 0, info.memory_bytes,
-                          text(info.name), text(info.detail), info.is_gpu != 0);
+// The fields of blockwarp.Device.
+nb::dict describe(const bw_device_info &info) {
+    nb::dict device;
+    device["backend"] = text(info.backend);
+    device["index"] = info.index;
+    device["usable"] = info.usable != 0;
+    device["memory_bytes"] = info.memory_bytes;
+    device["name"] = text(info.name);
+    device["detail"] = text(info.detail);
+    device["is_gpu"] = info.is_gpu != 0;
+    return device;
 }
 
 template <class Handle>

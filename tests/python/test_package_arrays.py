@@ -1,5 +1,7 @@
 """Motion, paint and errors on host arrays."""
 
+import dataclasses
+import json
 import logging
 import pickle
 import subprocess
@@ -156,7 +158,13 @@ def test_the_choice_of_device_is_logged_and_listed(caplog):
     with caplog.at_level(logging.INFO, "blockwarp"):
         device = bw.MotionEstimator().device
     assert f"backend={device.backend} on {device.name}" in caplog.text
-    assert device[:2] in [listed[:2] for listed in bw.devices() if listed.usable]
+    usable = [(listed.backend, listed.index) for listed in bw.devices() if listed.usable]
+    assert (device.backend, device.index) in usable
+
+
+def test_a_device_has_the_keys_of_the_commands_json(blockwarp):
+    listed = json.loads(blockwarp("devices", "--json").stdout)
+    assert listed[-1] == dataclasses.asdict(bw.devices()[-1])
 
 
 def test_other_threads_run_during_a_call():
