@@ -14,7 +14,8 @@
 #include "libavutil/pixdesc.h"
 #include "blockwarp_av.h"
 
-/* A bw_format as AVPixFmtDescriptor would put it, but in samples, so that it serves any depth. */
+/* A bw_format as AVPixFmtDescriptor would put it, but in samples, so that it serves any depth.
+ * The command has its own translation, in cli/video/image.cpp: change the two together. */
 typedef struct Layout {
     bw_format format;
     uint8_t rgb;

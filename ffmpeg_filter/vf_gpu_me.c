@@ -209,7 +209,7 @@ static int apply_field(AVFilterContext *ctx, AVFrame **frame, const bw_field *fi
 }
 
 /**
- * Take the fields that are ready, which also dumps them.
+ * Take the fields that are ready, which also dumps them. vf_gpu_oilpaint.c has the same loop.
  *
  * @param outlink where their frames go; NULL drops them
  */

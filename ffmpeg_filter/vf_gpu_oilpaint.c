@@ -64,7 +64,7 @@ static int get_target(AVFilterLink *outlink, AVFrame *source, AVFrame **target)
 }
 
 /**
- * Take the frames that are finished.
+ * Take the frames that are finished. vf_gpu_me.c has the same loop.
  *
  * @param outlink where they go; NULL drops them
  */

@@ -1,4 +1,5 @@
 // Recognises pixel formats by their descriptors, so that every depth is covered without a list.
+// ffmpeg_filter/blockwarp_av.c does the same inside FFmpeg's tree: change the two together.
 #include "cli/video/image.hpp"
 
 #include <fmt/core.h>
