@@ -26,6 +26,10 @@ install(FILES ${staging}/blockwarp.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgcon
 
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+# What the manual links to.
+install(DIRECTORY examples include TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
+install(FILES scripts/install.sh DESTINATION ${CMAKE_INSTALL_DOCDIR}/scripts)
+install(FILES tests/api/interface.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests/api)
 
 # The command
 
