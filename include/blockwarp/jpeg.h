@@ -66,8 +66,7 @@ typedef struct bw_jpeg_info {
 BW_API bw_status bw_jpeg_probe(const bw_jpeg *jpeg, bw_jpeg_file file, bw_jpeg_info *info);
 
 /* The length of the file's first picture, after which a second picture or field may follow. Reads
- * all of that picture. Fails, with `*bytes` 0, if its header is refused or it has too many scans.
- */
+ * all of that picture. Fails, with `*bytes` 0, for a refused header or too many scans. */
 BW_API bw_status bw_jpeg_picture_bytes(bw_jpeg_file file, size_t *bytes);
 
 /* An application segment or a comment, which is where EXIF, XMP and the like are kept. */

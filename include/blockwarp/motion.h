@@ -122,8 +122,7 @@ BW_API bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *ca
 BW_API bw_status bw_me_send(bw_me *me, const bw_image *image, double time);
 
 /* Gives the next field, and hands it to the dump; with async_depth=1 it waits for that write.
- * With dump_pus=all the field has every PU, dump or no dump. BW_END comes once the dump is whole.
- */
+ * With dump_pus=all the field has every PU. BW_END comes once the dump is whole. */
 BW_API bw_status bw_me_receive(bw_me *me, const bw_field **field);
 
 /* Before the first bw_me_send(): numbers frames from `first_frame`, and adds to the dump that an
