@@ -1,7 +1,7 @@
 """Motion estimation, oil paint and JPEG decoding, on NumPy arrays and on GPU tensors."""
 
 from . import _native
-from ._engine import Device, Option, devices
+from ._engine import Device, OptionValue, devices
 from ._errors import (
     ArgumentError,
     DamageWarning,
@@ -35,8 +35,8 @@ __all__ = [
     "MotionEstimator",
     "MotionField",
     "OilPainter",
-    "Option",
     "OptionError",
+    "OptionValue",
     "OutOfMemoryError",
     "UnavailableError",
     "UnsupportedError",

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 from . import _native
 from ._errors import ArgumentError, OptionError
 
-Option: TypeAlias = str | int | float | os.PathLike[str] | None
+OptionValue: TypeAlias = str | int | float | os.PathLike[str] | None
 """An option's value. None leaves the default."""
 
 _KEPT_ENGINES = 8
@@ -33,8 +33,8 @@ def devices() -> list[Device]:
     return [Device(**described) for described in _native.devices()]
 
 
-def option_texts(options: Mapping[str, Option]) -> dict[str, str]:
-    def text(value: Option) -> str:
+def option_texts(options: Mapping[str, OptionValue]) -> dict[str, str]:
+    def text(value: OptionValue) -> str:
         if isinstance(value, os.PathLike):
             return os.fspath(value)
         return str(int(value) if isinstance(value, bool) else value)
@@ -42,7 +42,7 @@ def option_texts(options: Mapping[str, Option]) -> dict[str, str]:
     return {name: text(value) for name, value in options.items() if value is not None}
 
 
-def option_string(options: Mapping[str, Option]) -> bytes:
+def option_string(options: Mapping[str, OptionValue]) -> bytes:
     pairs = (f"{name}={text}" for name, text in option_texts(options).items())
     joined = ":".join(pair.replace("\\", "\\\\").replace(":", "\\:") for pair in pairs)
     if "\0" in joined:
@@ -50,7 +50,7 @@ def option_string(options: Mapping[str, Option]) -> bytes:
     return os.fsencode(joined)
 
 
-def on_gpu(options: Mapping[str, Option], gpu: int) -> Mapping[str, Option]:
+def on_gpu(options: Mapping[str, OptionValue], gpu: int) -> Mapping[str, OptionValue]:
     """Pictures that arrive on a GPU use that GPU, unless the options name another device."""
     return options if gpu < 0 else {"backend": "cuda", "device": gpu, **option_texts(options)}
 
@@ -83,7 +83,7 @@ def _engines_of(process: int) -> Callable[..., Any]:
     return functools.lru_cache(_KEPT_ENGINES, typed=True)(lambda kind, **options: kind(**options))
 
 
-def kept(kind: type[AnyEngine], options: Mapping[str, Option], gpu: int) -> AnyEngine:
+def kept(kind: type[AnyEngine], options: Mapping[str, OptionValue], gpu: int) -> AnyEngine:
     """An engine that is started once for many calls."""
     engine: AnyEngine = _engines_of(os.getpid())(kind, **on_gpu(options, gpu))
     return engine

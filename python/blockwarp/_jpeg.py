@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arrays import allocate, gpu_of, lend
-from ._engine import Engine, Option, kept, option_string
+from ._engine import Engine, OptionValue, kept, option_string
 from ._errors import ArgumentError, DamageWarning, Error, OptionError, error_of
 
 JpegFile: TypeAlias = bytes | bytearray | memoryview | NDArray[np.uint8] | str | os.PathLike[str]
@@ -43,7 +43,7 @@ class JpegDecoder(Engine):
 
     _handle: _native.Jpeg
 
-    def __init__(self, **options: Option) -> None:
+    def __init__(self, **options: OptionValue) -> None:
         if options.get("output") == "native":
             raise OptionError("output=native: an array holds one size of plane; use rgb or gray")
         self._handle = _native.Jpeg(option_string(options))
@@ -106,7 +106,7 @@ class JpegDecoder(Engine):
 
 
 def decode_jpeg(
-    file: JpegFile, *, like: object = None, out: object = None, **options: Option
+    file: JpegFile, *, like: object = None, out: object = None, **options: OptionValue
 ) -> Any:
     """Gives (H, W, 3) bytes, or (H, W) with output="gray".
 
@@ -122,7 +122,7 @@ def decode_jpegs(
     like: object = None,
     out: Iterable[object] | None = None,
     errors: OnError = "raise",
-    **options: Option,
+    **options: OptionValue,
 ) -> list[Any]:
     """decode_jpeg for many files at once. With errors="return", a failed one is its exception."""
     targets = None if out is None else list(out)

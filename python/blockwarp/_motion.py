@@ -9,17 +9,17 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from . import _native
 from ._arrays import lend
-from ._engine import Engine, Option, kept, on_gpu, option_string, option_texts
+from ._engine import Engine, OptionValue, kept, on_gpu, option_string, option_texts
 from ._errors import OptionError
 from ._field import MotionField
 
 
-def _refuse_overlays(options: Mapping[str, Option]) -> None:
+def _refuse_overlays(options: Mapping[str, OptionValue]) -> None:
     if drawing := option_texts(options).keys() & {"draw", "show"}:
         raise OptionError(f"{min(drawing)}: only the filter and the command draw overlays")
 
 
-def check_options(options: Mapping[str, Option]) -> None:
+def check_options(options: Mapping[str, OptionValue]) -> None:
     _refuse_overlays(options)
     _native.check_motion_options(option_string(options))
 
@@ -29,7 +29,7 @@ class MotionEstimator(Engine):
 
     _handle: _native.Motion
 
-    def __init__(self, **options: Option) -> None:
+    def __init__(self, **options: OptionValue) -> None:
         _refuse_overlays(options)
         self._handle = _native.Motion(option_string(options))
         self._stream_options = option_texts(options).keys() & {"dir", "refs", "dump"}
@@ -54,7 +54,7 @@ class MotionEstimator(Engine):
 
 
 def motion(
-    current: object, reference: object, *, bit_depth: int | None = None, **options: Option
+    current: object, reference: object, *, bit_depth: int | None = None, **options: OptionValue
 ) -> MotionField:
     """Finds the blocks of `current` in `reference`."""
     images = lend(current, bit_depth).image, lend(reference, bit_depth).image
@@ -62,7 +62,7 @@ def motion(
 
 
 @contextlib.contextmanager
-def _dumping(options: Mapping[str, Option]) -> Iterator[Mapping[str, Option]]:
+def _dumping(options: Mapping[str, OptionValue]) -> Iterator[Mapping[str, OptionValue]]:
     """As in the command, a dump gets its name once it is whole. The library sees to .flo files."""
     name = option_texts(options).get("dump", "")
     stem, extension = os.path.splitext(os.path.abspath(name))
@@ -81,7 +81,7 @@ def _dumping(options: Mapping[str, Option]) -> Iterator[Mapping[str, Option]]:
 
 def search_stream(
     frames: Iterable[tuple[_native.Image, float]],
-    options: Mapping[str, Option],
+    options: Mapping[str, OptionValue],
     first_frame: int = 0,
 ) -> Iterator[MotionField]:
     """`frames` are pictures and their times. The first decides the device."""
@@ -100,14 +100,14 @@ def search_stream(
 
 
 def stream_motion(
-    pictures: Iterable[object], *, bit_depth: int | None = None, **options: Option
+    pictures: Iterable[object], *, bit_depth: int | None = None, **options: OptionValue
 ) -> Iterator[MotionField]:
     """Gives a field for each picture, in order, with several in flight."""
     check_options(options)
     return search_stream(((lend(one, bit_depth).image, math.nan) for one in pictures), options)
 
 
-def video_motion(path: str | os.PathLike[str], **options: Option) -> Iterator[MotionField]:
+def video_motion(path: str | os.PathLike[str], **options: OptionValue) -> Iterator[MotionField]:
     """Gives a field for each frame of a video file, in display order. Needs PyAV."""
     try:
         from ._video import Video

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from . import _native
 from ._arrays import Picture, allocate, lend
-from ._engine import Engine, Option, kept, option_string
+from ._engine import Engine, OptionValue, kept, option_string
 
 Array = TypeVar("Array")
 
@@ -14,7 +14,7 @@ class OilPainter(Engine):
 
     _handle: _native.Paint
 
-    def __init__(self, **options: Option) -> None:
+    def __init__(self, **options: OptionValue) -> None:
         self._handle = _native.Paint(option_string(options))
 
     def __call__(
@@ -36,7 +36,11 @@ def _source_and_target(picture: object, out: object, depth: int | None) -> tuple
 
 
 def oilpaint(
-    picture: Array, *, out: Array | None = None, bit_depth: int | None = None, **options: Option
+    picture: Array,
+    *,
+    out: Array | None = None,
+    bit_depth: int | None = None,
+    **options: OptionValue,
 ) -> Array:
     """Gives the painting in a new array like `picture`, or in `out`, which may be `picture`."""
     source, target = _source_and_target(picture, out, bit_depth)

@@ -19,7 +19,7 @@ except ModuleNotFoundError as error:
     error.add_note("blockwarp.ray needs Ray, PyArrow and PyAV: install blockwarp[ray].")
     raise
 
-from ._engine import Option, kept, option_texts
+from ._engine import OptionValue, kept, option_texts
 from ._errors import ArgumentError, OptionError
 from ._motion import MotionEstimator, check_options, search_stream
 
@@ -161,7 +161,7 @@ def extract_motion(
     address: str | None = None,
     workers: int | None = None,
     frames_per_task: int = 1000,
-    **options: Option,
+    **options: OptionValue,
 ) -> Report:
     """Adds the motion of `videos` to the Parquet dataset in the folder `output`.
 
