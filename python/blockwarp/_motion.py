@@ -24,15 +24,29 @@ def check_options(options: Mapping[str, OptionValue]) -> None:
     _native.check_motion_options(option_string(options))
 
 
-class MotionEstimator(Engine):
-    """Searches pairs of pictures. Calls on one estimator take turns."""
+class MotionEngine(Engine):
+    """Takes any options, those of streams included."""
 
     _handle: _native.Motion
 
     def __init__(self, **options: OptionValue) -> None:
-        _refuse_overlays(options)
         self._handle = _native.Motion(option_string(options))
-        self._stream_options = option_texts(options).keys() & {"dir", "refs", "dump"}
+
+    def _receive(self) -> Iterator[MotionField]:
+        while found := self._handle.receive():
+            # The copy gives back a far larger pooled buffer, so that a clip's fields can be kept.
+            yield MotionField(*found[:-1], found[-1].copy())
+
+
+class MotionEstimator(MotionEngine):
+    """Searches pairs of pictures. Calls on one estimator take turns."""
+
+    def __init__(self, **options: OptionValue) -> None:
+        _refuse_overlays(options)
+        if of_streams := option_texts(options).keys() & {"dir", "refs", "dump"}:
+            name = min(of_streams)
+            raise OptionError(f"{name}: only video_motion and stream_motion take it, not a pair")
+        super().__init__(**options)
 
     def __call__(
         self, current: object, reference: object, *, bit_depth: int | None = None
@@ -41,16 +55,8 @@ class MotionEstimator(Engine):
         return self._estimate(lend(current, bit_depth).image, lend(reference, bit_depth).image)
 
     def _estimate(self, current: _native.Image, reference: _native.Image) -> MotionField:
-        if self._stream_options:
-            name = min(self._stream_options)
-            raise OptionError(f"{name}: only video_motion and stream_motion take it, not a pair")
         self._check_reach(current, reference)
         return MotionField(*self._handle.estimate(current, reference))
-
-    def _receive(self) -> Iterator[MotionField]:
-        while found := self._handle.receive():
-            # The copy gives back a far larger pooled buffer, so that a clip's fields can be kept.
-            yield MotionField(*found[:-1], found[-1].copy())
 
 
 def motion(
@@ -88,15 +94,15 @@ def search_stream(
     frames = iter(frames)
     head = list(itertools.islice(frames, 1))
     with _dumping(on_gpu(options, head[0][0].gpu if head else -1)) as settled:
-        estimator = MotionEstimator(**settled)
+        engine = MotionEngine(**settled)
         if first_frame:
-            estimator._handle.resume(first_frame)
+            engine._handle.resume(first_frame)
         for image, time in itertools.chain(head, frames):
-            estimator._check_reach(image)
-            estimator._handle.send(image, time)
-            yield from estimator._receive()
-        estimator._handle.end()
-        yield from estimator._receive()
+            engine._check_reach(image)
+            engine._handle.send(image, time)
+            yield from engine._receive()
+        engine._handle.end()
+        yield from engine._receive()
 
 
 def stream_motion(

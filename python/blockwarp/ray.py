@@ -21,7 +21,7 @@ except ModuleNotFoundError as error:
 
 from ._engine import OptionValue, kept, option_texts
 from ._errors import ArgumentError, OptionError
-from ._motion import MotionEstimator, check_options, search_stream
+from ._motion import MotionEngine, check_options, search_stream
 
 __all__ = ["Report", "extract_motion"]
 
@@ -61,7 +61,7 @@ def _read_timeline(video: str) -> Timeline | None:
 
 def _search(video: str, piece: _Piece | None, path: Path, options: dict[str, str]) -> bool:
     """Writes a piece, or with None the whole video. Says whether the video is damaged."""
-    kept(MotionEstimator, options, -1)  # It keeps the GPU started between tasks.
+    kept(MotionEngine, options, -1)  # It keeps the GPU started between tasks.
     source = Video(video, int(options["threads"]))
     if piece is None:
         write_piece(path, video, search_stream(source.frames(warn=False), options))

@@ -129,6 +129,7 @@ GRAY = texture()
         (lambda: bw.OilPainter(radius="2\0"), bw.OptionError, "NUL"),
         (lambda: bw.motion(GRAY, GRAY, dump="mv.csv"), bw.OptionError, "only video_motion"),
         (lambda: bw.motion(GRAY, GRAY, dir="next"), bw.OptionError, "dir: only video_motion"),
+        (lambda: bw.MotionEstimator(dir="next"), bw.OptionError, "dir: only video_motion"),
         (lambda: bw.stream_motion([], draw="arrows"), bw.OptionError, "draw: only the filter"),
         (lambda: bw.motion(GRAY, GRAY[1:]), bw.ArgumentError, "128"),
         (lambda: bw.motion(GRAY, GRAY).flow(0), bw.ArgumentError, "step=0"),
