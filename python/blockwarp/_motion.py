@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import logging
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,6 +11,7 @@ from ._arrays import lend
 from ._engine import Engine, OptionValue, kept, on_gpu, option_string, option_texts
 from ._errors import OptionError
 from ._field import MotionField
+from ._partial_file import partial_file
 
 
 def _refuse_overlays(options: Mapping[str, OptionValue]) -> None:
@@ -71,18 +71,11 @@ def motion(
 def _dumping(options: Mapping[str, OptionValue]) -> Iterator[Mapping[str, OptionValue]]:
     """As in the command, a dump gets its name once it is whole. The library sees to .flo files."""
     name = option_texts(options).get("dump", "")
-    stem, extension = os.path.splitext(os.path.abspath(name))
-    special = os.path.islink(name) or (os.path.exists(name) and not os.path.isfile(name))
-    if not name or special or extension.lower() == ".flo":
+    if not name or name.lower().endswith(".flo"):
         yield options
         return
-    working = f"{stem}.partial{extension}"
-    try:
+    with partial_file(name) as working:
         yield {**options, "dump": working}
-    except GeneratorExit:
-        logging.getLogger("blockwarp").warning("the frames so far are in %s", working)
-        raise
-    os.replace(working, stem + extension)
 
 
 def search_stream(

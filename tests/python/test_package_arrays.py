@@ -1,6 +1,7 @@
 """Motion, paint and errors on host arrays."""
 
 import dataclasses
+import fcntl
 import json
 import logging
 import pickle
@@ -111,6 +112,38 @@ def test_a_dump_that_is_left_unfinished_spares_the_old_one(tmp_path, caplog):
     assert dump.read_text() == "precious"
     assert (tmp_path / "mv.partial.csv").read_text().startswith("frame,")
     assert "mv.partial.csv" in caplog.text
+    list(bw.stream_motion(pair(), dump=dump))
+    assert "mv.partial.csv, which is from an unfinished run" in caplog.text
+
+
+def test_a_replaced_dump_keeps_its_mode_and_its_link(tmp_path):
+    dump, link = tmp_path / "mv.csv", tmp_path / "link.csv"
+    dump.write_text("precious")
+    dump.chmod(0o600)
+    link.symlink_to(dump.name)
+    for _ in bw.stream_motion(pair(), dump=link):
+        assert dump.read_text() == "precious"
+        assert (tmp_path / "mv.partial.csv").stat().st_mode & 0o777 == 0o600
+    assert link.is_symlink()
+    assert dump.read_text().startswith("frame,")
+    assert dump.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("name", ["mv.csv", "mv.partial.csv"])
+def test_a_dump_that_another_is_writing_is_refused(tmp_path, name):
+    with open(tmp_path / name, "w") as other:
+        fcntl.flock(other, fcntl.LOCK_EX)
+        with pytest.raises(bw.WriteError, match="is writing it"):
+            list(bw.stream_motion(pair(), dump=tmp_path / "mv.csv"))
+    assert (tmp_path / name).read_text() == ""
+
+
+def test_a_stream_that_cannot_start_leaves_no_working_file(tmp_path):
+    dump = tmp_path / "mv.csv"
+    dump.write_text("precious")
+    with pytest.raises(bw.UnavailableError):
+        list(bw.stream_motion(pair(), dump=dump, backend="cpu", device=1))
+    assert not (tmp_path / "mv.partial.csv").exists()
 
 
 def test_a_pickle_names_no_private_module():
