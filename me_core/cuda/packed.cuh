@@ -35,6 +35,13 @@ __device__ inline int add_dot4(uint32_t samples, uint32_t taps, int sum) {
     return sum;
 }
 
+// `sum` plus `factor`, a signed byte, times each of a word's two unsigned halves.
+__device__ inline uint32_t add_halves(uint32_t halves, int factor, uint32_t sum) {
+    const uint32_t factors = (factor & 0xff) * 0x101;
+    asm("dp2a.lo.u32.s32 %0, %1, %2, %3;" : "=r"(sum) : "r"(halves), "r"(factors), "r"(sum));
+    return sum;
+}
+
 // `sum` plus the dot product of eight signed 16-bit values, two a word, with eight signed bytes.
 __device__ inline int add_dot8(const uint32_t *pairs, int step, uint64_t taps, int sum) {
     const auto first = static_cast<int>(taps);

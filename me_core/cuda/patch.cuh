@@ -1,8 +1,8 @@
 // How the exhaustive kernel shares out candidates.
 //
-// A thread block searches one CTU, a patch of candidates at a time. Its 128 threads form 8
-// workers of 16 lanes. A worker goes down a column of the patch, two candidates a step, and each
-// of its lanes measures one 16x16 region of the CTU.
+// A thread block searches one patch of one CTU's candidates. Its 128 threads form 8 workers of 16
+// lanes. A worker goes down a column of the patch, a stack of four candidates at each step, and
+// each of its lanes measures one 16x16 region of the CTU.
 #pragma once
 
 #include "me_core/passes/exhaustive.h"
@@ -10,88 +10,116 @@
 namespace bw::me::cuda {
 
 constexpr int kRegionSize = 16;
+constexpr int kRegionCells = kRegionSize / kCellSize; // Along a side.
 constexpr int kRegions = 16; // In z-order, so that a CU's regions are neighbours in the warp.
-constexpr int kWorkers = 8;  // So that two blocks share a multiprocessor, out of step.
+constexpr int kWorkers = 8;
 constexpr int kSearchThreads = kRegions * kWorkers;
 
 __device__ inline int region_index() {
-    return static_cast<int>(threadIdx.x) % kRegions;
+    return static_cast<int>(threadIdx.x % kRegions);
 }
 
 __device__ inline int worker_index() {
-    return static_cast<int>(threadIdx.x) / kRegions;
+    return static_cast<int>(threadIdx.x / kRegions);
 }
 
-// A value for each of two candidates, one above the other.
+// Of the four 32x32 quadrants, in raster order.
+__device__ inline int quadrant_index() {
+    return region_index() / 4;
+}
+
+// Where the block's CTU and the lane's region lie in the picture.
+__device__ inline int ctu_left() {
+    return static_cast<int>(blockIdx.x) * kCtuSize;
+}
+
+__device__ inline int ctu_top() {
+    return static_cast<int>(blockIdx.y) * kCtuSize;
+}
+
+__device__ inline int region_left() {
+    return ctu_left() + z_order_x(region_index()) * kRegionSize;
+}
+
+__device__ inline int region_top() {
+    return ctu_top() + z_order_y(region_index()) * kRegionSize;
+}
+
+// A value for each of four candidates or rows, one below another.
+constexpr int kStackSize = 4;
+
 template <class T>
-struct __align__(2 * sizeof(T)) Pair {
-    T upper, lower;
+struct __align__(16) Stack {
+    T at[kStackSize];
 
-    __device__ Pair operator+(Pair other) const {
-        return {upper + other.upper, lower + other.lower};
+    __device__ Stack operator+(Stack other) const {
+        return {at[0] + other.at[0], at[1] + other.at[1], at[2] + other.at[2], at[3] + other.at[3]};
     }
-    __device__ Pair operator-(Pair other) const {
-        return {upper - other.upper, lower - other.lower};
+    __device__ Stack operator-(Stack other) const {
+        return {at[0] - other.at[0], at[1] - other.at[1], at[2] - other.at[2], at[3] - other.at[3]};
     }
-    __device__ Pair operator*(T factor) const { return {upper * factor, lower * factor}; }
-
-    // The sum of this lane's and that of the lane whose region index differs by the bit `bit`.
-    [[nodiscard]] __device__ Pair plus_lane(int bit) const {
-        return *this + Pair{__shfl_xor_sync(~0U, upper, bit), __shfl_xor_sync(~0U, lower, bit)};
+    template <class Factor>
+    __device__ auto operator*(Factor factor) const -> Stack<decltype(at[0] * factor)> {
+        return {at[0] * factor, at[1] * factor, at[2] * factor, at[3] * factor};
     }
 };
 
-// One worker's share of one round. It is equally long for all workers.
+// The candidate of a stack for which this lane finds the PUs that are larger than a region.
+__device__ inline int joined_candidate() {
+    return region_index() % kStackSize;
+}
+
+// One worker's share of one round, in stacks. It is equally long for all workers.
 struct Run {
-    int column, first_row, rows;
+    int column, first, length;
 };
+
+// The most that a patch has. The range's side is odd, so the first along it has one more still.
+constexpr int kPatchColumns = 32;
+constexpr int kPatchRows = 32;
+constexpr int kMaxPatchColumns = kPatchColumns + 1;
+constexpr int kMaxPatchStacks = kPatchRows / kStackSize + 1;
 
 struct Patch {
     int x, y; // The top left candidate, in whole pixels.
     int columns, rows;
 
+    [[nodiscard]] __device__ int stacks() const { return divide_up(rows, kStackSize); }
     [[nodiscard]] __device__ int rounds() const { return divide_up(columns, kWorkers); }
 
-    // A round gives each worker a column. When fewer columns are left, as the 65th of range 32
-    // always is, they are cut into pieces so that no worker idles. Pieces may overlap, which
-    // changes no minimum. Runs are whole `strides`, and so may pass the patch's last row.
-    [[nodiscard]] __device__ Run run(int round, int stride) const {
-        const int left = min_int(columns - round * kWorkers, kWorkers);
-        const int strides = divide_up(rows, stride);
-        const int length = divide_up(strides, kWorkers / left);
-        const int first = min_int(worker_index() / left * length, strides - length);
-        return {column_in(round), first * stride, length * stride};
-    }
-
-    [[nodiscard]] __device__ int column_in(int round) const {
+    // A round gives each worker a column of `height` stacks. When fewer columns are left, they are
+    // cut into pieces so that no worker idles. Pieces may overlap, which changes no minimum.
+    [[nodiscard]] __device__ Run run(int round, int height) const {
         const int left = columns - round * kWorkers;
-        return round * kWorkers + (left < kWorkers ? worker_index() % left : worker_index());
+        if (left >= kWorkers)
+            return {round * kWorkers + worker_index(), 0, height};
+        const int log2_pieces = floor_log2(kWorkers) - floor_log2(2 * left - 1);
+        const int length = ((height - 1) >> log2_pieces) + 1;
+        const int piece = worker_index() & ((1 << log2_pieces) - 1);
+        return {min_int(round * kWorkers + (worker_index() >> log2_pieces), columns - 1),
+                min_int(piece * length, height - length), length};
     }
 };
 
-// A thread keeps a key for each of its PUs: the cost above a rank. A rank need only order the
-// candidates that one thread meets, at most one a round in any row. That takes 10 bits, not the 21
-// of a candidate_rank(), and is what lets the keys of an 8-bit SAD fit 32 bits at any range.
-constexpr int kMaxRounds = 9;
-constexpr int kLocalRankBits = 10;
+// How a range is cut into patches of `rows` rows.
+struct Patchwork {
+    int range, rows;
 
-// 0 is the zero vector.
-__device__ inline uint32_t local_rank(Patch patch, int column, int row) {
-    const bool is_zero = patch.x + column == 0 && patch.y + row == 0;
-    return is_zero ? 0 : (row + 1) * kMaxRounds + column / kWorkers;
-}
+    [[nodiscard]] __host__ __device__ int across() const {
+        return divide_up(2 * range, kPatchColumns);
+    }
+    [[nodiscard]] int count() const { return across() * divide_up(2 * range, rows); }
 
-// Orders the whole patch, given the rank in one of this thread's keys.
-__device__ inline uint32_t patch_rank(Patch patch, uint32_t local) {
-    const int last = patch.rounds() - 1;
-    const bool in_last_round = local % kMaxRounds == static_cast<uint32_t>(last);
-    return local * kWorkers + (in_last_round ? patch.column_in(last) % kWorkers : worker_index());
-}
-
-__device__ inline uint32_t picture_rank(Patch patch, uint32_t rank_in_patch, int range) {
-    const int row = static_cast<int>(rank_in_patch / (kMaxRounds * kWorkers)) - 1;
-    const int column = static_cast<int>(rank_in_patch % (kMaxRounds * kWorkers));
-    return row < 0 ? 0 : candidate_rank(patch.x + column, patch.y + row, range);
-}
+    [[nodiscard]] __device__ Patch patch(int index) const {
+        const auto edge = [&](int place, int size) {
+            return place == 0 ? -range : min_int(place * size - range, range) + 1;
+        };
+        const int column = index % across();
+        const int row = index / across();
+        const int x = edge(column, kPatchColumns);
+        const int y = edge(row, rows);
+        return {x, y, edge(column + 1, kPatchColumns) - x, edge(row + 1, rows) - y};
+    }
+};
 
 } // namespace bw::me::cuda

@@ -1,189 +1,111 @@
-// Scanners: how a lane finds its region's 16 cell distortions for each candidate of a run.
+// Scanners: how the samples of both pictures reach a metric.
 //
-// All threads construct one for a patch, which stages its part of the reference in shared memory.
-// After a barrier, scan() gives the fold each pair of candidates in turn, with `rates` the run's.
+// All threads construct one, which stages the patch's part of the reference in shared memory.
+// After a barrier, view() looks at the first stack of a run, and cells() makes of a view the
+// function (row, column, sums) that adds one of the region's cells to running sums.
 #pragma once
 
-#include "me_core/cuda/packed.cuh"
-#include "me_core/cuda/patch.cuh"
-
-#include <type_traits>
+#include "me_core/cuda/metrics.cuh"
 
 namespace bw::me::cuda {
 
-// 8-bit SAD, four samples an instruction. The region stays in registers, and so do the reference
-// rows under it: moving down two candidates takes only two new rows from shared memory.
-class PackedSadScanner {
+// Four samples a word. The region stays in registers.
+template <class TheMetric>
+class ByteScanner {
 public:
-    using Key = uint32_t;
-    static constexpr int kMaxSide = 65; // Of a patch.
-    static constexpr int kStride = 6;   // Rows of candidates in one turn of the loop.
-    static constexpr int kMaxRows = 66;
-    static_assert(kMaxRows % kStride == 0);
+    using Metric = TheMetric;
+    using Staging = Window<uint8_t>;
+    using View = Staging::View;
 
-    static_assert(255 * kCtuSize * kCtuSize + kMaxRateWeight * kMaxVectorBits <
-                  1U << (31 - kLocalRankBits));
-
-    static constexpr int kWindowRows = kCtuSize + kMaxRows - 1;
-    static constexpr int kWindowWords = (3 + kMaxSide - 1) / 4 + kCtuSize / 4 + 1;
-    struct Staging {
-        uint32_t window[kWindowRows * kWindowWords];
-    };
-
-    __device__ PackedSadScanner(const ExhaustivePass &pass, Patch patch, Staging &staging)
-        : misalignment_(patch.x & 3) {
-        const int ctu_x = blockIdx.x * kCtuSize;
-        const int ctu_y = blockIdx.y * kCtuSize;
-        const int region_x = z_order_x(region_index()) * kRegionSize;
-        const int region_y = z_order_y(region_index()) * kRegionSize;
-        window_ = staging.window + region_y * kWindowWords + region_x / 4;
+    __device__ ByteScanner(const ExhaustivePass &pass, Patch patch, Staging &window)
+        : window_(window) {
+        const uint8_t *corner = row8(pass.current, region_top()) + region_left();
+        BW_UNROLL
+        for (int row = 0; row < kRegionSize; ++row) {
+            const auto words = load_aligned<Words>(corner + row * pass.current.stride);
+            BW_UNROLL
+            for (int column = 0; column < kRegionCells; ++column)
+                region_[row / kCellSize][column].at[row % kCellSize] = words.at[column];
+        }
 
         const Plane &reference = pass.reference;
-        const int words = (kCtuSize + round_up(patch.rows, kStride) - 1) * kWindowWords;
-#pragma unroll 6
-        for (int i = threadIdx.x; i < words; i += kSearchThreads) {
-            const int x = ctu_x + patch.x - misalignment_ + i % kWindowWords * 4;
-            const int y = clamp_to_margin(ctu_y + patch.y + i / kWindowWords, reference.height);
-            staging.window[i] = load_aligned<uint32_t>(row8(reference, y) +
-                                                       clamp_to_margin(x, padded(reference.width)));
-        }
-        BW_UNROLL
-        for (int y = 0; y < kRegionSize; ++y)
-            region_[y] =
-                load_aligned<Row>(row8(pass.current, ctu_y + region_y + y) + ctu_x + region_x);
+        window.stage(reference, patch, [&](int x, int y, uint32_t *shifted) {
+            const int place = y * (reference.stride >> 2) + (x >> 2);
+            const uint32_t *words = reinterpret_cast<const uint32_t *>(reference.origin) + place;
+            const uint32_t middle = __ldg(words + 1);
+            const uint32_t low = straddling_word(__ldg(words), middle, x & 3);
+            const uint32_t high = straddling_word(middle, __ldg(words + 2), x & 3);
+            BW_UNROLL
+            for (int skip = 0; skip < Staging::kCopies; ++skip)
+                shifted[skip] = __funnelshift_r(low, high, 8 * skip);
+        });
     }
 
-    template <class Fold>
-    __device__ void scan(Run run, const Pair<Key> *rates, Fold &fold) const {
-        const int offset = misalignment_ + run.column;
-        const uint32_t *words = window_ + run.first_row * kWindowWords + offset / 4;
-        const auto load_row = [&](int row) {
-            return shifted_row(words + row * kWindowWords, offset % 4 * 8);
-        };
+    [[nodiscard]] __device__ View view(Run run) const { return {window_, run}; }
 
-        // Registers cannot be indexed, so rows move up after each stride. A ring would need no
-        // moves, but its unrolled turn outgrows the instruction cache and is slower.
-        constexpr int kKept = kRegionSize - 1;
-        Row rows[kKept + kStride];
-        BW_UNROLL
-        for (int row = 0; row < kKept; ++row)
-            rows[row] = load_row(row);
-#pragma unroll 1
-        for (int done = 0; done < run.rows; done += kStride) {
-            BW_UNROLL
-            for (int top = 0; top < kStride; top += 2) {
-                rows[kKept + top] = load_row(done + kKept + top);
-                rows[kKept + top + 1] = load_row(done + kKept + top + 1);
-                const auto cells = [&](int row, int column, Pair<uint32_t> sum) {
-                    BW_UNROLL
-                    for (int y = row * kCellSize; y < (row + 1) * kCellSize; ++y) {
-                        const uint32_t ours = region_[y].words[column];
-                        sum.upper = add_sad4(ours, rows[top + y].words[column], sum.upper);
-                        sum.lower = add_sad4(ours, rows[top + y + 1].words[column], sum.lower);
-                    }
-                    return sum;
-                };
-                fold.template take<uint32_t>(cells, rates[done / 2 + top / 2]);
-            }
-            BW_UNROLL
-            for (int row = 0; row < kKept; ++row)
-                rows[row] = rows[row + kStride];
-        }
+    [[nodiscard]] __device__ auto cells(const View &view) const {
+        return [&](int row, int column, Sums sums) {
+            return Metric::add_cell(region_[row][column], view.strip(row, column), sums);
+        };
     }
 
 private:
-    struct __align__(16) Row {
-        uint32_t words[kRegionSize / 4];
-    };
-
-    __device__ static Row shifted_row(const uint32_t *words, int bits) {
-        Row row;
-        BW_UNROLL
-        for (int i = 0; i < kRegionSize / 4; ++i)
-            row.words[i] = __funnelshift_r(words[i], words[i + 1], bits);
-        return row;
-    }
-
-    const uint32_t *window_;
-    int misalignment_;
-    Row region_[kRegionSize];
+    const Staging &window_;
+    Words region_[kRegionCells][kRegionCells];
 };
 
-// Any metric at any depth, a sample at a time, with both pictures in shared memory.
-template <Metric kMetric>
-class SampleScanner {
+// Two samples a word. The region is then too large for registers, and is staged too.
+template <class TheMetric>
+class PairScanner {
 public:
-    using Key = unsigned long long;
-    using Sum = std::conditional_t<kMetric == kSsd, Key, uint32_t>;
-    static constexpr int kMaxSide = 33;
-    static constexpr int kStride = 2;
-    static constexpr int kMaxRows = 34;
-
-    static constexpr int kWindowRows = kCtuSize + kMaxRows - 1;
-    static constexpr int kWindowColumns = kCtuSize + kMaxSide - 1;
-
-    // Regions 16 rows apart would share banks, so each 16 rows start 8 bytes later.
-    __host__ __device__ static constexpr int row_start(int row, int columns) {
-        return row * columns + row / kRegionSize * 4;
-    }
-
-    struct __align__(8) Staging {
-        uint16_t current[row_start(kCtuSize, kCtuSize)];
-        uint16_t window[row_start(kWindowRows, kWindowColumns)];
+    using Metric = TheMetric;
+    using View = Window<uint16_t>::View;
+    struct Staging {
+        Window<uint16_t> window;
+        Columns<uint16_t, kCtuSize, kCtuSize / kCellSize> ctu;
     };
 
-    __device__ SampleScanner(const ExhaustivePass &pass, Patch patch, Staging &staging)
+    __device__ PairScanner(const ExhaustivePass &pass, Patch patch, Staging &staging)
         : staging_(staging) {
-        stage<kCtuSize>(staging.current, pass.current, 0, 0, kCtuSize);
-        stage<kWindowColumns>(staging.window, pass.reference, patch.x, patch.y,
-                              kCtuSize + round_up(patch.rows, kStride) - 1);
+        constexpr int kWords = decltype(staging.ctu)::kWords;
+        for (int i = threadIdx.x; i < kWords * kCtuSize / kCellSize; i += kSearchThreads) {
+            const int x = ctu_left() + i % kWords * 2;
+            const int y = ctu_top() + i / kWords * kCellSize;
+            Words pairs;
+            BW_UNROLL
+            for (int row = 0; row < kCellSize; ++row)
+                load_pairs<1>(pass.current, x, y + row, &pairs.at[row]);
+            staging.ctu.column(i % kWords)[i / kWords] = Metric::stage_ours(pairs);
+        }
+        staging.window.stage(pass.reference, patch, [&](int x, int y, uint32_t *pairs) {
+            load_pairs<2>(pass.reference, x, y, pairs);
+        });
     }
 
-    template <class Fold>
-    __device__ void scan(Run run, const Pair<Key> *rates, Fold &fold) const {
-        const int region_x = z_order_x(region_index()) * kRegionSize;
-        const int region_y = z_order_y(region_index()) * kRegionSize;
-        const uint16_t *region = staging_.current + row_start(region_y, kCtuSize) + region_x;
-        const uint16_t *window = staging_.window + region_x + run.column;
-#pragma unroll 1
-        for (int step = 0; step < run.rows / 2; ++step) {
-            // Or the compiler would hoist the region out of the loop, and spill it.
-            asm volatile("" ::: "memory");
-            const int top = region_y + run.first_row + 2 * step;
-            const auto cells = [&](int row, int column, Pair<Sum> sum) {
-                const int x = column * kCellSize;
-                const int y = row * kCellSize;
-                return sum + measure_cell(region + y * kCtuSize + x, window + x, top + y);
-            };
-            fold.template take<Sum>(cells, rates[step]);
-        }
+    [[nodiscard]] __device__ View view(Run run) const { return {staging_.window, run}; }
+
+    [[nodiscard]] __device__ auto cells(const View &view) const {
+        // Or the compiler would hoist the region out of the loop, and spill it.
+        asm volatile("" ::: "memory");
+        return [&](int row, int column, Sums sums) {
+            const auto &ctu = staging_.ctu;
+            const auto ours = [&](int word) { return ctu.in_region(0)[ctu.start(word) + row]; };
+            const int word = 2 * column;
+            return Metric::add_cell({ours(word), ours(word + 1)},
+                                    {view.strip(row, word), view.strip(row, word + 1)}, sums);
+        };
     }
 
 private:
-    template <int kColumns>
-    __device__ static void stage(uint16_t *to, Plane plane, int dx, int dy, int rows) {
-#pragma unroll 4
-        for (int i = threadIdx.x; i < rows * kColumns; i += kSearchThreads)
-            to[row_start(i / kColumns, kColumns) + i % kColumns] =
-                sample_at(plane, blockIdx.x * kCtuSize + dx + i % kColumns,
-                          blockIdx.y * kCtuSize + dy + i / kColumns);
-    }
-
-    __device__ static Pair<Sum> measure_cell(const uint16_t *cell, const uint16_t *window,
-                                             int top) {
-        int upper[16];
-        int lower[16];
+    // The pairs that start at each of kCount samples from (x, y) on.
+    template <int kCount>
+    __device__ static void load_pairs(const Plane &plane, int x, int y, uint32_t *pairs) {
+        const auto sample = [&](int i) -> uint32_t {
+            return plane.depth == 8 ? row8(plane, y)[x + i] : row16(plane, y)[x + i];
+        };
         BW_UNROLL
-        for (int y = 0; y < kCellSize; ++y) {
-            const auto four = *reinterpret_cast<const ushort4 *>(cell + y * kCtuSize);
-            const int ours[kCellSize] = {four.x, four.y, four.z, four.w};
-            BW_UNROLL
-            for (int x = 0; x < kCellSize; ++x) {
-                upper[4 * y + x] = ours[x] - window[row_start(top + y, kWindowColumns) + x];
-                lower[4 * y + x] = ours[x] - window[row_start(top + y + 1, kWindowColumns) + x];
-            }
-        }
-        return {cell_distortion(kMetric, upper), cell_distortion(kMetric, lower)};
+        for (int i = 0; i < kCount; ++i)
+            pairs[i] = Metric::stage_pair(sample(i), sample(i + 1));
     }
 
     const Staging &staging_;

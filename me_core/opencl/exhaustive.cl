@@ -30,7 +30,6 @@ enum {
     kRegionKeys = BW_BLOCK == 0   ? kPusPerLargeCu + 4 * kPusPerSmallCu
                   : BW_BLOCK > 16 ? 0
                                   : kRegionSize *kRegionSize / (BW_BLOCK ? BW_BLOCK * BW_BLOCK : 1),
-    kSmallCus = 4 * ((BW_BLOCK == 0) | (BW_BLOCK == 8)),
     kQuadrantKeys = BW_BLOCK == 0 ? kPusPerLargeCu : BW_BLOCK == 32,
     kCtuKeys = BW_BLOCK == 0 ? 4 : BW_BLOCK == 64,
     kJoinedKeys = kQuadrantKeys + kCtuKeys,
@@ -48,8 +47,14 @@ typedef struct Candidate {
     int x, y; // In whole pixels. Those below the range are measured too, but cannot win.
 } Candidate;
 
+// The distortions of a CU, and of two of its halves.
+typedef struct Halves {
+    Sum whole, top, left;
+} Halves;
+
+// Those of a region, which fit 32 bits.
 typedef struct RegionSums {
-    uint32_t whole, top, left; // Its halves.
+    uint32_t whole, top, left;
 } RegionSums;
 
 typedef union Scratch {
@@ -84,49 +89,41 @@ BW_KERNEL Sum pu_distortion(Cuts cuts, int pu) {
     return pu == 0 ? cuts.whole : pu % 2 == 1 ? first : cuts.whole - first;
 }
 
-// Of 4x4 values in raster order.
-BW_KERNEL Cuts cut_square(const uint32_t *values) {
-    Cuts cuts;
-    Sum above = 0, left = 0;
-    BW_UNROLL
-    for (int i = 0; i < 4; ++i) {
-        above += (Sum)values[4 * i] + values[4 * i + 1] + values[4 * i + 2] + values[4 * i + 3];
-        left += (Sum)values[i] + values[i + 4] + values[i + 8] + values[i + 12];
-        if (i < 3) {
-            cuts.above[i] = above;
-            cuts.left[i] = left;
-        }
-    }
-    cuts.whole = above;
+// Of a CU, from its four children.
+BW_KERNEL Cuts join_halves(Halves a, Halves b, Halves c, Halves d) {
+    const Sum above = a.whole + b.whole;
+    const Sum left = a.whole + c.whole;
+    const Cuts cuts = {{a.top + b.top, above, above + c.top + d.top},
+                       {a.left + c.left, left, left + b.left + d.left},
+                       above + c.whole + d.whole};
     return cuts;
+}
+
+// Of one quarter of 4x4 values in raster order.
+BW_KERNEL Halves quarter_of(const uint32_t *values, int quarter) {
+    const uint32_t *corner = values + quarter / 2 * 8 + quarter % 2 * 2;
+    const Sum left = (Sum)corner[0] + corner[4];
+    const Halves halves = {left + ((Sum)corner[1] + corner[5]), (Sum)corner[0] + corner[1], left};
+    return halves;
+}
+
+BW_KERNEL Cuts cut_square(const uint32_t *values) {
+    return join_halves(quarter_of(values, 0), quarter_of(values, 1), quarter_of(values, 2),
+                       quarter_of(values, 3));
 }
 
 #include "me_core/opencl/region.cl"
 
-BW_KERNEL void offer(Sum *key, Sum distortion, Sum scale, Sum base) {
-    *key = min(*key, distortion * scale + base);
-}
-
-BW_KERNEL void offer_region(Sum *keys, const uint32_t *cells, Cuts cuts, Sum scale, Sum base) {
-    if (BW_BLOCK == 4) {
-        BW_UNROLL
-        for (int cell = 0; cell < 16; ++cell)
-            offer(keys + cell, cells[cell], scale, base);
-    }
-    BW_UNROLL
-    for (int pu = 0; pu < (BW_BLOCK == 0 ? kPusPerLargeCu : BW_BLOCK == 16); ++pu)
-        offer(keys + pu, pu_distortion(cuts, pu), scale, base);
-    BW_UNROLL
-    for (int cu = 0; cu < kSmallCus; ++cu) {
-        const uint32_t *corner = cells + cu / 2 * 8 + cu % 2 * 2;
-        const Sum top = corner[0] + corner[1];
-        const Cuts small = {
-            {0, top, 0}, {0, corner[0] + corner[4], 0}, top + corner[4] + corner[5]};
-        BW_UNROLL
-        for (int pu = 0; pu < (BW_BLOCK ? 1 : kPusPerSmallCu); ++pu)
-            offer(keys + (BW_BLOCK ? cu : kPusPerLargeCu + cu * kPusPerSmallCu + pu),
-                  pu_distortion(small, pu), scale, base);
-    }
+// Of the region's PU that has key `key`.
+BW_KERNEL Sum region_distortion(const uint32_t *cells, Cuts cuts, int key) {
+    if (BW_BLOCK == 4)
+        return cells[key];
+    if (BW_BLOCK != 8 && key < kPusPerLargeCu)
+        return pu_distortion(cuts, key);
+    const int place = BW_BLOCK ? key * kPusPerSmallCu : key - kPusPerLargeCu;
+    const Halves cu = quarter_of(cells, place / kPusPerSmallCu);
+    const Cuts small = {{0, cu.top, 0}, {0, cu.left, 0}, cu.whole};
+    return pu_distortion(small, place % kPusPerSmallCu);
 }
 
 BW_KERNEL void offer_joined(uint64_t *key, Sum distortion, uint64_t base) {
@@ -135,15 +132,14 @@ BW_KERNEL void offer_joined(uint64_t *key, Sum distortion, uint64_t base) {
 
 BW_KERNEL void offer_quadrant(uint64_t *keys, __local const Scratch *scratch, int candidate,
                               int quadrant, uint64_t base) {
-    const int first = quadrant / 2 * 8 + quadrant % 2 * 2;
-    const RegionSums a = scratch->sums[first][candidate], b = scratch->sums[first + 1][candidate];
-    const RegionSums c = scratch->sums[first + 4][candidate],
-                     d = scratch->sums[first + 5][candidate];
-    const Sum above = (Sum)a.whole + b.whole;
-    const Sum left = (Sum)a.whole + c.whole;
-    const Cuts cuts = {{(Sum)a.top + b.top, above, above + c.top + d.top},
-                       {(Sum)a.left + c.left, left, left + b.left + d.left},
-                       above + c.whole + d.whole};
+    Halves regions[4];
+    BW_UNROLL
+    for (int i = 0; i < 4; ++i) {
+        const RegionSums sums =
+            scratch->sums[quadrant / 2 * 8 + quadrant % 2 * 2 + i / 2 * 4 + i % 2][candidate];
+        regions[i] = (Halves){sums.whole, sums.top, sums.left};
+    }
+    const Cuts cuts = join_halves(regions[0], regions[1], regions[2], regions[3]);
     BW_UNROLL
     for (int pu = 0; pu < kQuadrantKeys; ++pu)
         offer_joined(keys + pu, pu_distortion(cuts, pu), base);
@@ -251,18 +247,30 @@ search_exhaustively(BW_PARAMETERS) {
         const Candidate top = stack_at(pass->range, round, lane);
         uint32_t cells[kStack][16];
         measure_stack(pass, x, y, top, cells);
+        // Two candidates at a time, since some GPUs take a minimum of three in one instruction.
         BW_UNROLL_IF_PACKED
-        for (int j = 0; j < kStack; ++j) {
-            const Candidate at = {top.x, top.y + j};
-            if (BW_BLOCK > kTileSize)
-                drop_cells_beyond_padding(pass->layout, x, y, cells[j]);
-            const Cuts cuts = cut_square(cells[j]);
-            const Sum base = (Sum)base_key(pass, predictor, at, scale);
-            offer_region(region_keys, cells[j], cuts, scale,
-                         at.y <= pass->range ? base : out_of_reach);
-            const RegionSums sums = {cuts.whole, cuts.above[1], cuts.left[1]};
-            if (kJoinedKeys > 0)
-                scratch.sums[region][j * BW_LANES + lane] = sums;
+        for (int pair = 0; pair < kStack; pair += 2) {
+            Cuts cuts[2];
+            Sum bases[2];
+            BW_UNROLL
+            for (int i = 0; i < 2; ++i) {
+                const int j = pair + i;
+                const Candidate at = {top.x, top.y + j};
+                if (BW_BLOCK > kTileSize)
+                    drop_cells_beyond_padding(pass->layout, x, y, cells[j]);
+                cuts[i] = cut_square(cells[j]);
+                const Sum base = (Sum)base_key(pass, predictor, at, scale);
+                bases[i] = at.y <= pass->range ? base : out_of_reach;
+                const RegionSums sums = {cuts[i].whole, cuts[i].above[1], cuts[i].left[1]};
+                if (kJoinedKeys > 0)
+                    scratch.sums[region][j * BW_LANES + lane] = sums;
+            }
+            BW_UNROLL
+            for (int n = 0; n < kRegionKeys; ++n) {
+                const Sum upper = region_distortion(cells[pair], cuts[0], n) * scale + bases[0];
+                const Sum lower = region_distortion(cells[pair + 1], cuts[1], n) * scale + bases[1];
+                region_keys[n] = min(min(region_keys[n], upper), lower);
+            }
         }
         if (kJoinedKeys > 0) {
             barrier(CLK_LOCAL_MEM_FENCE);

@@ -11,17 +11,17 @@ BW_KERNEL void measure_stack(const ExhaustivePass *pass, int x, int y, Candidate
     const Plane reference = pass->reference;
     const int left = clamp_to_margin(x + top.x, reference.width);
     const uint32_t skip = left & 3;
-    __global const uint8_t *theirs =
-        row8(reference, clamp_to_margin(y + top.y, reference.height)) + (left & ~3);
-    __global const uint8_t *ours = row8(pass->current, y) + x;
+    __global const uint32_t *theirs =
+        (__global const uint32_t *)row8(reference, clamp_to_margin(y + top.y, reference.height)) +
+        (left >> 2);
+    __global const uint4 *ours = (__global const uint4 *)(row8(pass->current, y) + x);
 
     uint4 rows[kRegionSize];
     BW_UNROLL
     for (int row = 0; row < kRegionSize + kStack - 1; ++row) {
         if (row < kRegionSize)
-            rows[row] = *(__global const uint4 *)(ours + row * pass->current.stride);
-        __global const uint32_t *words =
-            (__global const uint32_t *)(theirs + row * reference.stride);
+            rows[row] = ours[row * (pass->current.stride >> 4)];
+        __global const uint32_t *words = theirs + row * (reference.stride >> 2);
         uint32_t shifted[4];
         BW_UNROLL
         for (int i = 0; i < 4; ++i)
@@ -35,8 +35,18 @@ BW_KERNEL void measure_stack(const ExhaustivePass *pass, int x, int y, Candidate
             uint32_t *across = cells[j] + own / kCellSize * 4;
             BW_UNROLL
             for (int i = 0; i < 4; ++i)
-                across[i] = add_sad4(samples[i], shifted[i], own % kCellSize ? across[i] : 0);
+                across[i] =
+                    add_sad4(samples[i], shifted[i],
+                             own % kTileSize == 0 ? 0 : across[own % kCellSize ? i : i - 4]);
         }
+    }
+    // A sum has run down each half of a tile. The compiler drops this wherever the halves are used.
+    BW_UNROLL
+    for (int j = 0; j < kStack; ++j) {
+        BW_UNROLL
+        for (int cell = 0; cell < 16; ++cell)
+            if (cell / 4 % 2)
+                cells[j][cell] -= cells[j][cell - 4];
     }
 }
 

@@ -61,6 +61,25 @@ TEST_P(EqualsTheReference, AtManyRanges) {
     }
 }
 
+// A GPU cuts a range above 14 into patches, in which rates count from the patch's least.
+TEST_P(EqualsTheReference, WhereTheRangeIsCutUp) {
+    Dice dice(3);
+    for (const char *block : kBlocks) {
+        for (const char *metric : kMetrics) {
+            for (const int depth : {8, 12}) {
+                const Shape shape{dice.roll(40, 70), dice.roll(33, 64), depth};
+                const int range = dice.roll(17, 20);
+                expect_equal(
+                    on_target(fmt::format("{}:block={}:metric={}:range={}:rate_weight={}",
+                                          kExhaustive, block, metric, range,
+                                          dice.pick({0, 4, 4, 10000}))),
+                    {shape, texture(3, depth, dice.roll(-range, range), dice.roll(-range, range))},
+                    {shape, texture(3, depth)});
+            }
+        }
+    }
+}
+
 TEST_P(EqualsTheReference, AtTheLongestRange) {
     const Shape shape{13, 7};
     expect_equal(on_target(fmt::format("{}:block=64:range=512:rate_weight=0", kExhaustive)),
@@ -84,6 +103,13 @@ TEST_P(EqualsTheReference, WhereNearlyAllCostsTie) {
                  {shape, flat(7)});
 }
 
+// Against its inverse, all 16 Hadamard coefficients are as large as they can be at once.
+Pattern bent(int depth, int inverse) {
+    return [=](int x, int y, int /*component*/) {
+        return ((x & x >> 1) ^ (y & y >> 1) ^ inverse) & 1 ? (1 << depth) - 1 : 0;
+    };
+}
+
 TEST_P(EqualsTheReference, AtTheLargestDistortionsAndRates) {
     for (const char *metric : kMetrics) {
         for (const int depth : {8, 9, 10, 11, 12}) {
@@ -95,6 +121,8 @@ TEST_P(EqualsTheReference, AtTheLargestDistortionsAndRates) {
                              {shape, flat(0)});
                 expect_equal(options + ":rate_weight=0", {shape, speckle(1, depth, 2)},
                              {shape, speckle(2, depth, 2)});
+                expect_equal(options + ":rate_weight=10000", {shape, bent(depth, 0)},
+                             {shape, bent(depth, 1)});
             }
         }
     }
@@ -106,8 +134,8 @@ TEST_P(EqualsTheReference, WithTheCallersPredictors) {
     const TestPicture reference(shape, two_layers(3, 8, 0));
     const std::array<bw_vector, 6> predictors{
         {{12, -4}, {-21, 7}, {0, 0}, {32767, -32768}, {-32768, 32767}, {3, 1}}};
-    for (const char *options :
-         {"subpel=1:qp=45", "subpel=1:rate_weight=10000", "subpel=2:metric=ssd"}) {
+    for (const char *options : {"subpel=1:qp=45", "subpel=1:rate_weight=10000",
+                                "subpel=2:metric=ssd", "subpel=1:rate_weight=10000:range=18"}) {
         const auto search = [&](const std::string &all_options) {
             const blockwarp::MotionEstimator estimator(all_options);
             const blockwarp::Picture ours = estimator.prepare(current.view());

@@ -1,0 +1,163 @@
+// Metrics: how a cell's distortion is measured for a stack of candidates at once.
+//
+// A metric has add_cell(), which adds a cell's distortions to running sums, and the members of
+// MetricDefaults.
+#pragma once
+
+#include "me_core/cuda/keys.cuh"
+#include "me_core/cuda/packed.cuh"
+#include "me_core/cuda/window.cuh"
+
+namespace bw::me::cuda {
+
+using Sums = Stack<uint32_t>;
+
+constexpr uint32_t kMaxSample = (1U << kMaxSearchDepth) - 1;
+
+struct MetricDefaults {
+    using Key = WideKey;        // Of the PUs within a region.
+    using JoinedKey = WideKey;  // Of larger ones...
+    using JoinedSum = uint32_t; // ...and their distortions.
+    static constexpr int kRows = kPatchRows;
+    // Whether the instruction cache has room for more than one copy of a step.
+    static constexpr bool kIsBrief = false;
+
+    // With two samples a word: what is staged of a pair, and of half a cell of the current picture.
+    __device__ static uint32_t stage_pair(uint32_t first, uint32_t second) {
+        return first | second << 16;
+    }
+    __device__ static Words stage_ours(Words pairs) { return pairs; }
+};
+
+// For a distortion that is a sum over words: `add(ours, theirs, sum)`.
+template <class Add>
+__device__ Sums add_words(Words ours, Strip theirs, Sums sums, const Add &add) {
+    BW_UNROLL
+    for (int i = 0; i < kStackSize; ++i) {
+        BW_UNROLL
+        for (int row = 0; row < kCellSize; ++row)
+            sums.at[i] = add(ours.at[row], theirs[row + i], sums.at[i]);
+    }
+    return sums;
+}
+
+struct ByteSad : MetricDefaults {
+    using Key = NarrowKey;
+    using JoinedKey = NarrowKey;
+    static constexpr bool kIsBrief = true;
+    static_assert(UINT8_MAX * kCtuSize * kCtuSize < cost_ceiling<Key>(kRows));
+
+    __device__ static Sums add_cell(Words ours, Strip theirs, Sums sums) {
+        return add_words(ours, theirs, sums, add_sad4);
+    }
+};
+
+struct ByteSsd : MetricDefaults {
+    __device__ static Sums add_cell(Words ours, Strip theirs, Sums sums) {
+        return add_words(ours, theirs, sums, [](uint32_t a, uint32_t b, uint32_t sum) {
+            const uint32_t differences = __vabsdiffu4(a, b);
+            return __dp4a(differences, differences, sum);
+        });
+    }
+};
+
+// With two samples a word, a cell is a left and a right half.
+template <class T>
+struct Halved {
+    T left, right;
+};
+
+// |a - b| = a + b - 2 min(a, b). Hopper has a packed minimum, but no packed difference.
+struct DeepSad : MetricDefaults {
+    using Key = NarrowKey;
+    static_assert(kMaxSample * kRegionSize * kRegionSize < cost_ceiling<Key>(kRows));
+
+    __device__ static Sums add_cell(Halved<Words> ours, Halved<Strip> theirs, Sums sums) {
+        const auto take_minima = [](uint32_t a, uint32_t b, uint32_t sum) {
+            return add_halves(__vminu2(a, b), -2, sum);
+        };
+        sums = add_words(ours.left, theirs.left, sums, take_minima);
+        sums = add_words(ours.right, theirs.right, sums, take_minima);
+
+        static_assert(16 * kMaxSample <= UINT16_MAX); // Each half of `both` holds as many.
+        const auto their_row = [&](int row) { return theirs.left[row] + theirs.right[row]; };
+        uint32_t both = 0;
+        BW_UNROLL
+        for (int row = 0; row < kCellSize; ++row)
+            both += ours.left.at[row] + ours.right.at[row] + their_row(row);
+        BW_UNROLL
+        for (int i = 0; i < kStackSize; ++i) {
+            if (i > 0)
+                both += their_row(i + kCellSize - 1) - their_row(i - 1);
+            sums.at[i] = add_halves(both, 1, sums.at[i]);
+        }
+        return sums;
+    }
+};
+
+struct DeepSsd : MetricDefaults {
+    using JoinedSum = WideKey;
+    static_assert(uint64_t{kMaxSample} * kMaxSample * kRegionSize * kRegionSize <= UINT32_MAX);
+
+    __device__ static Sums add_cell(Halved<Words> ours, Halved<Strip> theirs, Sums sums) {
+        const auto add_squares = [](uint32_t a, uint32_t b, uint32_t sum) {
+            const uint32_t low = (a & 0xffff) - (b & 0xffff);
+            const uint32_t high = (a >> 16) - (b >> 16);
+            return sum + low * low + high * high;
+        };
+        sums = add_words(ours.left, theirs.left, sums, add_squares);
+        return add_words(ours.right, theirs.right, sums, add_squares);
+    }
+};
+
+// At any depth. The transform is linear, so each picture is transformed on its own. Of the four
+// butterflies, the one within a word is taken while staging, and the one across a cell's halves
+// never: |a + b| + |a - b| = 2 max(|a|, |b|).
+// A word is low + 65536 * high, both signed, until kBias makes it two unsigned halves.
+struct Satd : MetricDefaults {
+    using Key = NarrowKey;
+    static constexpr int kRows = kPatchRows - kStackSize; // Frees a bit: SATD can be twice SAD.
+    static_assert(2 * kMaxSample * kRegionSize * kRegionSize < cost_ceiling<Key>(kRows));
+
+    static constexpr uint32_t kZero = 0x8000;
+    static constexpr uint32_t kBias = kZero << 16 | kZero;
+    static_assert(8 * kMaxSample < kZero);
+
+    __device__ static uint32_t stage_pair(uint32_t first, uint32_t second) {
+        return first + second + ((first - second) << 16);
+    }
+
+    __device__ static Words stage_ours(Words pairs) {
+        return transform({pairs, {}}, 0) + Words{kBias, kBias, kBias, kBias};
+    }
+
+    __device__ static Sums add_cell(Halved<Words> ours, Halved<Strip> theirs, Sums sums) {
+        BW_UNROLL
+        for (int i = 0; i < kStackSize; ++i) {
+            const Words left = ours.left - transform(theirs.left, i);
+            const Words right = ours.right - transform(theirs.right, i);
+            BW_UNROLL
+            for (int row = 0; row < kCellSize; ++row)
+                sums.at[i] = add_halves(farthest(left.at[row], right.at[row]), 1, sums.at[i]);
+            sums.at[i] -= 2 * kCellSize * kZero;
+        }
+        return sums;
+    }
+
+private:
+    // Down four rows.
+    __device__ static Words transform(Strip rows, int top) {
+        const uint32_t a = rows[top] + rows[top + 1];
+        const uint32_t b = rows[top] - rows[top + 1];
+        const uint32_t c = rows[top + 2] + rows[top + 3];
+        const uint32_t d = rows[top + 2] - rows[top + 3];
+        return {a + c, b + d, a - c, b - d};
+    }
+
+    // The greater magnitude in each half, biased like the arguments.
+    __device__ static uint32_t farthest(uint32_t a, uint32_t b) {
+        return __vmaxu2(__vimax3_u16x2(a, b, 2 * kBias - a), 2 * kBias - b);
+    }
+};
+
+} // namespace bw::me::cuda
