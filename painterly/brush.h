@@ -30,6 +30,7 @@ typedef struct Canvas {
 BW_FUNCTION Component colour_of(const Canvas *canvas, int index, int deep) {
     Component colour = canvas->colours[index];
     colour.depth = deep ? max_int(colour.depth, 9) : 8;
+    colour.step_bytes &= 0xff; // Small and positive, so that an offset is a 32-bit product.
     if (index == 0)
         colour.log2_step_x = colour.log2_step_y = 0;
     return colour;
@@ -83,29 +84,32 @@ BW_FUNCTION Blend blend_in(Blend blend, Tally tally, uint32_t weight) {
     return blend;
 }
 
-BW_FUNCTION Blend blend_of(Tally tally) {
-    const Blend blend = {{tally.sums[0], tally.sums[1], tally.sums[2]}, tally.count};
-    return blend;
+// sum / count, to within 1 on any device, for a mean of at most 16 bits.
+BW_FUNCTION uint32_t guess_mean(float sum, float count) {
+#ifdef __CUDA_ARCH__
+    return (uint32_t)(sum * __fdividef(1, count));
+#else
+    return (uint32_t)(sum / count);
+#endif
 }
 
-// sum / count, to nearest and halves to even, for a mean of at most 16 bits. The float quotient is
-// only a guess, which is within 1 on any device, and the remainder corrects it.
+// sum / count, to nearest and halves to even. The remainder corrects the guess.
 BW_FUNCTION int rounded_mean(uint64_t sum, uint64_t count) {
-#ifdef __CUDA_ARCH__
-    const uint32_t guess = (uint32_t)__fdividef((float)sum, (float)count);
-#else
-    const uint32_t guess = (uint32_t)((float)sum / (float)count);
-#endif
+    const uint32_t guess = guess_mean((float)sum, (float)count);
     const int64_t twice_remainder = 2 * (int64_t)(sum - guess * count);
     return (int)guess + (twice_remainder + (guess & 1) > (int64_t)count);
 }
 
-// Stores the colour of pixel (x, y) if that is the top left one of those that share its sample.
-BW_FUNCTION void store_mean(Component colour, int x, int y, uint64_t sum, uint64_t count) {
-    const int column = x >> colour.log2_step_x;
-    const int row = y >> colour.log2_step_y;
-    if (column << colour.log2_step_x == x && row << colour.log2_step_y == y)
-        store_sample(colour, column, row, rounded_mean(sum, count));
+// The same in 32 bits, which hold a Tally.
+BW_FUNCTION int rounded_tally_mean(uint32_t sum, uint32_t count) {
+    const uint32_t guess = guess_mean((float)sum, (float)count);
+    const int twice_remainder = 2 * (int)(sum - guess * count);
+    return (int)guess + (twice_remainder + (int)(guess & 1) > (int)count);
+}
+
+// Whether a pixel's column or row is the first of those that share a sample.
+BW_FUNCTION bool starts_sample(int position, int log2_step) {
+    return (position & ((1 << log2_step) - 1)) == 0;
 }
 
 BW_NAMESPACE_END

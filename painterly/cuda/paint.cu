@@ -1,4 +1,5 @@
 // The CUDA back end: a kernel for each packing.
+#include "cuda/shared_memory.cuh"
 #include "cuda/team.cuh"
 #include "painterly/backends.hpp"
 #include "painterly/strips.hpp"
@@ -31,22 +32,14 @@ __device__ inline void scratch_max(uint32_t *word, uint32_t value) {
 
 BW_DEFINE_CUDA_LAUNCHER(BinPass, bin_pixels, 32, NoScratch)
 
-// Otherwise the assembler derives the address anew, from slow special registers, at every use.
-__device__ inline uint32_t *kept_in_register(uint32_t *shared) {
-    const auto address = static_cast<uint32_t>(__cvta_generic_to_shared(shared));
-    return static_cast<uint32_t *>(
-        __cvta_shared_to_generic(__shfl_xor_sync(__activemask(), address, 0)));
-}
-
 // A crew of one is the common case, and as a constant it removes all that is shared out.
 template <int kDeep, int kColours, int kWords, int kColumns, bool kAlone>
 __global__ void __launch_bounds__(kMaxStripThreads, 2)
     slide_strip_kernel(const __grid_constant__ SlidePass pass) {
-    extern __shared__ uint32_t scratch[];
     const Member member{static_cast<int>(threadIdx.x), kAlone ? 0 : static_cast<int>(threadIdx.y),
                         kAlone ? 1 : static_cast<int>(blockDim.y)};
     slide_strip(&pass, Packing{kDeep, kColours, kWords, kColumns}, member,
-                kept_in_register(scratch + member.column), static_cast<int>(blockIdx.x),
+                shared_memory<uint32_t>(member.column), static_cast<int>(blockIdx.x),
                 static_cast<int>(blockIdx.y));
 }
 

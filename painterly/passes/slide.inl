@@ -73,35 +73,57 @@ BW_KERNEL void clear_column(const Column *column) {
             *note_word(column, row) = 0;
 }
 
+BW_KERNEL void count_pixel(const Column *column, BinnedPixel pixel, int sign) {
+    for (int word = 0; word < column->packing.words; ++word)
+        scratch_add(tally_word(column, (int)pixel.bin, word),
+                    (uint32_t)sign * addend(column, pixel, word));
+}
+
+// One row, or two that share a loop. A sign is 1 for a row that enters the square, -1 for one that
+// leaves it, and 0 for none.
+typedef struct RowPair {
+    int y, sign;
+    int other_y, other_sign;
+} RowPair;
+
 BW_CONSTANT(kLongestRun, 4);
 
 // All loads come first, so that they wait together. Words wrap around, so the order of additions
 // does not matter.
-BW_KERNEL void count_run(const Column *column, BinnedPicture binned, int64_t first, int count,
-                         int sign) {
-    BinnedPixel pixels[kLongestRun];
+BW_KERNEL void count_run(const Column *column, BinnedPicture binned, RowPair rows, int64_t first,
+                         int count) {
+    const int apart = (rows.other_y - rows.y) * binned.width;
+    BinnedPixel pixels[kLongestRun] = {{{0}}};
+    BinnedPixel others[kLongestRun] = {{{0}}};
     BW_UNROLL
-    for (int i = 0; i < count; ++i)
+    for (int i = 0; i < count; ++i) {
         pixels[i] = load_binned(binned, column->packing.deep, first + i);
+        others[i] = load_binned(binned, column->packing.deep, first + apart + i);
+    }
     BW_UNROLL
-    for (int i = 0; i < count; ++i)
-        for (int word = 0; word < column->packing.words; ++word)
-            scratch_add(tally_word(column, (int)pixels[i].bin, word),
-                        (uint32_t)sign * addend(column, pixels[i], word));
+    for (int i = 0; i < count; ++i) {
+        count_pixel(column, pixels[i], rows.sign);
+        if (rows.other_sign)
+            count_pixel(column, others[i], rows.other_sign);
+    }
 }
 
-// `sign` is 1 or -1.
-BW_KERNEL void count_row(const Column *column, BinnedPicture binned, int y, int sign) {
+BW_KERNEL void count_rows(const Column *column, BinnedPicture binned, RowPair rows) {
     const int count = column->pixels.end - column->pixels.first;
-    const int end = y * binned.width + column->pixels.end;
+    const int end = rows.y * binned.width + column->pixels.end;
     int index = end - count;
     if (count & 1)
-        count_run(column, binned, index, 1, sign);
+        count_run(column, binned, rows, index, 1);
     index += count & 1;
     if (count & 2)
-        count_run(column, binned, index, 2, sign);
+        count_run(column, binned, rows, index, 2);
     for (index += count & 2; index != end; index += kLongestRun)
-        count_run(column, binned, index, kLongestRun, sign);
+        count_run(column, binned, rows, index, kLongestRun);
+}
+
+BW_KERNEL void count_row(const Column *column, BinnedPicture binned, int y, int sign) {
+    const RowPair rows = {y, sign, y, 0};
+    count_rows(column, binned, rows);
 }
 
 // A key has a bin's count on top, and its rank below. So the greatest is that of the fullest bin,
@@ -185,30 +207,65 @@ BW_KERNEL Blend gather_blend(const Column *column, Blend part) {
     return part;
 }
 
-BW_KERNEL void store_pixel(const Canvas *target, Packing packing, int x, int y, Blend blend) {
+// The column's sample of each colour in the target's top row; null where this thread stores none.
+// A subsampled colour is that of the top left pixel of those that share it.
+typedef struct Outlet {
+    BW_GLOBAL uint8_t *samples[3];
+} Outlet;
+
+BW_KERNEL Outlet outlet_of(const SlidePass *pass, const Column *column, int x) {
+    const int stores = column->member.index == 0 && x < pass->binned.width;
+    Outlet outlet = {{0}};
     BW_UNROLL
-    for (int i = 0; i < packing.colours; ++i)
-        if (i == 0 || target->colour_count == 3)
-            store_mean(colour_of(target, i, packing.deep), x, y, blend.sums[i], blend.count);
+    for (int i = 0; i < column->packing.colours; ++i) {
+        const Component colour = colour_of(&pass->target, i, column->packing.deep);
+        if (stores && i < pass->target.colour_count && starts_sample(x, colour.log2_step_x))
+            outlet.samples[i] = component_at(colour, x >> colour.log2_step_x, 0);
+    }
+    return outlet;
+}
+
+BW_KERNEL void store_pixel(const Canvas *target, Packing packing, Outlet outlet, int y,
+                           const int *means) {
+    BW_UNROLL
+    for (int i = 0; i < packing.colours; ++i) {
+        Component colour = colour_of(target, i, packing.deep);
+        colour.data = outlet.samples[i];
+        if (colour.data && starts_sample(y, colour.log2_step_y))
+            store_sample(colour, 0, y >> colour.log2_step_y, means[i]);
+    }
 }
 
 // Reads the histogram, and returns once the whole crew is done with it.
-BW_KERNEL void paint_pixel(const SlidePass *pass, const Column *column, int x, int y) {
-    const int stores = column->member.index == 0 && x < pass->binned.width;
+BW_KERNEL void paint_pixel(const SlidePass *pass, const Column *column, Outlet outlet, int y) {
     const uint32_t key = fullest_key(column);
+    int means[3] = {0};
     if (pass->brush.softness > 0) {
         const int bar = blend_bar(pass->brush.softness, (int)(key >> column->count_shift));
         const Blend blend = gather_blend(column, blend_bins(column, bar));
-        if (stores)
-            store_pixel(&pass->target, column->packing, x, y, blend);
+        if (outlet.samples[0])
+            for (int i = 0; i < column->packing.colours; ++i)
+                means[i] = rounded_mean(blend.sums[i], blend.count);
     } else {
         const Tally tally = load_tally(column, bin_of_key(column, key));
         crew_sync(column->member);
-        if (stores)
-            store_pixel(&pass->target, column->packing, x, y, blend_of(tally));
+        if (outlet.samples[0])
+            for (int i = 0; i < column->packing.colours; ++i)
+                means[i] = rounded_tally_mean(tally.sums[i], tally.count);
     }
+    store_pixel(&pass->target, column->packing, outlet, y, means);
     if (column->member.index == 0 && column->member.crew > 1)
         *note_word(column, 0) = 0;
+}
+
+// Counts rows `first` to `end`, which the strip's first square has above its last.
+BW_KERNEL void fill_square(const Column *column, BinnedPicture binned, int first, int end) {
+    for (; first + 1 < end; first += 2) {
+        const RowPair rows = {first, 1, first + 1, 1};
+        count_rows(column, binned, rows);
+    }
+    if (first < end)
+        count_row(column, binned, first, 1);
 }
 
 // `scratch` is the column's own word in the strip's first row. Columns past the picture's right
@@ -229,15 +286,20 @@ BW_KERNEL void slide_strip(const SlidePass *pass, Packing packing, Member member
     clear_column(&column);
     crew_sync(member);
 
+    const Outlet outlet = outlet_of(pass, &column, x);
     const int top = strip_y * pass->strip_rows;
-    for (int y = max_int(top - radius, 0); y < min_int(top + radius, binned.height); ++y)
-        count_row(&column, binned, y, 1);
-    for (int y = top; y < min_int(top + pass->strip_rows, binned.height); ++y) {
-        if (y + radius < binned.height)
-            count_row(&column, binned, y + radius, 1);
-        if (y > top && y > radius)
-            count_row(&column, binned, y - radius - 1, -1);
+    const int first = max_int(top - radius, 0);
+    const int end = min_int(top + pass->strip_rows, binned.height);
+    fill_square(&column, binned, first, min_int(top + radius, binned.height));
+    for (int y = top; y < end; ++y) {
+        const RowPair step = {y + radius, 1, y - radius - 1, -1};
+        if (step.y < binned.height && step.other_y >= first)
+            count_rows(&column, binned, step);
+        else if (step.y < binned.height)
+            count_row(&column, binned, step.y, 1);
+        else if (step.other_y >= first)
+            count_row(&column, binned, step.other_y, -1);
         crew_sync(member);
-        paint_pixel(pass, &column, x, y);
+        paint_pixel(pass, &column, outlet, y);
     }
 }

@@ -146,5 +146,17 @@ TEST(OilPaintArithmetic, TheMeanIsExactAroundHalvesAndWholesOfAnyCount) {
     }
 }
 
+TEST(OilPaintArithmetic, ATallysMeanIsExactAroundHalvesOfEveryCount) {
+    Dice dice(2);
+    for (uint32_t count = 1; count <= 129 * 129; ++count) {
+        const uint32_t whole = dice.pick({0, 1, 65534, dice.roll(0, 65534)});
+        for (const uint32_t rest : {0U, (count - 1) / 2, count / 2, count / 2 + 1, count}) {
+            const bool rounds_up = 2 * rest > count || (2 * rest == count && whole % 2 == 1);
+            ASSERT_EQ(paint::rounded_tally_mean(whole * count + rest, count), whole + rounds_up)
+                << whole << " + " << rest << " / " << count;
+        }
+    }
+}
+
 } // namespace
 } // namespace bw::test
