@@ -17,6 +17,7 @@ struct Variant {
 };
 
 constexpr Variant kAllPus = {"all PUs, range 32", "range=32"};
+constexpr Variant kTenBits = {"all PUs, 10 bits", "range=32", 10};
 
 // One change at a time from kAllPus, to show whether any falls off a cliff.
 constexpr std::array kSweep = std::to_array<Variant>({
@@ -24,7 +25,7 @@ constexpr std::array kSweep = std::to_array<Variant>({
     {"all PUs, range 64", "range=64"},
     {"all PUs, SSD", "range=32:metric=ssd"},
     {"all PUs, SATD", "range=32:metric=satd"},
-    {"all PUs, 10 bits", "range=32", 10},
+    kTenBits,
     {"all PUs, 12 bits, SSD", "range=32:metric=ssd", 12},
     {"block 8, range 32", "range=32:block=8"},
     {"block 4, range 4", "range=4:block=4"},

@@ -15,6 +15,7 @@ void cuda_kernels(const Context &context);
 void cuda_sweep(const Context &context);
 void cuda_stream(const Context &context);
 void cuda_default(const Context &context);
+void cuda_options(const Context &context);
 void cuda_memory(const Context &context);
 void cuda_nvdec(const Context &context);
 void cuda_cpu_decode(const Context &context);
@@ -49,6 +50,7 @@ std::span<const Benchmark> benchmarks() {
         {"cuda/sweep", BW_WITH_CUDA(cuda_sweep)},
         {"cuda/stream", BW_WITH_CUDA(cuda_stream)},
         {"cuda/default", BW_WITH_CUDA(cuda_default)},
+        {"cuda/options", BW_WITH_CUDA(cuda_options)},
         {"cuda/memory", BW_WITH_CUDA(cuda_memory)},
         {"cuda/nvdec", cuda_nvdec},
         {"cuda/cpu-decode", cuda_cpu_decode},

@@ -50,7 +50,7 @@ public:
     // Returns the seconds of one frame.
     double report_share(const Variant &variant, std::optional<Target> target = {}) const {
         const BareSearch search(gpu_, clip_, variant);
-        search.check_against(BareSearch(open_host_device(Backend::cpu, 0), clip_, variant));
+        check(search, variant);
         const double seconds = search_seconds(search);
         context_.report({.name = variant.name,
                          .ours = search.differences() / seconds / 1e12,
@@ -61,6 +61,20 @@ public:
                          .device = device_,
                          .input = clip_.name});
         return seconds;
+    }
+
+    void report_ten_bits(double seconds_at_8_bits) const {
+        const BareSearch search(gpu_, clip_, kTenBits);
+        check(search, kTenBits);
+        context_.report({.name = "all PUs, 10 bits, time",
+                         .ours = search_seconds(search) * 1e3,
+                         .peer = seconds_at_8_bits * 1e3,
+                         .against = "8 bits",
+                         .unit = "ms/frame",
+                         .better = Better::lower,
+                         .target = Target{Target::ratio, 1.0 / 3},
+                         .device = device_,
+                         .input = clip_.name});
     }
 
     void report_against_published(double seconds) const {
@@ -75,6 +89,10 @@ public:
     }
 
 private:
+    void check(const BareSearch &search, const Variant &variant) const {
+        search.check_against(BareSearch(open_host_device(Backend::cpu, 0), clip_, variant));
+    }
+
     const Context &context_;
     std::shared_ptr<Device> gpu_;
     Clip clip_;
@@ -87,8 +105,9 @@ private:
 void cuda_kernels(const Context &context) {
     require_gpu();
     const KernelBench bench(context);
-    const double seconds = bench.report_share(kAllPus, Target{Target::ratio, 0.35});
-    bench.report_share({"block 16, range 32", "range=32:block=16"});
+    const double seconds = bench.report_share(kAllPus, Target{Target::ratio, 0.45});
+    bench.report_share({"block 16, range 32", "range=32:block=16"}, Target{Target::ratio, 0.7});
+    bench.report_ten_bits(seconds);
     bench.report_against_published(seconds);
 }
 

@@ -46,8 +46,27 @@ void cuda_stream(const Context &context) {
 
 void cuda_default(const Context &context) {
     require_gpu();
-    report_rate_and_growth(context, device_name(kOnGpu), 1300,
+    report_rate_and_growth(context, device_name(kOnGpu), 1750,
                            [](const Clip &clip) { return stream_rate("", clip, BW_MEMORY_CUDA); });
+}
+
+// One change at a time from the default, to show whether any falls off a cliff.
+void cuda_options(const Context &context) {
+    require_gpu();
+    const auto report = [&](const std::string &name, const std::string &options, const Clip &clip) {
+        context.report({.name = name,
+                        .ours = stream_rate(options, clip, BW_MEMORY_CUDA),
+                        .unit = "frames/s",
+                        .device = device_name(kOnGpu),
+                        .input = clip.name});
+    };
+    const Clip clip = load_clip(context, 4);
+    for (const std::string options :
+         {"range=32", "range=512", "block=4", "block=16", "subpel=1", "metric=ssd", "metric=satd",
+          "dir=both", "search=full", "goal=coding", "goal=coding:metric=satd"})
+        report(options, options + ":", clip);
+    report("360p", "", load_clip(context, 4, 640, 360));
+    report("2160p", "", load_clip(context, 4, 3840, 2160));
 }
 
 void cuda_memory(const Context &context) {

@@ -179,7 +179,7 @@ void jpeg_nvjpeg_batch(const Context &context) {
             .peer = kBatchSize / peer->seconds,
             .against = peer->name,
             .unit = "images/s",
-            .target = Target{Target::ratio, 1.3},
+            .target = Target{Target::ratio, 2},
             .device = device_name("backend=cuda"),
             .input = fmt::format("{} photos from {}", kBatchSize, photos.name)};
     context.report(row);

@@ -121,7 +121,7 @@ double stream_rate(const RgbClip &clip, const std::vector<bw_image> &sources,
 void oilpaint_kernels(const Context &context) {
     require_gpu();
     const KernelBench bench(context);
-    const Row hard = bench.against_tutorial(5, 20, 30);
+    const Row hard = bench.against_tutorial(5, 20, 45);
     context.report(hard);
     context.report(bench.against_tutorial(20, 20, 100));
     context.report(bench.against_tutorial(5, 256, 15));

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -145,3 +146,23 @@ def test_the_report_refuses_other_files_and_keeps_the_page(tmp_path, content):
     assert result.returncode == 1
     assert "desk.json" in result.stderr
     assert "kept" in page.read_text()
+
+
+@pytest.mark.parametrize(
+    ("script", "page"),
+    [
+        ("report.py", "docs/performance.md"),
+        ("report_study.py", "docs/cuda-and-opencl.md"),
+        ("report_headlines.py", "README.md"),
+    ],
+)
+def test_a_page_shows_the_stored_results(tmp_path, script, page):
+    if not REPORT.with_name("results").exists():
+        pytest.skip("a bundle has no results")
+    text = (REPORT.parents[1] / page).read_text()
+    blank, tables = re.subn(r"(?s)(<!-- [^>]+ -->\n).*?(<!-- end -->)", r"\1\2", text)
+    assert tables > 0
+    copy = tmp_path / "page.md"
+    copy.write_text(blank)
+    subprocess.run([sys.executable, REPORT.with_name(script), "--page", copy], check=True)
+    assert copy.read_text() == text

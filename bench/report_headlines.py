@@ -1,0 +1,85 @@
+#!/usr/bin/env python3
+"""Rewrites the README's table of figures from the H100's results and the encoder's."""
+
+import argparse
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Literal
+
+from report import ROOT, Row, figure, filled, read_rows
+
+sys.path.insert(0, str(ROOT / "bench/encoder"))
+from comparison import mean
+from summarise import Results, by_clip
+
+TABLE = re.compile(r"(<!-- (headlines) -->\n).*?(<!-- end -->)", re.DOTALL)
+TIMES = "\N{MULTIPLICATION SIGN}"
+
+
+def headlines(rows: list[Row], encoder: Results) -> dict[str, str]:
+    def value(name: str, field: Literal["ours", "peer", "ratio"] = "ours") -> float:
+        found = next((row[field] for row in rows if row["name"] == name), None)
+        return found if found is not None else sys.exit(f"the results lack {name}")
+
+    def ours(name: str) -> str:
+        return figure(value(name))
+
+    def times(name: str) -> str:
+        ratio = value(name, "ratio")
+        return f"{ratio:.{0 if ratio >= 10 else 1}f}{TIMES}"
+
+    search = "cuda/kernels/all PUs, range 32"
+    sintel = "accuracy/sintel/end-point error"
+    paint = "oilpaint/kernels/radius 5, 20 levels"
+    batch = "jpeg/nvjpeg/batch/all threads"
+    photo = "jpeg/nvjpeg/single/12 MP"
+    x265 = mean(by_clip(encoder, "slow gpu-me=prune", "slow"))
+    return {
+        "Default options, 1080p": f"{ours('cuda/default/1080p')} frames/s",
+        "All 593 PUs at ±32, 1080p": (
+            f"{ours(f'{search}, time')} ms: {value(search, 'ratio'):.0%} of the card's SAD peak, "
+            f"{times(f'{search}, time')} a kernel with a thread for each candidate"
+        ),
+        "The same in [OpenCL](docs/cuda-and-opencl.md)": (
+            f"{ours('opencl/kernels/all PUs, range 32')} ms"
+        ),
+        f"16{TIMES}16 at ±16, one CPU thread": (
+            f"{times('cpu/mestimate/block 16, range 16')} FFmpeg's `mestimate`"
+        ),
+        "End-point error on a Sintel pair, which was among those tuned on": (
+            f"{value(sintel):.2f} px; OpenCV's DIS has {value(sintel, 'peer'):.2f}"
+        ),
+        "[x265](docs/encoder.md) `slow` with `gpu-me=prune`": (
+            f"{x265.speed_up:.1f}{TIMES} as fast, and {x265.bd_rate:+.1f}% in size at equal PSNR"
+        ),
+        "Oil paint, 1080p": (
+            f"{ours(paint)} ms: {times(paint)} a kernel that counts each histogram anew; "
+            f"{ours('oilpaint/stream/pinned frames')} frames/s from host to host"
+        ),
+        "Oil paint, one CPU thread": f"{times('oilpaint/opencv/radius 5, 20 levels')} OpenCV",
+        "JPEG, a batch of 1080p photos": (
+            f"{ours(batch)} images/s: {times(batch)} nvJPEG's hardware decoder"
+        ),
+        "JPEG, one 12 MP photo": f"{ours(photo)} ms: {times(photo)} nvJPEG",
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--page", type=Path, default=ROOT / "README.md")
+    arguments = parser.parse_args()
+
+    results = ROOT / "bench/results"
+    figures = headlines(
+        read_rows(results / "nvidia-h100-80gb-hbm3.json"),
+        json.loads((results / "encoder/results.json").read_text()),
+    )
+    lines = ["| | |", "|---|---|", *(f"| {what} | {text} |" for what, text in figures.items())]
+    page = arguments.page.read_text()
+    arguments.page.write_text(TABLE.sub(lambda match: filled(match, ["\n".join(lines)]), page))
+
+
+if __name__ == "__main__":
+    main()
