@@ -18,6 +18,49 @@ __device__ inline TileCells whole_pixel_sad(Plane current, Plane reference, int 
     return cells;
 }
 
+// The current picture's row of a tile.
+template <class Sample>
+struct __align__(kTileSize * sizeof(Sample)) TileRow {
+    Sample at[kTileSize];
+};
+
+template <class Sample>
+__device__ const Sample *samples_at(Plane plane, int x, int y) {
+    return reinterpret_cast<const Sample *>(plane.origin) + ptrdiff_t{y} * plane.stride + x;
+}
+
+// Two cells side by side. Each call is compiled for its metric.
+__device__ inline void measure_cells(Metric metric, int (&differences)[2][16], uint32_t *cells) {
+    BW_UNROLL
+    for (int i = 0; i < 2; ++i)
+        cells[i] = metric == kSad   ? cell_distortion(kSad, differences[i])
+                   : metric == kSsd ? cell_distortion(kSsd, differences[i])
+                                    : cell_distortion(kSatd, differences[i]);
+}
+
+// Any other metric or depth, still with no interpolation.
+template <class Sample>
+__device__ __noinline__ TileCells whole_pixel_distortion(Metric metric, Plane current,
+                                                         Plane reference, int x, int y, int left,
+                                                         int top) {
+    constexpr int kInWord = sizeof(uint32_t) / sizeof(Sample);
+    TileCells cells;
+    int differences[2][16];
+    BW_UNROLL
+    for (int j = 0; j < kTileSize; ++j) {
+        const auto ours = load_aligned<TileRow<Sample>>(samples_at<Sample>(current, x, y + j));
+        uint32_t theirs[kTileSize / kInWord];
+        load_unaligned(samples_at<Sample>(reference, left, top + j), theirs);
+        BW_UNROLL
+        for (int i = 0; i < kTileSize; ++i)
+            differences[i / 4][j % 4 * 4 + i % 4] =
+                ours.at[i] - static_cast<Sample>(theirs[i / kInWord] >> i % kInWord * 32 / kInWord);
+        if (j % 4 == 3)
+            measure_cells(metric, differences, cells.cell + j / 4 * 2);
+    }
+    return cells;
+}
+
 // Eight samples of a row after the rows' filter, from 15 that start at (x, y).
 template <bool kWide>
 __device__ void filter_row(Plane plane, int x, int y, uint64_t taps, int (&filtered)[kTileSize]) {
@@ -72,23 +115,14 @@ __device__ __noinline__ TileCells interpolated_distortion(Metric metric, Plane c
         if (j < 0)
             continue;
         using Sample = std::conditional_t<kWide, uint16_t, uint8_t>;
-        struct __align__(kTileSize * sizeof(Sample)) Samples {
-            Sample at[kTileSize];
-        };
-        const auto ours = load_aligned<Samples>(reinterpret_cast<const Sample *>(current.origin) +
-                                                ptrdiff_t{y + j} * current.stride + x);
+        const auto ours = load_aligned<TileRow<Sample>>(samples_at<Sample>(current, x, y + j));
         BW_UNROLL
         for (int i = 0; i < kTileSize; ++i)
             differences[i / 4][j % 4 * 4 + i % 4] =
                 ours.at[i] -
                 after_column_filter(add_dot8(&pairs[j][i], 2 * kTileSize, column_taps, 0), depth);
-        if (j % 4 < 3)
-            continue;
-        BW_UNROLL
-        for (int i = 0; i < 2; ++i)
-            cells.cell[j / 4 * 2 + i] = metric == kSad   ? cell_distortion(kSad, differences[i])
-                                        : metric == kSsd ? cell_distortion(kSsd, differences[i])
-                                                         : cell_distortion(kSatd, differences[i]);
+        if (j % 4 == 3)
+            measure_cells(metric, differences, cells.cell + j / 4 * 2);
     }
     return cells;
 }
@@ -97,10 +131,19 @@ __device__ inline TileCells tile_distortion(Metric metric, Plane current, Plane 
                                             int y, Vector vector) {
     const int left = clamp_to_margin(x + (vector.x >> 2) - kLumaTapsBefore, reference.width);
     const int top = clamp_to_margin(y + (vector.y >> 2) - kLumaTapsBefore, reference.height);
-    if (reference.depth > 8)
-        return interpolated_distortion<true>(metric, current, reference, x, y, left, top, vector);
-    if (metric == kSad && ((vector.x | vector.y) & 3) == 0)
-        return whole_pixel_sad(current, reference, x, y, left + kLumaTapsBefore,
-                               top + kLumaTapsBefore);
-    return interpolated_distortion<false>(metric, current, reference, x, y, left, top, vector);
+    const bool is_wide = reference.depth > 8;
+    if (((vector.x | vector.y) & 3) != 0) {
+        return is_wide ? interpolated_distortion<true>(metric, current, reference, x, y, left, top,
+                                                       vector)
+                       : interpolated_distortion<false>(metric, current, reference, x, y, left, top,
+                                                        vector);
+    }
+    const int own_left = left + kLumaTapsBefore;
+    const int own_top = top + kLumaTapsBefore;
+    if (is_wide)
+        return whole_pixel_distortion<uint16_t>(metric, current, reference, x, y, own_left,
+                                                own_top);
+    if (metric != kSad)
+        return whole_pixel_distortion<uint8_t>(metric, current, reference, x, y, own_left, own_top);
+    return whole_pixel_sad(current, reference, x, y, own_left, own_top);
 }

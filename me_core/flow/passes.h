@@ -70,6 +70,7 @@ BW_CONSTANT(kWindowArea, kWindowSize *kWindowSize);
 typedef struct LineariseScratch {
     int16_t gradient_x[kWindowArea], gradient_y[kWindowArea];
     int16_t brightness[kWindowArea], change[kWindowArea];
+    int16_t skew[4]; // Or all the teams of a warp would use the same banks.
 } LineariseScratch;
 
 // Solving: each node meets the constraints of those that move like it. An item is a patch. -------
