@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace bw::cli {
 namespace {
@@ -32,6 +33,12 @@ bool takes(bw_engine engine, const bw_option &option, std::string_view value) {
     return bw_options_check(engine, text.c_str()) == BW_OK;
 }
 
+bool is_flag_or_file(const std::string &word) {
+    std::error_code ignored;
+    return word.starts_with('-') || word.find_first_of("./%") != std::string::npos ||
+           std::filesystem::exists(word, ignored);
+}
+
 } // namespace
 
 std::vector<std::string> flags_of(const bw_option &option) {
@@ -49,7 +56,7 @@ void complete_booleans(bw_engine engine, std::span<std::string> arguments) {
         const std::vector<std::string> flags = flags_of(*option);
         for (auto word = arguments.begin(); word != end; ++word) {
             if (std::ranges::count(flags, *word) > 0 &&
-                (word + 1 == end || !takes(engine, *option, word[1])))
+                (word + 1 == end || (!takes(engine, *option, word[1]) && is_flag_or_file(word[1]))))
                 *word += "=1";
         }
     }

@@ -16,7 +16,8 @@ using EngineOptions = std::map<std::string, std::string>;
 // Such as --async_depth and --async-depth.
 std::vector<std::string> flags_of(const bw_option &option);
 
-// Makes --strict=1 of a --strict that no boolean follows. CLI11 would take any word as its value.
+// Makes --strict=1 of a --strict that stands last, or before a flag or a file. CLI11 would take
+// any word as its value.
 void complete_booleans(bw_engine engine, std::span<std::string> arguments);
 
 // Such as "block=8:range=16". Throws UsageError if the engine would refuse it.

@@ -6,6 +6,8 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
+
 from . import _native
 from ._errors import ArgumentError, OptionError
 
@@ -37,7 +39,7 @@ def option_texts(options: Mapping[str, OptionValue]) -> dict[str, str]:
     def text(value: OptionValue) -> str:
         if isinstance(value, os.PathLike):
             return os.fspath(value)
-        return str(int(value) if isinstance(value, bool) else value)
+        return str(int(value) if isinstance(value, bool | np.bool_) else value)
 
     return {name: text(value) for name, value in options.items() if value is not None}
 

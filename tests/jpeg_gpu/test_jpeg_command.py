@@ -170,6 +170,15 @@ def test_a_boolean_flag_takes_a_digit_a_word_or_nothing(blockwarp, line, status)
     assert "Premature end" in result.stderr
 
 
+@pytest.mark.parametrize("word", ["no", "off", "False", "2"])
+def test_a_boolean_flag_refuses_another_word(blockwarp, word):
+    put("a.jpg")
+    result = blockwarp("jpeg", "a.jpg", "--orient", word, "-o", "out/", check=False)
+    assert result.returncode == 2
+    assert f"orient={word}: must be" in result.stderr
+    assert not Path("out").exists()
+
+
 def test_an_existing_output_needs_y_and_an_input_is_never_written(blockwarp):
     put("a.jpg", "b.jpg", "jpeg.png")
     put("out/a.ppm", data=b"precious")

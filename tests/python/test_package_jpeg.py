@@ -57,5 +57,6 @@ def test_damage_is_a_warning_unless_strict():
         picture = bw.decode_jpeg(cut)
     assert caught[0].filename == __file__
     np.testing.assert_array_equal(picture, djpeg(cut))
-    with pytest.raises(bw.DataError):
-        bw.decode_jpeg(cut, strict=True)
+    for yes in (True, np.True_):
+        with pytest.raises(bw.DataError):
+            bw.JpegDecoder(strict=yes)(cut)
