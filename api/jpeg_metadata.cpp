@@ -36,13 +36,12 @@ bw_status bw_jpeg_next_segment(bw_jpeg_file file, bw_jpeg_segment *segment) {
     });
 }
 
-size_t bw_jpeg_icc_profile(bw_jpeg_file file, void *profile, size_t capacity) {
-    size_t bytes = 0;
-    guarded([&] {
+bw_status bw_jpeg_icc_profile(bw_jpeg_file file, void *profile, size_t capacity, size_t *bytes) {
+    return guarded([&] {
+        required(bytes, "bytes") = 0;
         const std::vector<uint8_t> found = bw::jpeg::icc_profile(read_file(file));
-        bytes = found.size();
-        if (profile && capacity >= bytes)
+        *bytes = found.size();
+        if (profile && capacity >= found.size())
             std::ranges::copy(found, static_cast<uint8_t *>(profile));
     });
-    return bytes;
 }

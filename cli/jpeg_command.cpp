@@ -125,8 +125,10 @@ private:
                              .strides = {row_bytes}};
         const bw_jpeg_result result = engine_.decode(file, image);
 
-        Buffer profile(bw_jpeg_icc_profile(file, nullptr, 0));
-        bw_jpeg_icc_profile(file, profile.data(), profile.size());
+        std::size_t profile_bytes = 0;
+        blockwarp::check(bw_jpeg_icc_profile(file, nullptr, 0, &profile_bytes));
+        Buffer profile(profile_bytes);
+        blockwarp::check(bw_jpeg_icc_profile(file, profile.data(), profile.size(), &profile_bytes));
         if (plan_.to_folder)
             create_folder(std::filesystem::path(conversion.output).parent_path());
         write_still({image, profile}, plan_.format, conversion.output);

@@ -169,12 +169,16 @@ int ff_gpu_jpeg_read_packet(AVCodecContext *avctx, GPUJPEGStream *stream, const 
 
 static int add_icc_profile(AVCodecContext *avctx, bw_jpeg_file file, AVFrame *frame)
 {
-    const size_t size = bw_jpeg_icc_profile(file, NULL, 0);
     AVFrameSideData *side_data = NULL;
-    const int ret = size ? ff_frame_new_side_data(avctx, frame, AV_FRAME_DATA_ICC_PROFILE, size, &side_data) : 0;
+    size_t size;
+    int ret;
 
-    if (side_data)
-        bw_jpeg_icc_profile(file, side_data->data, size);
+    /* For a file that has been probed, it can only fail for want of memory. */
+    if (bw_jpeg_icc_profile(file, NULL, 0, &size) != BW_OK)
+        return AVERROR(ENOMEM);
+    ret = size ? ff_frame_new_side_data(avctx, frame, AV_FRAME_DATA_ICC_PROFILE, size, &side_data) : 0;
+    if (side_data && bw_jpeg_icc_profile(file, side_data->data, size, &size) != BW_OK)
+        return AVERROR(ENOMEM);
     return ret;
 }
 

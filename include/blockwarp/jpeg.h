@@ -81,9 +81,10 @@ typedef struct bw_jpeg_segment {
  * at the first scan. */
 BW_API bw_status bw_jpeg_next_segment(bw_jpeg_file file, bw_jpeg_segment *segment);
 
-/* The size of the file's ICC profile, which decoding does not apply; 0 unless it has a whole one.
- * Copies it to `profile` if `capacity` is at least that. */
-BW_API size_t bw_jpeg_icc_profile(bw_jpeg_file file, void *profile, size_t capacity);
+/* `*bytes` gets the size of the file's ICC profile, which decoding does not apply; 0 unless it has
+ * a whole one. Copies it to `profile` if `capacity` is at least that. */
+BW_API bw_status bw_jpeg_icc_profile(bw_jpeg_file file, void *profile, size_t capacity,
+                                     size_t *bytes);
 
 /* Decoding ---------------------------------------------------------------------------------------
  * A picture is decoded into an image of yours, of 8 bits and the size that bw_jpeg_probe() gives.

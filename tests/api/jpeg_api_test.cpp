@@ -82,6 +82,9 @@ TEST(JpegApi, NullIsAnErrorAndNotAnEmptyFile) {
     const bw_jpeg_file nowhere{nullptr, 11};
     bw_jpeg_segment segment{.size = sizeof segment};
     EXPECT_TRUE(fails(bw_jpeg_next_segment(nowhere, &segment), BW_ERROR_ARGUMENT, "file.data"));
+    std::size_t bytes = 0;
+    EXPECT_TRUE(
+        fails(bw_jpeg_icc_profile(nowhere, nullptr, 0, &bytes), BW_ERROR_ARGUMENT, "file.data"));
     EXPECT_EQ(bw_jpeg_next_segment({}, &segment), BW_END);
     const bw_device *device = nullptr;
     EXPECT_TRUE(fails(bw_jpeg_device(nullptr, &device), BW_ERROR_ARGUMENT, "jpeg is NULL"));
