@@ -6,7 +6,7 @@
 namespace bw::cuda {
 
 // The address of element `index`, kept in a register. Otherwise the assembler derives it anew, from
-// slow special registers, at every use.
+// slow special registers, at every use. A shuffle with itself hides where a value came from.
 template <class T>
 __device__ T *shared_memory(int index = 0) {
     extern __shared__ uint4 memory[];

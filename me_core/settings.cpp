@@ -51,9 +51,7 @@ std::vector<Option> own_options() {
                 {"both", "earlier and later frames"}}),
         {"refs", BW_OPTION_INTEGER, "1", "references in each direction", 1, 4},
         {"dump", BW_OPTION_PATH, nullptr, "write the vectors to a .csv, .jsonl, .npy or .flo file"},
-        choice("dump_pus", "chosen",
-               "the blocks in .csv and .jsonl, and in the fields of a pair or a stream; "
-               "bw_me_search() has all_pus instead",
+        choice("dump_pus", "chosen", "the blocks that a field and its .csv or .jsonl list",
                {{"chosen", "the chosen partition"}, {"all", "every PU of the tree"}}),
         choice("draw", "none", "overlays, joined by +",
                {{"none", "no overlay"},

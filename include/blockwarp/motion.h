@@ -73,6 +73,7 @@ typedef struct bw_field {
 /* Blocks in CUDA memory are reused at once, so your work on them must be done. May block. */
 BW_API void bw_field_release(const bw_field *field);
 
+/* With `dir=both`, name one: the first frame of a stream has only later references. */
 typedef enum bw_direction {
     BW_DIRECTION_AUTO = 0, /* Earlier references, unless the field has only later ones. */
     BW_DIRECTION_PREV = -1,

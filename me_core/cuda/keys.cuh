@@ -27,6 +27,9 @@ __host__ __device__ constexpr Key cost_ceiling(int rows) {
     return Key{1} << (8 * sizeof(Key) - 1 - rank_bits(rows));
 }
 
+// The dearest rate of a SAD or a SATD, before that ceiling.
+static_assert((uint64_t{kMaxRateWeight} << (kMaxSearchDepth - 8)) * kMaxVectorBits <= UINT32_MAX);
+
 template <int kRows>
 class PatchKeys {
 public:
@@ -41,7 +44,7 @@ public:
                            nearest(predictor.y, patch.y, patch.rows));
     }
 
-    // A candidate's key at no distortion. One below the last row cannot win.
+    // A candidate's key at no distortion. Those below the patch get one that cannot win.
     template <class Key>
     [[nodiscard]] __device__ Key base(int column, int row) const {
         constexpr Key kCeiling = cost_ceiling<Key>(kRows);

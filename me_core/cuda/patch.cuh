@@ -74,7 +74,7 @@ struct Run {
     int column, first, length;
 };
 
-// The most that a patch has. The range's side is odd, so the first along it has one more still.
+// A patch's usual size. 2 * range + 1 is odd, so the first along each side has one more.
 constexpr int kPatchColumns = 32;
 constexpr int kPatchRows = 32;
 constexpr int kMaxPatchColumns = kPatchColumns + 1;

@@ -29,6 +29,7 @@ BW_KERNEL void sample_window(const LevelPair *pair, Team team, BW_LOCAL Linearis
                 (uint16_t)((16 - right) * there[i + stride] + right * there[i + stride + 1]);
             const int match = (uint16_t)((16 - lower) * above + lower * below + 32) >> 6;
             // The order is of no account to sums, so neighbouring lanes store side by side.
+            // A team's size must divide kWindowSize.
             const int at = (row - team.lane) * kWindowSize + i * team.size + team.lane;
             scratch->gradient_x[at] = (int16_t)(2 * (here[i + 1] - here[i - 1]));
             scratch->gradient_y[at] = (int16_t)(2 * (here[i + stride] - here[i - stride]));

@@ -258,7 +258,7 @@ BW_KERNEL void paint_pixel(const SlidePass *pass, const Column *column, Outlet o
         *note_word(column, 0) = 0;
 }
 
-// Counts rows `first` to `end`, which the strip's first square has above its last.
+// Counts a strip's first square, all but its bottom row, which is `end`.
 BW_KERNEL void fill_square(const Column *column, BinnedPicture binned, int first, int end) {
     for (; first + 1 < end; first += 2) {
         const RowPair rows = {first, 1, first + 1, 1};

@@ -61,7 +61,7 @@ TEST_P(EqualsTheReference, AtManyRanges) {
     }
 }
 
-// A GPU cuts a range above 14 into patches, in which rates count from the patch's least.
+// CUDA cuts a range above 16 (14 for SATD) into patches, whose rates count from their least.
 TEST_P(EqualsTheReference, WhereTheRangeIsCutUp) {
     Dice dice(3);
     for (const char *block : kBlocks) {
