@@ -5,6 +5,7 @@
 
 #include <fmt/ranges.h>
 
+#include <array>
 #include <fstream>
 
 namespace bw::bench {
@@ -12,6 +13,7 @@ namespace {
 
 constexpr int kFrames = 5000;
 constexpr int kPlays = 100;
+constexpr const char *kOnGpu = ":backend=cuda";
 
 std::filesystem::path real_clip(const Context &context) {
     std::filesystem::path clip = clip_path(context);
@@ -91,29 +93,43 @@ void cuda_cpu_decode(const Context &context) {
     const std::filesystem::path clip = real_clip(context);
     const Ffmpeg ffmpeg;
     const std::string file = remux(ffmpeg, clip, "clip.mp4");
-    const std::vector<std::string> input = {"-stream_loop", std::to_string(kPlays - 1), "-i", file};
-    const int frames = ffmpeg.run(input, filter_to_null("null"));
-    const auto rate_through = [&](const std::string &filters) {
+    const int clip_frames = ffmpeg.run({"-i", file}, filter_to_null("null"));
+    const auto rate_through = [&](const std::string &filters, int plays) {
+        const std::vector<std::string> input = {"-stream_loop", std::to_string(plays - 1), "-i",
+                                                file};
+        const int frames = plays * clip_frames;
         return frames / seconds_of([&] { decode(ffmpeg, input, filter_to_null(filters), frames); });
     };
-
-    const double unfiltered = median_of(3, [&](int /*run*/) { return rate_through("null"); });
-    for (const char *filter : {"gpu_me", "gpu_oilpaint"}) {
-        Row best{.peer = unfiltered,
-                 .against = "without a filter",
-                 .unit = "frames/s",
-                 .target = Target{Target::ratio, 0.85},
-                 .device = device_name("backend=cuda"),
-                 .input = fmt::format("{}, played {} times", clip.filename().string(), kPlays)};
+    // It is chosen in short runs of its own, so that luck there does not count in the result.
+    const auto at_best_depth = [&](const char *filter) {
+        std::pair<double, std::string> best;
         for (const int depth : {1, 2, 4, 8}) {
             const std::string options = fmt::format("{}=async_depth={}", filter, depth);
-            if (const double rate = rate_through(options + ":backend=cuda"); rate > best.ours) {
-                best.name = options;
-                best.ours = rate;
-            }
+            best = std::max(best, {rate_through(options + kOnGpu, kPlays / 5), options});
         }
-        context.report(best);
+        return best.second;
+    };
+
+    // They take turns, since a shared machine's speed drifts.
+    constexpr int kRounds = 3;
+    const std::array filters{at_best_depth("gpu_me"), at_best_depth("gpu_oilpaint")};
+    std::array<double, kRounds> unfiltered{};
+    std::array<std::array<double, kRounds>, 2> filtered{};
+    for (int round = 0; round < kRounds; ++round) {
+        filtered[0][round] = rate_through(filters[0] + kOnGpu, kPlays);
+        unfiltered[round] = rate_through("null", kPlays);
+        filtered[1][round] = rate_through(filters[1] + kOnGpu, kPlays);
     }
+    for (size_t i = 0; i < filters.size(); ++i)
+        context.report(
+            {.name = filters[i],
+             .ours = median_of(kRounds, [&](int round) { return filtered[i][round]; }),
+             .peer = median_of(kRounds, [&](int round) { return unfiltered[round]; }),
+             .against = "without a filter",
+             .unit = "frames/s",
+             .target = Target{Target::ratio, 0.85},
+             .device = device_name("backend=cuda"),
+             .input = fmt::format("{}, played {} times", clip.filename().string(), kPlays)});
 }
 
 } // namespace bw::bench
