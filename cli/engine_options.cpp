@@ -87,7 +87,7 @@ std::string value_hint(const bw_option &option) {
     }
 }
 
-std::string help_text(bw_engine engine, const bw_option &option) {
+std::string help_text(bw_engine engine, const bw_option &option, std::string_view refused) {
     if (option.alias_of)
         return fmt::format("another name for --{}", option.alias_of);
     std::string summary = option.help;
@@ -97,7 +97,7 @@ std::string help_text(bw_engine engine, const bw_option &option) {
         summary += fmt::format(" (default: {})", option.default_value);
     std::string text = wrapped(summary, "");
     for (std::size_t i = 0; i < option.choice_count; ++i) {
-        if (!takes(engine, option, option.choices[i]))
+        if (option.choices[i] == refused || !takes(engine, option, option.choices[i]))
             continue;
         const std::string line =
             fmt::format("  {:<11}{}", option.choices[i], option.choice_help[i]);

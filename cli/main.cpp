@@ -9,6 +9,8 @@
 #include "cli/tune_command.hpp"
 #include "cli/usage_error.hpp"
 
+#include <blockwarp/blockwarp.hpp>
+
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
@@ -96,7 +98,12 @@ void check_kind_of_pixels(const std::string &value) {
 
 void add_jpeg_options(CLI::App &command, EngineOptions &options) {
     add_engine_options(command, BW_ENGINE_JPEG, options);
-    command.get_option("--output")->each(check_kind_of_pixels);
+    for (const bw_option *option : blockwarp::options(BW_ENGINE_JPEG)) {
+        if (option->name == std::string_view("output"))
+            command.get_option("--output")
+                ->description(help_text(BW_ENGINE_JPEG, *option, "native"))
+                ->each(check_kind_of_pixels);
+    }
     command.get_option("--async_depth")
         ->description("has no effect here: --threads sets how many files are in flight");
 }

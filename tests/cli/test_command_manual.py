@@ -26,6 +26,7 @@ def test_the_man_page_has_every_word_of_the_help(blockwarp, command):
         ("me in.mp4 --dump ", ""),
         ("oilpaint --ra", "--radius"),
         ("jpeg --format p", "ppm png"),
+        ("jpeg --output ", "rgb gray"),
         ("jpeg ", ""),
         ("generate ", "man bash"),
     ],
