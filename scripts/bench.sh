@@ -21,7 +21,8 @@ install -D -m 644 "$build/bench.json" "$results"
 "$venv/bin/python" "$root/bench/report.py"
 "$venv/bin/python" "$root/bench/report_study.py"
 "$venv/bin/python" "$root/bench/plot_schedules.py"
-step "Rewrote $results, docs/performance.md and docs/cuda-and-opencl.md"
+"$venv/bin/python" "$root/bench/report_headlines.py"
+step "Rewrote $results, docs/performance.md, docs/cuda-and-opencl.md and the README's figures"
 
 if ! nvidia-smi &>/dev/null || [[ -z ${BLOCKWARP_TEST_DATA:-} ]]; then
     warn "x265's benchmark needs a GPU and BLOCKWARP_TEST_DATA, and was skipped"

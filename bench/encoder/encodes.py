@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypedDict
@@ -155,6 +155,9 @@ class Encoder:
                 pool.submit(self.encode, clip, setting, crf, tares[setting.is_hinted])
                 for clip, setting, crf in jobs
             ]
+            for done, _ in enumerate(as_completed(encodes), 1):
+                if done % cores == 0:
+                    print(f"{done} of {len(jobs)} encodes", file=sys.stderr)
             return [encode.result() for encode in encodes]
 
     def frames_per_second(self, source: Path, frames: int, setting: Setting) -> float:
