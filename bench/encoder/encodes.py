@@ -93,6 +93,7 @@ class Encoder:
         self.x265 = programs / "x265"
         self.backend = backend
         # With one thread, all the CPU back end's time is on x265's threads, where it is counted.
+        # x265's streams differ a little with the size of its pool, with or without hints.
         self.threads = 1 if backend == "cpu" else 4
         self.scratch = tempfile.TemporaryDirectory(prefix="blockwarp-")
         self.folder = Path(self.scratch.name)

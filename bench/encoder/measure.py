@@ -56,7 +56,7 @@ def main() -> None:
     root = Path(__file__).resolve().parents[2]
     programs = root / "bin" if (root / "bin").is_dir() else root / "build" / "bin"
     parser.add_argument("--programs", type=Path, default=programs, help="the folder of x265")
-    parser.add_argument("--backend", default="cuda", help="cpu gives the same streams, slowly")
+    parser.add_argument("--backend", default="cuda", help="cpu needs no GPU, but is slow")
     parser.add_argument("--frames", type=int, help="of each clip; 17 to 49 by default")
     parser.add_argument("--presets", nargs="+", help="only the settings of these")
     parser.add_argument("clips", nargs="*", type=Path, help="in place of BLOCKWARP_TEST_DATA's")
