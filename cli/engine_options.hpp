@@ -27,6 +27,6 @@ std::string checked_string(bw_engine engine, const EngineOptions &options);
 // For --help: what the option takes, such as "1..512", and what it does, in wrapped lines.
 std::string value_hint(const bw_option &option);
 // It leaves out the choices that the engine refuses, and one that the command does.
-std::string help_text(bw_engine engine, const bw_option &option, std::string_view refused = {});
+std::string help_text(bw_engine engine, const bw_option &option, std::string_view refused);
 
 } // namespace bw::cli

@@ -9,8 +9,6 @@
 #include "cli/tune_command.hpp"
 #include "cli/usage_error.hpp"
 
-#include <blockwarp/blockwarp.hpp>
-
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
@@ -22,9 +20,10 @@ namespace {
 
 enum ExitStatus { kDone = 0, kFailed = 1, kBadUsage = 2 };
 
-// All of them, unless `only` names some.
+// All of them, unless `only` names some. The help does not offer the choice `refused`.
 void add_engine_options(CLI::App &command, bw_engine engine, EngineOptions &given,
-                        std::initializer_list<std::string_view> only = {}) {
+                        std::initializer_list<std::string_view> only = {},
+                        std::string_view refused = {}) {
     for (std::size_t i = 0; const bw_option *option = bw_option_at(engine, i); ++i) {
         if (only.size() > 0 && std::ranges::count(only, option->name) == 0)
             continue;
@@ -32,7 +31,7 @@ void add_engine_options(CLI::App &command, bw_engine engine, EngineOptions &give
         const auto store = [&given, option](const std::string &value) {
             given[option->name] = value;
         };
-        command.add_option_function<std::string>(names, store, help_text(engine, *option))
+        command.add_option_function<std::string>(names, store, help_text(engine, *option, refused))
             ->type_name(value_hint(*option))
             ->take_last()
             ->group("Engine options");
@@ -97,13 +96,8 @@ void check_kind_of_pixels(const std::string &value) {
 }
 
 void add_jpeg_options(CLI::App &command, EngineOptions &options) {
-    add_engine_options(command, BW_ENGINE_JPEG, options);
-    for (const bw_option *option : blockwarp::options(BW_ENGINE_JPEG)) {
-        if (option->name == std::string_view("output"))
-            command.get_option("--output")
-                ->description(help_text(BW_ENGINE_JPEG, *option, "native"))
-                ->each(check_kind_of_pixels);
-    }
+    add_engine_options(command, BW_ENGINE_JPEG, options, {}, "native");
+    command.get_option("--output")->each(check_kind_of_pixels);
     command.get_option("--async_depth")
         ->description("has no effect here: --threads sets how many files are in flight");
 }
