@@ -113,18 +113,18 @@ void cuda_cpu_decode(const Context &context) {
     // They take turns, since a shared machine's speed drifts.
     constexpr int kRounds = 3;
     const std::array filters{at_best_depth("gpu_me"), at_best_depth("gpu_oilpaint")};
-    std::array<double, kRounds> unfiltered{};
-    std::array<std::array<double, kRounds>, 2> filtered{};
+    std::vector<double> unfiltered;
+    std::array<std::vector<double>, 2> filtered;
     for (int round = 0; round < kRounds; ++round) {
-        filtered[0][round] = rate_through(filters[0] + kOnGpu, kPlays);
-        unfiltered[round] = rate_through("null", kPlays);
-        filtered[1][round] = rate_through(filters[1] + kOnGpu, kPlays);
+        filtered[0].push_back(rate_through(filters[0] + kOnGpu, kPlays));
+        unfiltered.push_back(rate_through("null", kPlays));
+        filtered[1].push_back(rate_through(filters[1] + kOnGpu, kPlays));
     }
     for (size_t i = 0; i < filters.size(); ++i)
         context.report(
             {.name = filters[i],
-             .ours = median_of(kRounds, [&](int round) { return filtered[i][round]; }),
-             .peer = median_of(kRounds, [&](int round) { return unfiltered[round]; }),
+             .ours = median(filtered[i]),
+             .peer = median(unfiltered),
              .against = "without a filter",
              .unit = "frames/s",
              .target = Target{Target::ratio, 0.85},

@@ -3,9 +3,15 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 #include <vector>
 
 namespace bw::bench {
+
+inline double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
 
 // Of measure(0) to measure(runs - 1).
 template <class Measure>
@@ -13,8 +19,7 @@ double median_of(int runs, const Measure &measure) {
     std::vector<double> values(runs);
     for (int run = 0; run < runs; ++run)
         values[run] = measure(run);
-    std::ranges::sort(values);
-    return values[runs / 2];
+    return median(std::move(values));
 }
 
 template <class Work>
