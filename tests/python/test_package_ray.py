@@ -68,6 +68,14 @@ def test_it_starts_a_ray_of_its_own_and_ends_it(clip, tmp_path, monkeypatch):
     assert_rows_are_one_processs(tmp_path, [clip])
 
 
+@pytest.mark.gpu
+@pytest.mark.parametrize("backend", ["auto", "cuda"])
+def test_a_gpu_worker_writes_the_rows_of_the_cpu(clip, tmp_path, monkeypatch, backend):
+    monkeypatch.delenv("RAY_ADDRESS", raising=False)
+    assert extract(clip, tmp_path, backend=backend) == Report(done=[str(clip)])
+    assert_rows_are_one_processs(tmp_path, [clip], backend="cpu")
+
+
 def test_a_worker_keeps_to_one_gpu_of_its_own(monkeypatch):
     def place():
         return os.getpid(), os.environ["CUDA_VISIBLE_DEVICES"]
