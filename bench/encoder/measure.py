@@ -4,6 +4,7 @@
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ CLIPS = (
     ("steel", "tears_of_steel_cuts.webm", 49),
 )
 LOOPED_FRAMES = 300
+LOOPED_RUNS = 3
 
 
 def settings(programs: Path) -> list[Setting]:
@@ -43,12 +45,16 @@ def describe_machine(programs: Path, backend: str) -> str:
 
 
 def wall_clock(encoder: Encoder, clip: Clip) -> dict[str, float]:
+    """Median frames/s of runs that take turns, so that a busy host slows both sides alike."""
     looped = clip.source
     if looped.suffix == ".264":  # FFmpeg cannot loop a raw stream.
         looped = encoder.folder / "loop.mp4"
         run([*encoder.ffmpeg, "-i", clip.source, "-c", "copy", looped])
     pair = (Setting("slow"), Setting("slow", "gpu-me=prune"))
-    return {s.name: round(encoder.frames_per_second(looped, LOOPED_FRAMES, s), 2) for s in pair}
+    rates: dict[str, list[float]] = {setting.name: [] for setting in pair}
+    for setting in pair * LOOPED_RUNS:
+        rates[setting.name].append(encoder.frames_per_second(looped, LOOPED_FRAMES, setting))
+    return {name: round(statistics.median(runs), 2) for name, runs in rates.items()}
 
 
 def main() -> None:
