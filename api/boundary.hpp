@@ -4,7 +4,10 @@
 #include "base/fail.hpp"
 #include "base/image.hpp"
 
+#include <blockwarp/motion.h>
+
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 #include <mutex>
 #include <type_traits>
@@ -62,6 +65,12 @@ T *&result(T **pointer, const char *name) {
 // When a struct grows, give it a specialisation here that keeps its first size.
 template <class Struct>
 constexpr std::size_t kFirstSize = sizeof(Struct);
+template <>
+inline constexpr std::size_t kFirstSize<bw_host> = offsetof(bw_host, interrupted);
+template <>
+inline constexpr std::size_t kFirstSize<bw_image> = offsetof(bw_image, alpha);
+template <>
+inline constexpr std::size_t kFirstSize<bw_field> = offsetof(bw_field, cut_score);
 
 template <class Struct>
 void check_size(const Struct &given, const char *name) {

@@ -21,7 +21,8 @@ void read_results(Field &field) {
         field.mean_motion =
             static_cast<double>(summary.tally.motion) / kMotionUnitsPerPixel / pixels;
         field.mean_distortion = static_cast<double>(summary.tally.distortion) / pixels;
-        field.scene_cut = summary.scene_cut;
+        field.cut_score = summary.scene_cut;
+        field.scene_cut = field.cut_score >= field.cut_threshold;
     }
 }
 

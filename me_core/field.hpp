@@ -16,6 +16,7 @@ class ColourCopy;
 struct Field : bw_field {
     CostModel model{};
     int depth = 8; // Of the samples that were searched.
+    double cut_threshold = 0;
     // The references in colour, by the number that blocks report. Empty under show=source.
     std::map<int, std::shared_ptr<const ColourCopy>> references;
 

@@ -197,6 +197,7 @@ std::unique_ptr<Field> queue_search(Batch &batch, const Settings &settings, Sear
     field->self = field.get();
     field->model = cost_model(settings, luma.depth);
     field->depth = luma.depth;
+    field->cut_threshold = settings.cut_threshold;
 
     // The order of MatchTables: earlier frames, then later ones, each from the nearest.
     std::ranges::sort(search.references, {}, [](const Reference &reference) {

@@ -77,6 +77,7 @@ std::vector<Option> own_options() {
                 {"umh", as_pyramid}}),
         alias("mb_size", "mestimate's name for block", "block"),
         alias("search_param", "mestimate's name for range", "range"),
+        {"cut_threshold", BW_OPTION_REAL, "0.5", "the cut_score from which scene_cut is set", 0, 1},
     };
 }
 
@@ -136,6 +137,7 @@ Settings read_settings(std::string_view options) {
                  .flow = values.flag("draw", "flow"),
                  .cost = values.flag("draw", "cost")},
         .show = values.choice<Show>("show"),
+        .cut_threshold = values.real("cut_threshold"),
         .device = read_device_options(values),
     };
     check_dump(settings);

@@ -32,6 +32,7 @@ struct Settings {
     bool all_pus;
     Drawing draw;
     Show show;
+    double cut_threshold;
     DeviceOptions device;
 };
 

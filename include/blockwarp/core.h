@@ -39,18 +39,19 @@ BW_API const char *bw_version(void);
 /* Negative statuses are errors, and leave a message for bw_error_message(). */
 typedef enum bw_status {
     BW_OK = 0,
-    BW_AGAIN = 1,              /* A stream wants its other end served first. */
-    BW_END = 2,                /* A stream or a list has nothing more. */
-    BW_ERROR_ARGUMENT = -1,    /* A bad argument, or a call out of order. */
-    BW_ERROR_OPTION = -2,      /* An unknown option, a bad value, or options that conflict. */
-    BW_ERROR_UNAVAILABLE = -3, /* The back end or device asked for is not there. */
-    BW_ERROR_MEMORY = -4,      /* Host or device memory ran out. */
-    BW_ERROR_DEVICE = -5,      /* The GPU or its driver failed. */
-    BW_ERROR_IO = -6,          /* A file could not be written. */
-    BW_ERROR_LIMIT = -7,       /* The input is past a documented limit. */
-    BW_ERROR_INTERNAL = -8,    /* A bug in blockwarp. */
-    BW_ERROR_DATA = -9,        /* A file is damaged. */
-    BW_ERROR_UNSUPPORTED = -10 /* A file is of a kind that blockwarp does not decode. */
+    BW_AGAIN = 1,               /* A stream wants its other end served first. */
+    BW_END = 2,                 /* A stream or a list has nothing more. */
+    BW_ERROR_ARGUMENT = -1,     /* A bad argument, or a call out of order. */
+    BW_ERROR_OPTION = -2,       /* An unknown option, a bad value, or options that conflict. */
+    BW_ERROR_UNAVAILABLE = -3,  /* The back end or device asked for is not there. */
+    BW_ERROR_MEMORY = -4,       /* Host or device memory ran out. */
+    BW_ERROR_DEVICE = -5,       /* The GPU or its driver failed. */
+    BW_ERROR_IO = -6,           /* A file could not be written. */
+    BW_ERROR_LIMIT = -7,        /* The input is past a documented limit. */
+    BW_ERROR_INTERNAL = -8,     /* A bug in blockwarp. */
+    BW_ERROR_DATA = -9,         /* A file is damaged. */
+    BW_ERROR_UNSUPPORTED = -10, /* A file is of a kind that blockwarp does not decode. */
+    BW_ERROR_INTERRUPTED = -11  /* The program asked for the call to be abandoned: see bw_host. */
 } bw_status;
 
 /* The cause of the calling thread's last error. Valid until that thread's next error. */
@@ -66,12 +67,17 @@ typedef enum bw_log_level {
 /* Takes one line, without a newline. Calls for one engine never overlap. */
 typedef void (*bw_log_fn)(void *opaque, bw_log_level level, const char *message);
 
+/* Returns 1 to abandon the work in hand. It is asked often, from several threads at once. */
+typedef int (*bw_interrupt_fn)(void *opaque);
+
 /* What the program lends to an engine. It must all outlive the engine and what the engine made. */
 typedef struct bw_host {
     size_t size;
     bw_log_fn log; /* NULL discards the log. */
     void *log_opaque;
     void *cuda_context; /* The CUcontext to work in. NULL: the primary context of `device`. */
+    bw_interrupt_fn interrupted; /* Ends long work on the CPU early. NULL: it is never abandoned. */
+    void *interrupt_opaque;
 } bw_host;
 
 /* Options ----------------------------------------------------------------------------------------

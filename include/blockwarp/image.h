@@ -51,6 +51,20 @@ typedef enum bw_memory {
 /* The matrix between RGB and YUV. It affects only the colours that overlays are drawn in. */
 typedef enum bw_matrix { BW_MATRIX_BT709 = 0, BW_MATRIX_BT601 = 1, BW_MATRIX_BT2020 = 2 } bw_matrix;
 
+/* What planes[3], or the A of a packed format, holds. Motion never looks at it. */
+typedef enum bw_alpha {
+    BW_ALPHA_IGNORED = 0,      /* Padding, or anything else: it passes through and has no say. */
+    BW_ALPHA_STRAIGHT = 1,     /* Opacity. */
+    BW_ALPHA_PREMULTIPLIED = 2 /* Opacity, which the colours have been multiplied by. */
+} bw_alpha;
+
+/* Whether the even and the odd rows are two fields, and which of them is shown first. */
+typedef enum bw_field_order {
+    BW_FIELD_ORDER_PROGRESSIVE = 0,
+    BW_FIELD_ORDER_TOP_FIRST = 1,
+    BW_FIELD_ORDER_BOTTOM_FIRST = 2
+} bw_field_order;
+
 typedef struct bw_image {
     size_t size;
     int32_t width, height; /* 1 to BW_MAX_PICTURE_SIDE; for the JPEG decoder, BW_JPEG_MAX_SIDE. */
@@ -63,6 +77,8 @@ typedef struct bw_image {
     void *cuda_stream;    /* A cudaStream_t; NULL is the default stream. */
     int32_t full_range;   /* Gray and YUV: 1 if black is 0, 0 if it is 16. RGB is always full. */
     bw_matrix matrix;
+    bw_alpha alpha;
+    bw_field_order field_order;
 } bw_image;
 
 #endif

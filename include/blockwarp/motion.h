@@ -68,6 +68,7 @@ typedef struct bw_field {
     double mean_distortion; /* Per pixel. */
     int32_t scene_cut;      /* 1 if that reference belongs to another shot. */
     const void *self;       /* How the library tells its own fields from copies. */
+    double cut_score;       /* 0 to 1; `scene_cut` is set from the option `cut_threshold` up. */
 } bw_field;
 
 /* Blocks in CUDA memory are reused at once, so your work on them must be done. May block. */
