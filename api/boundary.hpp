@@ -1,6 +1,7 @@
 // What every function of the C API does at its edge: check what came in, and let nothing throw.
 #pragma once
 
+#include "api/tenancy.hpp"
 #include "base/fail.hpp"
 #include "base/image.hpp"
 
@@ -51,9 +52,18 @@ inline int within(int value, int least, int most, const char *name) {
 template <class Engine, class Body>
 bw_status in_turn(Engine *engine, const char *name, const Body &body) noexcept {
     return guarded([&] {
-        const std::scoped_lock lock(required(engine, name).turn);
+        const Tenancy::Call call(required(engine, name).tenancy);
+        const std::scoped_lock lock(engine->turn);
         return body();
     });
+}
+
+// A forked child leaves what its parent made alone: freeing it could wait for a thread, a lock or a
+// GPU that the child does not have.
+template <class Handle, class Home>
+void destroy_at_home(const Handle *handle, Home Handle::*home) {
+    if (handle && (handle->*home).is_here())
+        delete handle;
 }
 
 // A parameter that receives a new handle: null until the call succeeds.

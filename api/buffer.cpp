@@ -6,18 +6,19 @@ using namespace bw::api;
 
 struct bw_buffer {
     bw::Buffer memory;
+    bw::HomeProcess home;
 };
 
 bw_status bw_buffer_create(const bw_device *device, size_t bytes, bw_buffer **buffer) {
     return guarded([&] {
         bw_buffer *&created = result(buffer, "buffer");
-        created =
-            new bw_buffer{required(device, "device").pool->acquire(bw::Memory::pinned, bytes)};
+        required(device, "device").home.require("device");
+        created = new bw_buffer{device->pool->acquire(bw::Memory::pinned, bytes)};
     });
 }
 
 void bw_buffer_destroy(bw_buffer *buffer) {
-    delete buffer;
+    destroy_at_home(buffer, &bw_buffer::home);
 }
 
 void *bw_buffer_data(const bw_buffer *buffer) {

@@ -1,11 +1,11 @@
 // The version, the last error, and the engines' options.
 #include "api/boundary.hpp"
+#include "base/printable.hpp"
 #include "jpeg_gpu/settings.hpp"
 #include "me_core/settings.hpp"
 #include "painterly/settings.hpp"
 
 #include <array>
-#include <cstdio>
 #include <new>
 
 namespace {
@@ -14,7 +14,7 @@ namespace {
 thread_local std::array<char, 2048> last_message;
 
 bw_status record(bw_status status, const char *message) {
-    (void)std::snprintf(last_message.data(), last_message.size(), "%s", message);
+    bw::copy_printable(message, last_message);
     return status;
 }
 

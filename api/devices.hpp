@@ -1,12 +1,14 @@
 // Finds and opens devices: the one place that knows every back end.
 #pragma once
 
+#include "base/home_process.hpp"
 #include "base/log.hpp"
 #include "runtime/buffer_pool.hpp"
 #include "runtime/device_options.hpp"
 
 struct bw_device {
     std::shared_ptr<bw::BufferPool> pool;
+    bw::HomeProcess home;
 };
 
 namespace bw::api {

@@ -2,6 +2,7 @@
 #include "me_core/dump/dump.hpp"
 
 #include "api/boundary.hpp"
+#include "api/output.hpp"
 #include "me_core/dump/flow.hpp"
 
 #include <blockwarp/dump.h>
@@ -34,6 +35,13 @@ bw_status bw_dump_open(const char *path, bw_dump **dump) {
     });
 }
 
+bw_status bw_dump_open_guarded(const bw_guard *guard, const char *path, bw_dump **dump) {
+    return guarded([&] {
+        bw_dump *&opened = result(dump, "dump");
+        opened = new bw_dump{{&required(path, "path"), me::Dump::Mode::replace, read_guard(guard)}};
+    });
+}
+
 bw_status bw_dump_write(bw_dump *dump, const bw_field *field, int64_t frame, double time) {
     return guarded([&] {
         bw_field numbered = read_struct(field, "field");
@@ -45,10 +53,18 @@ bw_status bw_dump_write(bw_dump *dump, const bw_field *field, int64_t frame, dou
     });
 }
 
+bw_status bw_dump_flush(bw_dump *dump) {
+    return guarded([&] { required(dump, "dump").dump.flush(); });
+}
+
 bw_status bw_dump_close(bw_dump *dump) {
     const std::unique_ptr<bw_dump> owned(dump);
     return guarded([&] {
         if (owned)
             owned->dump.close();
     });
+}
+
+void bw_dump_abandon(bw_dump *dump) {
+    delete dump;
 }

@@ -9,6 +9,7 @@ using namespace bw::api;
 
 struct bw_hints {
     std::unique_ptr<me::EncoderHints> hints;
+    HomeProcess home;
 };
 
 namespace {
@@ -49,6 +50,11 @@ me::HintRequest read_request(const bw_hint_request *pointer) {
     return request;
 }
 
+bool wait_for(bw_hints *hints, bool blocks) {
+    required(hints, "hints").home.require("request for hints");
+    return hints->hints->wait(blocks);
+}
+
 const me::CuHint &whole_record(const bw_cu_hint *cu) {
     return *reinterpret_cast<const me::CuHint *>(cu);
 }
@@ -58,20 +64,21 @@ const me::CuHint &whole_record(const bw_cu_hint *cu) {
 bw_status bw_me_request_hints(bw_me *me, const bw_hint_request *request, bw_hints **hints) {
     return guarded([&] {
         bw_hints *&created = result(hints, "hints");
-        created = new bw_hints{required(me, "me").engine.request_hints(read_request(request))};
+        const Tenancy::Call call(required(me, "me").tenancy);
+        created = new bw_hints{me->engine.request_hints(read_request(request))};
     });
 }
 
 bw_status bw_hints_wait(bw_hints *hints) {
-    return guarded([&] { required(hints, "hints").hints->wait(true); });
+    return guarded([&] { wait_for(hints, true); });
 }
 
 bw_status bw_hints_poll(bw_hints *hints) {
-    return guarded([&] { return required(hints, "hints").hints->wait(false) ? BW_OK : BW_AGAIN; });
+    return guarded([&] { return wait_for(hints, false) ? BW_OK : BW_AGAIN; });
 }
 
 void bw_hints_destroy(bw_hints *hints) {
-    delete hints;
+    destroy_at_home(hints, &bw_hints::home);
 }
 
 const bw_cu_hint *bw_hints_cu(const bw_hints *hints, int x, int y, int side) {

@@ -17,6 +17,7 @@ struct bw_jpeg {
           engine(settings, log,
                  [this, context = host.cuda_context] {
                      device = open_device(engine.settings().device, context, log, Gpus::cuda);
+                     tenancy.pin_if_gpu(device.pool->device());
                      return shared_device(device);
                  }),
           stream(engine) {
@@ -26,6 +27,7 @@ struct bw_jpeg {
             engine.start();
     }
 
+    Tenancy tenancy;
     Log log;
     bw_device device; // Once the engine has started it.
     jpeg::Engine engine;
@@ -105,13 +107,14 @@ bw_status bw_jpeg_create(const char *options, const bw_host *host, bw_jpeg **jpe
 }
 
 void bw_jpeg_destroy(bw_jpeg *jpeg) {
-    delete jpeg;
+    destroy_at_home(jpeg, &bw_jpeg::tenancy);
 }
 
 bw_status bw_jpeg_device(bw_jpeg *jpeg, const bw_device **device) {
     return guarded([&] {
         const bw_device *&started = result(device, "device");
-        required(jpeg, "jpeg").engine.start();
+        const Tenancy::Call call(required(jpeg, "jpeg").tenancy);
+        jpeg->engine.start();
         started = &jpeg->device;
     });
 }
@@ -141,7 +144,8 @@ const char *bw_jpeg_schedule_name(int schedule) {
 bw_status bw_jpeg_decode(bw_jpeg *jpeg, bw_jpeg_file file, const bw_image *image,
                          bw_jpeg_result *result) {
     return guarded([&] {
-        jpeg::Engine &engine = required(jpeg, "jpeg").engine;
+        const Tenancy::Call call(required(jpeg, "jpeg").tenancy);
+        jpeg::Engine &engine = jpeg->engine;
         if (result)
             check_size(*result, "result");
         jpeg::Request request = read_request(file, image);
@@ -159,7 +163,8 @@ bw_status bw_jpeg_decode(bw_jpeg *jpeg, bw_jpeg_file file, const bw_image *image
 bw_status bw_jpeg_decode_batch(bw_jpeg *jpeg, size_t count, const bw_jpeg_file *files,
                                const bw_image *images, bw_jpeg_result *results) {
     return guarded([&] {
-        jpeg::Engine &engine = required(jpeg, "jpeg").engine;
+        const Tenancy::Call call(required(jpeg, "jpeg").tenancy);
+        jpeg::Engine &engine = jpeg->engine;
         if (count == 0)
             return;
         if (count > INT_MAX)
@@ -184,7 +189,9 @@ bw_status bw_jpeg_decode_batch(bw_jpeg *jpeg, size_t count, const bw_jpeg_file *
 
 bw_status bw_jpeg_send(bw_jpeg *jpeg, bw_jpeg_file file, const bw_image *image) {
     return guarded([&] {
-        jpeg::Stream &stream = required(jpeg, "jpeg").stream;
+        const Tenancy::Call call(required(jpeg, "jpeg").tenancy);
+        jpeg->tenancy.pin(); // A stream has threads.
+        jpeg::Stream &stream = jpeg->stream;
         if (image)
             return stream.send(read_request(file, image)) ? BW_OK : BW_AGAIN;
         if (file.data || file.bytes > 0)
@@ -198,7 +205,8 @@ bw_status bw_jpeg_receive(bw_jpeg *jpeg, bw_jpeg_result *result) {
     return guarded([&] {
         check_size(required(result, "result"), "result");
         jpeg::Request request;
-        const bw_status status = required(jpeg, "jpeg").stream.receive(request);
+        const Tenancy::Call call(required(jpeg, "jpeg").tenancy);
+        const bw_status status = jpeg->stream.receive(request);
         if (status == BW_OK)
             write_struct(result, result_of(request), "result");
         return status;

@@ -41,7 +41,7 @@ const char *bw_part_mode_name(int part_mode) {
 
 void bw_field_release(const bw_field *field) {
     if (field && field->self == field)
-        delete static_cast<const me::Field *>(field);
+        destroy_at_home(static_cast<const me::Field *>(field), &me::Field::home);
 }
 
 bw_status bw_me_create(const char *options, const bw_host *host, bw_me **me) {
@@ -53,7 +53,10 @@ bw_status bw_me_create(const char *options, const bw_host *host, bw_me **me) {
 }
 
 void bw_me_destroy(bw_me *me) {
-    if (me && guarded([&] { me->stream.close_dump(); }) != BW_OK)
+    if (!me || !me->tenancy.is_here())
+        return;
+    // A program that gives up at an error has failed, and its dump must replace no older one.
+    if (!me->last_send_failed && guarded([&] { me->stream.close_dump(); }) != BW_OK)
         me->log.error(bw_error_message());
     delete me;
 }
@@ -84,10 +87,14 @@ bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *canvas) {
 
 bw_status bw_me_send(bw_me *me, const bw_image *image, double time) {
     return in_turn(me, "me", [&] {
-        if (image)
-            return me->stream.send(read_image(image, "image"), time) ? BW_OK : BW_AGAIN;
-        me->stream.end();
-        return BW_OK;
+        me->last_send_failed = true;
+        bw_status status = BW_OK;
+        if (!image)
+            me->stream.end();
+        else if (!me->stream.send(read_image(image, "image"), time))
+            status = BW_AGAIN;
+        me->last_send_failed = false;
+        return status;
     });
 }
 
@@ -113,7 +120,7 @@ bw_status bw_me_prepare(bw_me *me, const bw_image *image, bw_picture **picture) 
 }
 
 void bw_picture_destroy(bw_picture *picture) {
-    delete picture;
+    destroy_at_home(picture, &bw_picture::home);
 }
 
 bw_status bw_me_search(bw_me *me, const bw_search *search, const bw_field **field) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/devices.hpp"
+#include "api/tenancy.hpp"
 #include "me_core/stream.hpp"
 
 #include <mutex>
@@ -11,15 +12,20 @@ struct bw_me {
         : log(host.log, host.log_opaque),
           device(bw::api::open_device(settings.device, host.cuda_context, log)),
           engine(std::move(settings), device.pool),
-          stream(engine) {}
+          stream(engine, log) {
+        tenancy.pin_if_gpu(device.pool->device());
+    }
 
     bw::Log log;
     bw_device device;
     bw::me::Engine engine;
     bw::me::Stream stream;
+    bool last_send_failed = false;
+    bw::api::Tenancy tenancy;
     std::mutex turn;
 };
 
 struct bw_picture {
     std::shared_ptr<const bw::me::Picture> picture;
+    bw::HomeProcess home;
 };

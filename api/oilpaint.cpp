@@ -13,10 +13,13 @@ using namespace bw::api;
 struct bw_oilpaint {
     bw_oilpaint(const paint::Settings &settings, const bw_host &host)
         : device(open_device(settings.device, host.cuda_context, Log(host.log, host.log_opaque))),
-          engine(settings, device.pool) {}
+          engine(settings, device.pool) {
+        tenancy.pin_if_gpu(device.pool->device());
+    }
 
     bw_device device;
     paint::Engine engine;
+    Tenancy tenancy;
     std::mutex turn;
 };
 
@@ -29,7 +32,7 @@ bw_status bw_oilpaint_create(const char *options, const bw_host *host, bw_oilpai
 }
 
 void bw_oilpaint_destroy(bw_oilpaint *paint) {
-    delete paint;
+    destroy_at_home(paint, &bw_oilpaint::tenancy);
 }
 
 const bw_device *bw_oilpaint_device(const bw_oilpaint *paint) {

@@ -1,5 +1,7 @@
 #include "base/log.hpp"
 
+#include "base/printable.hpp"
+
 #include <spdlog/logger.h>
 #include <spdlog/sinks/base_sink.h>
 
@@ -28,7 +30,7 @@ public:
 
 protected:
     void sink_it_(const spdlog::details::log_msg &message) override {
-        const std::string line(message.payload.data(), message.payload.size());
+        const std::string line = printable({message.payload.data(), message.payload.size()});
         callback_(opaque_, public_level(message.level), line.c_str());
     }
     void flush_() override {}

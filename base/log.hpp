@@ -12,7 +12,7 @@ class logger;
 
 namespace bw {
 
-// Copies share one logger. Safe to use from any thread.
+// Messages arrive as printable() makes them. Copies share one logger. Safe to use from any thread.
 class Log {
 public:
     explicit Log(bw_log_fn callback = nullptr, void *opaque = nullptr);

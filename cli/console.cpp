@@ -1,7 +1,7 @@
 // Keeps messages from the command, the library and FFmpeg off the status line.
 #include "cli/console.hpp"
 
-#include <blockwarp/image.h>
+#include <blockwarp/blockwarp.hpp>
 
 extern "C" {
 #include <libavutil/log.h>
@@ -35,6 +35,10 @@ bool status_is_shown = false;
 bool is_terminal() {
     const char *kind = std::getenv("TERM");
     return isatty(STDERR_FILENO) && (!kind || kind != std::string_view("dumb"));
+}
+
+std::string printable(std::string_view text) {
+    return blockwarp::printable(std::string(text));
 }
 
 // A line that wrapped could not be erased.
@@ -89,12 +93,12 @@ void start_console(bw_log_level verbosity) {
 void say(bw_log_level level, std::string_view message) {
     static constexpr std::array kLabels = {"error: ", "warning: ", "", ""};
     if (level <= shown_level)
-        print(fmt::format("blockwarp: {}{}\n", kLabels.at(level), message), false);
+        print(fmt::format("blockwarp: {}{}\n", kLabels.at(level), printable(message)), false);
 }
 
 void show_status(std::string_view status) {
     if (shown_level >= BW_LOG_INFO && is_terminal())
-        print(fitted(status), !status.empty());
+        print(fitted(printable(status)), !status.empty());
 }
 
 void write_output(std::string_view bytes) {

@@ -11,7 +11,7 @@ namespace bw::cli {
 // Sets the last level that is shown, and routes FFmpeg's log here.
 void start_console(bw_log_level verbosity);
 
-// These may be called from any thread.
+// These may be called from any thread. Their text is one line: control characters are escaped.
 void say(bw_log_level level, std::string_view message);
 // Replaces the status line; an empty one removes it.
 void show_status(std::string_view status);

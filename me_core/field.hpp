@@ -1,6 +1,7 @@
 // One frame's result: the API's bw_field, and what keeps its pointers valid.
 #pragma once
 
+#include "base/home_process.hpp"
 #include "me_core/passes/report.h"
 #include "runtime/buffer_pool.hpp"
 
@@ -14,6 +15,7 @@ namespace bw::me {
 class ColourCopy;
 
 struct Field : bw_field {
+    HomeProcess home;
     CostModel model{};
     int depth = 8; // Of the samples that were searched.
     double cut_threshold = 0;

@@ -11,8 +11,9 @@ std::size_t references_unless(const Settings &settings, Direction other_way) {
 
 } // namespace
 
-Stream::Stream(Engine &engine)
+Stream::Stream(Engine &engine, Log log)
     : engine_(engine),
+      log_(std::move(log)),
       earlier_wanted_(references_unless(engine.settings(), Direction::next)),
       later_wanted_(references_unless(engine.settings(), Direction::previous)),
       pipeline_(engine.pool(), engine.settings().device.async_depth) {}
@@ -29,7 +30,7 @@ void Stream::resume(int64_t first_frame) {
 void Stream::start() {
     if (!started_ && !engine_.settings().dump.empty())
         dump_ = std::make_unique<Dump>(engine_.settings().dump,
-                                       resumed_ ? Dump::Mode::resume : Dump::Mode::replace);
+                                       resumed_ ? Dump::Mode::resume : Dump::Mode::replace, log_);
     started_ = true;
 }
 
@@ -97,7 +98,7 @@ std::unique_ptr<Field> Stream::next_field() {
 
 void Stream::close_dump() {
     const std::unique_ptr<Dump> dump = std::move(dump_);
-    if (dump && !failure_) // Otherwise its destructor writes what is queued.
+    if (dump && !failure_) // Otherwise its destructor abandons it.
         dump->close();
 }
 

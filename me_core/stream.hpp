@@ -14,7 +14,7 @@ namespace bw::me {
 
 class Stream {
 public:
-    explicit Stream(Engine &engine);
+    Stream(Engine &engine, Log log);
 
     void resume(int64_t first_frame);
     // False if fields have to be received first.
@@ -24,7 +24,8 @@ public:
     std::unique_ptr<Field> receive();
     [[nodiscard]] bool is_drained() const { return end_.is_set() && is_empty(); }
 
-    // Throws only what has not been thrown before.
+    // Publishes the dump, unless the stream has failed. Throws only what has not been thrown
+    // before.
     void close_dump();
 
 private:
@@ -45,6 +46,7 @@ private:
     [[nodiscard]] Search search_for_next() const;
 
     Engine &engine_;
+    Log log_;
     std::size_t earlier_wanted_, later_wanted_;
     std::deque<Frame> earlier_; // Submitted, and kept as references; the latest first.
     std::deque<Frame> waiting_; // Not yet submitted; the earliest first.

@@ -18,4 +18,4 @@ target_link_libraries(blockwarp_media PRIVATE TBB::tbb)
 target_compile_options(blockwarp_media PRIVATE -ffp-contract=off)
 
 add_executable(blockwarp-scene main.cpp)
-target_link_libraries(blockwarp-scene PRIVATE blockwarp_media CLI11::CLI11 fmt::fmt)
+target_link_libraries(blockwarp-scene PRIVATE blockwarp blockwarp_media CLI11::CLI11 fmt::fmt)

@@ -1,13 +1,14 @@
 // blockwarp-scene: writes a generated scene as a y4m clip.
 #include "media/scenes.hpp"
 
+#include <blockwarp/blockwarp.hpp>
+
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
 #include <cerrno>
 #include <charconv>
 #include <cstdio>
-#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <map>
@@ -53,16 +54,14 @@ void write_y4m(const Scene &scene, int frames, std::ostream &stream, const std::
     check_written(stream.flush(), name);
 }
 
-// An interrupted run must not leave a short clip under the final name. A pipe or a device is
-// written in place, since renaming would replace it.
 void write_file(const Scene &scene, int frames, const std::string &path) {
-    const bool in_place = std::filesystem::exists(path) && !std::filesystem::is_regular_file(path);
-    const std::string name = in_place ? path : path + ".partial";
-    std::ofstream file(name, std::ios::binary);
+    blockwarp::Output output({{.size = sizeof(bw_guard_rules)}, {}}, path);
+    std::ofstream file(output.path(), std::ios::binary);
     check_written(file, path);
     write_y4m(scene, frames, file, path);
-    if (!in_place)
-        std::filesystem::rename(name, path);
+    file.close();
+    check_written(file, path);
+    output.publish();
 }
 
 int run(int argc, char **argv) {

@@ -1,7 +1,9 @@
 #include "opencl/binary_cache.hpp"
 
+#include "base/error.hpp"
+#include "base/output/file.hpp"
+
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <fstream>
 #include <sstream>
@@ -43,13 +45,10 @@ void CachedBinary::store(std::string_view binary) const {
         return;
     std::error_code ignored;
     std::filesystem::create_directories(path_.parent_path(), ignored);
-    const std::string partial = fmt::format("{}.partial{}", path_.string(), gettid());
-    std::ofstream file(partial, std::ios::binary);
-    file << first_line(binary) << '\n' << binary;
-    file.close();
-    if (file)
-        std::filesystem::rename(partial, path_, ignored);
-    std::filesystem::remove(partial, ignored);
+    try {
+        output::write_file(path_, fmt::format("{}\n{}", first_line(binary), binary));
+    } catch (const Error &) { // NOLINT(bugprone-empty-catch): the program is only built again.
+    }
 }
 
 } // namespace bw::opencl

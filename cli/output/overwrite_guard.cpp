@@ -1,6 +1,7 @@
 // Compares files by identity rather than by name.
 #include "cli/output/overwrite_guard.hpp"
 
+#include "cli/console.hpp"
 #include "cli/output/partial_file.hpp"
 
 #include <optional>
@@ -19,6 +20,14 @@ std::optional<struct stat> regular_file(const std::string &path) {
 }
 
 } // namespace
+
+blockwarp::Guard make_guard(const std::vector<std::string> &inputs, bool overwrite) {
+    return {{.size = sizeof(bw_guard_rules),
+             .keep_existing = overwrite ? 0 : 1,
+             .advice = "add -y to replace it",
+             .log = console_host().log},
+            inputs};
+}
 
 OverwriteGuard::OverwriteGuard(const std::vector<std::string> &inputs, bool overwrite)
     : overwrite_(overwrite) {

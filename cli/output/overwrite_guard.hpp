@@ -3,6 +3,8 @@
 
 #include "cli/video/file_pattern.hpp"
 
+#include <blockwarp/blockwarp.hpp>
+
 #include <cstdint>
 #include <set>
 #include <string>
@@ -10,6 +12,9 @@
 #include <vector>
 
 namespace bw::cli {
+
+// The command's rules: an input is never written, by any name or link; another file only with -y.
+blockwarp::Guard make_guard(const std::vector<std::string> &inputs, bool overwrite);
 
 // An input is never written, by whatever name or link; another file only with -y.
 class OverwriteGuard {

@@ -9,5 +9,6 @@
 #include <blockwarp/jpeg.h>
 #include <blockwarp/motion.h>
 #include <blockwarp/oilpaint.h>
+#include <blockwarp/output.h>
 
 #endif

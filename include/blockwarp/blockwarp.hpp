@@ -5,6 +5,7 @@
 
 #include <blockwarp/blockwarp.h>
 
+#include <exception>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -259,19 +260,99 @@ inline bw_jpeg_tuning tune_jpeg(const std::string &options = "", const bw_host *
     return tuning;
 }
 
-// Call close() to learn whether all was written; the destructor cannot say.
+// `text` as it may be shown on a terminal.
+inline std::string printable(const std::string &text) {
+    std::string safe(bw_printable(text.c_str(), nullptr, 0), '\0');
+    bw_printable(text.c_str(), safe.data(), safe.size() + 1);
+    return safe;
+}
+
+using Pattern = detail::Owner<const bw_pattern, bw_pattern_release>;
+
+inline Pattern read_pattern(const std::string &name, bw_pattern_use use) {
+    return Pattern(detail::create<const bw_pattern>(bw_pattern_read, name.c_str(), use));
+}
+
+class Guard {
+public:
+    // `inputs` takes the place of those in `rules`.
+    Guard(bw_guard_rules rules, const std::vector<std::string> &inputs) {
+        std::vector<const char *> names;
+        names.reserve(inputs.size());
+        for (const std::string &input : inputs)
+            names.push_back(input.c_str());
+        rules.inputs = names.data();
+        rules.input_count = names.size();
+        handle_.reset(detail::create<bw_guard>(bw_guard_create, &rules));
+    }
+
+    [[nodiscard]] const bw_guard *get() const { return handle_.get(); }
+    void check(const std::string &name, bool numbered = false) const {
+        blockwarp::check(bw_guard_check(get(), name.c_str(), numbered ? 1 : 0));
+    }
+
+private:
+    detail::Owner<bw_guard, bw_guard_destroy> handle_;
+};
+
+class Output {
+public:
+    explicit Output(bw_output *owned) : handle_(owned) {}
+    Output(const Guard &guard, const std::string &name)
+        : handle_(detail::create<bw_output>(bw_output_open, guard.get(), name.c_str())) {}
+
+    [[nodiscard]] std::string path() const { return bw_output_path(handle_.get()); }
+    void publish() { check(bw_output_publish(handle_.get())); }
+    void keep() { bw_output_keep(handle_.get()); }
+
+private:
+    detail::Owner<bw_output, bw_output_destroy> handle_;
+};
+
+class Sequence {
+public:
+    Sequence(const Guard &guard, const std::string &pattern)
+        : handle_(detail::create<bw_sequence>(bw_sequence_open, guard.get(), pattern.c_str())) {}
+
+    [[nodiscard]] Output add(int64_t number) {
+        return Output(detail::create<bw_output>(bw_sequence_add, handle_.get(), number));
+    }
+    void publish() { check(bw_sequence_publish(handle_.get())); }
+
+private:
+    detail::Owner<bw_sequence, bw_sequence_destroy> handle_;
+};
+
+// Call close() to learn whether all was written; the destructor cannot say. The destructor closes
+// the dump too, but abandons it if an exception is on its way.
 class Dump {
 public:
     explicit Dump(const std::string &path)
-        : handle_(detail::create<bw_dump>(bw_dump_open, path.c_str())) {}
+        : handle_(detail::create<bw_dump>(bw_dump_open, path.c_str()), Ender()) {}
+    Dump(const Guard &guard, const std::string &path)
+        : handle_(detail::create<bw_dump>(bw_dump_open_guarded, guard.get(), path.c_str()),
+                  Ender()) {}
 
     void write(const Field &field, int64_t frame, double time) {
         check(bw_dump_write(handle_.get(), field.get(), frame, time));
     }
+    void flush() { check(bw_dump_flush(handle_.get())); }
     void close() { check(bw_dump_close(handle_.release())); }
+    void abandon() { bw_dump_abandon(handle_.release()); }
 
 private:
-    detail::Owner<bw_dump, bw_dump_close> handle_;
+    struct Ender {
+        int exceptions = std::uncaught_exceptions();
+
+        void operator()(bw_dump *dump) const noexcept {
+            if (std::uncaught_exceptions() > exceptions)
+                bw_dump_abandon(dump);
+            else
+                bw_dump_close(dump);
+        }
+    };
+
+    std::unique_ptr<bw_dump, Ender> handle_;
 };
 
 class OilPainter {

@@ -83,6 +83,7 @@ typedef enum bw_direction {
 
 /* Fills `flow`, of shape (ceil(height / step), ceil(width / step), 2), with the vector in pixels
  * of the chosen block at each cell's top left; with NaN if the field has no block in `direction`.
+ * Each vector is divided by the distance of its reference, so all are the motion of one frame.
  * The field must be in host memory. */
 BW_API bw_status bw_field_flow(const bw_field *field, int step, bw_direction direction,
                                float *flow);
@@ -96,7 +97,8 @@ typedef struct bw_me bw_me;
 BW_API bw_status bw_me_create(const char *options, const bw_host *host, bw_me **me);
 
 /* Blocks until work in flight has ended. Fields not yet received are dropped; the dump holds all
- * that were. A failure to finish the dump can only be logged here: drain the stream to see it. */
+ * that were. It replaces an older dump unless the stream or the last bw_me_send() failed. A failure
+ * to finish the dump can only be logged here: drain the stream to see it. */
 BW_API void bw_me_destroy(bw_me *me);
 
 BW_API const bw_device *bw_me_device(const bw_me *me);

@@ -1,6 +1,7 @@
 #include "jpeg_gpu/model/profile.hpp"
 
 #include "base/fail.hpp"
+#include "base/output/file.hpp"
 #include "runtime/device_options.hpp"
 #include "runtime/host.hpp"
 
@@ -157,15 +158,7 @@ void store_profile(const Profile &profile, const std::filesystem::path &path) {
         json["stages"][kStageNames[stage]] = json_of(profile.model.costs[stage]);
 
     prepare_to_store(path);
-    const std::filesystem::path partial = fmt::format("{}.partial{}", path.string(), getpid());
-    std::ofstream file(partial);
-    file << json.dump(1, ' ', false, Json::error_handler_t::replace) << '\n';
-    file.close();
-    if (!file || std::rename(partial.c_str(), path.c_str()) != 0) {
-        const std::string cause = std::strerror(errno);
-        (void)std::remove(partial.c_str());
-        fail_to_store(path, cause);
-    }
+    output::write_file(path, json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
 } // namespace bw::jpeg

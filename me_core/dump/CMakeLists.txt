@@ -1,6 +1,5 @@
 add_library(blockwarp_dump STATIC
     dump.cpp
-    flo_names.cpp
     flo_writer.cpp
     flow.cpp
     format.cpp

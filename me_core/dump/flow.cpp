@@ -4,6 +4,7 @@
 #include "base/fail.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 #include <span>
 
@@ -50,8 +51,9 @@ void fill_flow(const bw_field &field, int step, bw_direction direction, float *f
         const std::size_t left = cells_before(block.x, step);
         const std::size_t right = std::min(cells_before(block.x + block.width, step), columns);
         const std::size_t bottom = std::min(cells_before(block.y + block.height, step), rows);
-        const float mv_x = static_cast<float>(block.mv.x) * kPixelsPerUnit;
-        const float mv_y = static_cast<float>(block.mv.y) * kPixelsPerUnit;
+        const auto frames = static_cast<float>(std::max(std::abs(block.reference), 1));
+        const float mv_x = static_cast<float>(block.mv.x) * kPixelsPerUnit / frames;
+        const float mv_y = static_cast<float>(block.mv.y) * kPixelsPerUnit / frames;
         for (std::size_t y = cells_before(block.y, step); y < bottom; ++y) {
             float *row = flow + y * columns * 2;
             for (std::size_t x = left; x < right; ++x) {

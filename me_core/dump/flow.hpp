@@ -8,7 +8,8 @@
 namespace bw::me {
 
 // Fills `flow`, of shape (ceil(height / step), ceil(width / step), 2), with the vector in pixels
-// of the chosen block at each cell's top left, or with NaN where `direction` has none.
+// of the chosen block at each cell's top left, or with NaN where `direction` has none. Each vector
+// is divided by the distance of its reference.
 void fill_flow(const bw_field &field, int step, bw_direction direction, float *flow);
 
 // A field's one direction on the coarsest grid that loses nothing: what the dense dumps hold.

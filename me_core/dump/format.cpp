@@ -2,7 +2,7 @@
 #include "me_core/dump/format.hpp"
 
 #include "base/fail.hpp"
-#include "me_core/dump/flo_names.hpp"
+#include "base/output/pattern.hpp"
 
 #include <algorithm>
 
@@ -27,7 +27,7 @@ DumpFormat dump_format(std::string_view path) {
         return DumpFormat::npy;
     if (!has_extension(path, ".flo"))
         fail(BW_ERROR_OPTION, "dump={}: must end in .csv, .jsonl, .npy or .flo", path);
-    [[maybe_unused]] const FloNames checked(path);
+    [[maybe_unused]] const output::Pattern checked(path, BW_PATTERN_OUTPUT);
     return DumpFormat::flo;
 }
 

@@ -48,25 +48,27 @@ std::optional<Shape> shape_in(const std::string &header) {
 }
 
 // Checked before opening, since opening a named pipe waits for a reader.
-std::string seekable(const std::string &path) {
+const output::File &seekable(const output::File &output) {
+    const std::string &path = output.place().path;
     std::error_code unknown;
     if (std::filesystem::is_fifo(path, unknown) || is_link_to_redirected_output(path))
         fail(BW_ERROR_IO,
-             "cannot write the dump {}: it is a pipe or the standard output, and .npy must go "
+             "cannot write {}: it is a pipe or the standard output, and .npy must go "
              "back to its header to count frames; use a file, .csv or .jsonl",
              path);
-    return path;
+    return output;
 }
 
 class NpyWriter final : public Writer {
 public:
-    NpyWriter(const std::string &path, Dump::Mode mode) : file_(seekable(path), mode) {
+    explicit NpyWriter(const output::File &output) : file_(seekable(output)) {
         if (file_.size() == 0)
             return;
         const std::optional<Shape> shape = shape_in(file_.read(0, kHeaderBytes));
         const std::uint64_t end = shape ? kHeaderBytes + shape->frames * shape->frame_bytes() : 0;
         if (!shape || file_.size() < end)
-            fail(BW_ERROR_IO, "cannot add to {}: it is not a whole dump of this version", path);
+            fail(BW_ERROR_IO, "cannot add to {}: it is not a whole dump of this version",
+                 file_.name());
         shape_ = *shape;
         file_.truncate(end); // A kill may have left a frame that the header does not count.
     }
@@ -95,8 +97,9 @@ private:
         if (shape_.frames > 0 && !(same_grid && same_picture))
             fail(BW_ERROR_IO,
                  "the picture size changes to {}x{} at frame {}, and a .npy array has one shape: "
-                 "{} keeps the {} frames before it; scale the video, or dump to another format",
-                 field.width, field.height, field.frame, file_.path(), shape_.frames);
+                 "the dump keeps the {} frames before it; scale the video, or dump to another "
+                 "format",
+                 field.width, field.height, field.frame, shape_.frames);
     }
 
     RecordFile file_;
@@ -107,8 +110,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Writer> make_npy_writer(const std::string &path, Dump::Mode mode) {
-    return std::make_unique<NpyWriter>(path, mode);
+std::unique_ptr<Writer> make_npy_writer(const output::File &output) {
+    return std::make_unique<NpyWriter>(output);
 }
 
 } // namespace bw::me

@@ -1,30 +1,31 @@
 // RecordFile on POSIX descriptors.
 #include "me_core/dump/record_file.hpp"
 
-#include "base/fail.hpp"
-
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
 #include <utility>
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 namespace bw::me {
 namespace {
 
-int open_for(const std::string &path, Dump::Mode mode) {
-    constexpr int kAlways = O_CREAT | O_CLOEXEC;
-    constexpr mode_t kPermissions = 0666;
-    if (mode == Dump::Mode::replace)
-        return ::open(path.c_str(), kAlways | O_WRONLY, kPermissions);
+using output::fail_to_write;
 
-    std::error_code unknown;
-    if (!std::filesystem::is_fifo(path, unknown))
-        return ::open(path.c_str(), kAlways | O_RDWR, kPermissions);
+int open_for(const output::File &output) {
+    const std::string &path = output.place().path;
+    if (output.descriptor() >= 0)
+        return ::fcntl(output.descriptor(), F_DUPFD_CLOEXEC, 0);
+    // Opening the file anew would forget the shell's place in it, and whether it said >>.
+    if (is_link_to_redirected_output(path))
+        return ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (!output.place().appends)
+        return ::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_TRUNC);
+    if (std::error_code unknown; !std::filesystem::is_fifo(path, unknown))
+        return ::open(path.c_str(), O_RDWR | O_CLOEXEC);
 
     // A named pipe's reader may have left when the earlier dump closed: do not wait for another.
     const int descriptor = ::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NONBLOCK);
@@ -46,63 +47,26 @@ bool is_link_to_redirected_output(const std::string &path) {
            target.st_dev == output.st_dev && target.st_ino == output.st_ino;
 }
 
-void fail_to_write(const std::string &path, int error_number) {
-    fail(BW_ERROR_IO, "cannot write the dump {}: {}", path,
-         std::generic_category().message(error_number));
-}
-
-RecordFile::RecordFile(std::string path, Dump::Mode mode) : path_(std::move(path)) {
-    // Opening the file anew would forget the shell's place in it, and whether it said >>.
-    const bool borrowed = is_link_to_redirected_output(path_);
-    descriptor_ = borrowed ? ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open_for(path_, mode);
-    if (descriptor_ < 0)
-        fail_to_write(path_, errno);
+RecordFile::RecordFile(const output::File &output)
+    : name_(output.place().name), descriptor_(open_for(output)) {
+    if (descriptor_.get() < 0)
+        fail_to_write(name_, errno);
     struct stat status{};
-    regular_ = !borrowed && ::fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode);
-    if (!regular_)
-        return;
-    try {
-        claim(mode);
-    } catch (...) {
-        release();
-        throw;
-    }
-}
-
-RecordFile::~RecordFile() {
-    if (descriptor_ >= 0)
-        release();
-}
-
-// Any other failure to lock means a file system without locks, which must stay usable.
-void RecordFile::claim(Dump::Mode mode) {
-    if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        fail(BW_ERROR_IO,
-             "cannot write the dump {}: another filter or process is writing it; give each a "
-             "name of its own",
-             path_);
-    if (mode == Dump::Mode::replace)
-        truncate(0);
-    else
-        size_ = static_cast<std::uint64_t>(::lseek(descriptor_, 0, SEEK_END));
-}
-
-// Closing alone would leave the lock with any child that the host program has forked.
-int RecordFile::release() {
+    regular_ = !is_link_to_redirected_output(output.place().path) &&
+               ::fstat(descriptor_.get(), &status) == 0 && S_ISREG(status.st_mode);
     if (regular_)
-        ::flock(descriptor_, LOCK_UN);
-    return ::close(std::exchange(descriptor_, -1));
+        size_ = static_cast<std::uint64_t>(::lseek(descriptor_.get(), 0, SEEK_END));
 }
 
 void RecordFile::append(std::span<const std::byte> record) {
     for (std::span rest = record; !rest.empty();) {
-        const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
+        const ssize_t written = ::write(descriptor_.get(), rest.data(), rest.size());
         if (written >= 0) {
             rest = rest.subspan(static_cast<std::size_t>(written));
         } else if (const int cause = errno; cause != EINTR) {
             if (regular_)
                 truncate(size_);
-            fail_to_write(path_, cause);
+            fail_to_write(name_, cause);
         }
     }
     size_ += record.size();
@@ -110,30 +74,31 @@ void RecordFile::append(std::span<const std::byte> record) {
 
 std::string RecordFile::read(std::uint64_t offset, std::size_t count) const {
     std::string bytes(count, '\0');
-    const ssize_t found = ::pread(descriptor_, bytes.data(), count, static_cast<off_t>(offset));
+    const ssize_t found =
+        ::pread(descriptor_.get(), bytes.data(), count, static_cast<off_t>(offset));
     if (found < 0)
-        fail_to_write(path_, errno);
+        fail_to_write(name_, errno);
     bytes.resize(static_cast<std::size_t>(found));
     return bytes;
 }
 
 void RecordFile::truncate(std::uint64_t size) {
     const auto end = static_cast<off_t>(size);
-    if (::ftruncate(descriptor_, end) != 0 || ::lseek(descriptor_, end, SEEK_SET) < 0)
-        fail_to_write(path_, errno);
+    if (::ftruncate(descriptor_.get(), end) != 0 || ::lseek(descriptor_.get(), end, SEEK_SET) < 0)
+        fail_to_write(name_, errno);
     size_ = size;
 }
 
 void RecordFile::overwrite_start(std::span<const std::byte> bytes) {
-    const ssize_t written = ::pwrite(descriptor_, bytes.data(), bytes.size(), 0);
+    const ssize_t written = ::pwrite(descriptor_.get(), bytes.data(), bytes.size(), 0);
     if (std::cmp_not_equal(written, bytes.size()))
-        fail_to_write(path_, written < 0 ? errno : EIO);
+        fail_to_write(name_, written < 0 ? errno : EIO);
 }
 
 // Network file systems report a full disk as late as this.
 void RecordFile::close() {
-    if (release() != 0 && errno != EINTR)
-        fail_to_write(path_, errno);
+    if (::close(descriptor_.release()) != 0 && errno != EINTR)
+        fail_to_write(name_, errno);
 }
 
 } // namespace bw::me

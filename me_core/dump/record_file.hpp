@@ -1,7 +1,7 @@
 // An output file that grows by whole records.
 #pragma once
 
-#include "me_core/dump/dump.hpp"
+#include "base/output/file.hpp"
 
 #include <cstdint>
 #include <span>
@@ -10,16 +10,12 @@
 namespace bw::me {
 
 // Unbuffered, so a record that append() accepted survives the process. It may be a pipe or a
-// device; a regular file is locked against a second writer until it is closed. Every failure throws
-// BW_ERROR_IO with the path and the system's reason.
+// device. Every failure throws BW_ERROR_IO with the name and the system's reason.
 class RecordFile {
 public:
-    RecordFile(std::string path, Dump::Mode mode);
-    RecordFile(const RecordFile &) = delete;
-    RecordFile &operator=(const RecordFile &) = delete;
-    ~RecordFile();
+    explicit RecordFile(const output::File &output);
 
-    [[nodiscard]] const std::string &path() const { return path_; }
+    [[nodiscard]] const std::string &name() const { return name_; }
     [[nodiscard]] bool regular() const { return regular_; }
     [[nodiscard]] std::uint64_t size() const { return size_; }
 
@@ -34,11 +30,8 @@ public:
     void close();
 
 private:
-    void claim(Dump::Mode mode);
-    int release();
-
-    std::string path_;
-    int descriptor_ = -1;
+    std::string name_;
+    output::Descriptor descriptor_;
     bool regular_ = false;
     std::uint64_t size_ = 0;
 };
@@ -46,8 +39,5 @@ private:
 // Whether `path` is a link to the file that the standard output goes to. That file is not ours
 // alone, so it is written as a pipe would be.
 bool is_link_to_redirected_output(const std::string &path);
-
-// Throws BW_ERROR_IO for a failed system call on `path`.
-[[noreturn]] void fail_to_write(const std::string &path, int error_number);
 
 } // namespace bw::me

@@ -79,14 +79,14 @@ void check_resumable(const RecordFile &file, std::string_view opening) {
     if (file.size() == 0)
         return;
     if (file.read(0, opening.size()) != opening || file.read(file.size() - 1, 1) != "\n")
-        fail(BW_ERROR_IO, "cannot add to {}: it is not a whole dump of this version", file.path());
+        fail(BW_ERROR_IO, "cannot add to {}: it is not a whole dump of this version", file.name());
 }
 
 class CsvWriter final : public Writer {
 public:
-    CsvWriter(const std::string &path, Dump::Mode mode)
-        : file_(path, mode),
-          needs_header_(file_.regular() ? file_.size() == 0 : mode == Dump::Mode::replace) {
+    explicit CsvWriter(const output::File &output)
+        : file_(output),
+          needs_header_(file_.regular() ? file_.size() == 0 : !output.place().appends) {
         check_resumable(file_, kHeader);
     }
 
@@ -121,7 +121,7 @@ private:
 
 class JsonlWriter final : public Writer {
 public:
-    JsonlWriter(const std::string &path, Dump::Mode mode) : file_(path, mode) {
+    explicit JsonlWriter(const output::File &output) : file_(output) {
         check_resumable(file_, kOpening);
     }
 
@@ -129,10 +129,11 @@ public:
         text_.clear();
         text_.add(kOpening);
         text_.add(fmt::format(R"("frame":{},"time":{},"width":{},"height":{},"mean_motion":{},)"
-                              R"("mean_distortion":{},"scene_cut":{},"blocks":[)",
+                              R"("mean_distortion":{},"scene_cut":{},"cut_score":{},"blocks":[)",
                               field.frame, decimal(field.time, "null"), field.width, field.height,
                               decimal(field.mean_motion, "null"),
-                              decimal(field.mean_distortion, "null"), field.scene_cut));
+                              decimal(field.mean_distortion, "null"), field.scene_cut,
+                              decimal(field.cut_score, "null")));
         std::string_view separator;
         for (const bw_block &block : std::span(field.blocks, field.block_count)) {
             text_.add(separator, R"({"ref_frame":)", field.frame + block.reference);
@@ -160,12 +161,12 @@ private:
 
 } // namespace
 
-std::unique_ptr<Writer> make_csv_writer(const std::string &path, Dump::Mode mode) {
-    return std::make_unique<CsvWriter>(path, mode);
+std::unique_ptr<Writer> make_csv_writer(const output::File &output) {
+    return std::make_unique<CsvWriter>(output);
 }
 
-std::unique_ptr<Writer> make_jsonl_writer(const std::string &path, Dump::Mode mode) {
-    return std::make_unique<JsonlWriter>(path, mode);
+std::unique_ptr<Writer> make_jsonl_writer(const output::File &output) {
+    return std::make_unique<JsonlWriter>(output);
 }
 
 } // namespace bw::me

@@ -2,7 +2,12 @@
 #pragma once
 
 #include "base/immovable.hpp"
-#include "me_core/dump/dump.hpp"
+#include "base/output/file.hpp"
+#include "base/output/sequence.hpp"
+
+#include <blockwarp/motion.h>
+
+#include <memory>
 
 namespace bw::me {
 
@@ -16,9 +21,10 @@ public:
     virtual void end() {}
 };
 
-std::unique_ptr<Writer> make_csv_writer(const std::string &path, Dump::Mode mode);
-std::unique_ptr<Writer> make_jsonl_writer(const std::string &path, Dump::Mode mode);
-std::unique_ptr<Writer> make_npy_writer(const std::string &path, Dump::Mode mode);
-std::unique_ptr<Writer> make_flo_writer(const std::string &path, Dump::Mode mode);
+// The output must outlive its writer.
+std::unique_ptr<Writer> make_csv_writer(const output::File &output);
+std::unique_ptr<Writer> make_jsonl_writer(const output::File &output);
+std::unique_ptr<Writer> make_npy_writer(const output::File &output);
+std::unique_ptr<Writer> make_flo_writer(output::Sequence &output, bool resumes);
 
 } // namespace bw::me

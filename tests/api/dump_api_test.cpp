@@ -1,4 +1,6 @@
 // Dumps and dense flow through the public API.
+#include "tests/harness/folder.hpp"
+
 #include <blockwarp/blockwarp.hpp>
 
 #include <gmock/gmock.h>
@@ -58,6 +60,36 @@ TEST(DumpApiTest, GoesOnWithTheNextStreamWhichHasNoReferenceInTheLast) {
     std::remove(path.c_str());
     EXPECT_THAT(lines, testing::ElementsAre(StartsWith("frame,"), StartsWith("1,1.000000,0,"),
                                             StartsWith("3,1.000000,2,")));
+}
+
+using OlderDump = bw::test::InAFolder;
+
+TEST_F(OlderDump, IsReplacedByAStreamUnlessItsProgramGivesUpAtAnError) {
+    std::ofstream(at("a.csv")) << "precious";
+    const std::vector<uint8_t> black(64);
+    for (const bool fails : {true, false}) {
+        const blockwarp::MotionEstimator engine("backend=cpu:dump=" +
+                                                blockwarp::escape(at("a.csv")));
+        const bw_image last = blockwarp::gray_image(black.data(), fails ? 0 : 8, 8, 8);
+        engine.send(blockwarp::gray_image(black.data(), 8, 8, 8));
+        while (engine.receive()) {
+        }
+        EXPECT_EQ(bw_me_send(engine.get(), &last, 0) < 0, fails);
+        EXPECT_EQ(bw::test::contents(at("a.csv")), "precious");
+    }
+    EXPECT_THAT(bw::test::contents(at("a.csv")), StartsWith("frame,"));
+}
+
+TEST_F(OlderDump, OutlivesAnException) {
+    std::ofstream(at("a.csv")) << "precious";
+    const auto run = [&] {
+        blockwarp::Dump dump(at("a.csv"));
+        dump.write(shifted_block(), 1, 0);
+        throw std::runtime_error("the input ends here");
+    };
+    EXPECT_THROW(run(), std::runtime_error);
+    EXPECT_EQ(bw::test::contents(at("a.csv")), "precious");
+    EXPECT_THAT(bw::test::contents(at("a.partial.csv")), HasSubstr("\n1,0.000000,0,"));
 }
 
 TEST(DumpApiTest, BadArgumentsAreRefused) {

@@ -62,7 +62,7 @@ def test_two_filters_cannot_share_a_dump(run, clip, name):
     result = run(clip(), f"gpu_me=dump={name},gpu_me=block=16:dump=./{name}", check=False)
     assert result.returncode != 0
     assert f"./{name.replace('%d', '0')}" in result.stderr
-    assert "another filter or process is writing it" in result.stderr
+    assert "is writing it" in result.stderr
 
 
 def test_trim_gives_the_dump_and_the_video_the_same_frames(run, clip):

@@ -3,6 +3,7 @@
 
 #include "base/error.hpp"
 #include "me_core/dump/flow.hpp"
+#include "tests/harness/folder.hpp"
 
 #include <gtest/gtest.h>
 
@@ -13,8 +14,6 @@
 #include <fstream>
 #include <functional>
 #include <limits>
-#include <set>
-#include <sstream>
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -27,7 +26,8 @@ namespace {
 namespace fs = std::filesystem;
 using Mode = Dump::Mode;
 using Floats = std::vector<float>;
-using Names = std::set<std::string>;
+using test::contents;
+using test::Names;
 
 const std::string kCsvHeader =
     "frame,time,ref_frame,x,y,w,h,mv_x,mv_y,distortion,cost,cu_size,part_mode,chosen\n";
@@ -69,12 +69,6 @@ void dump_fields(const std::string &path, std::initializer_list<bw_field> fields
     dump.close();
 }
 
-std::string contents(const std::string &path) {
-    std::ostringstream bytes;
-    bytes << std::ifstream(path, std::ios::binary).rdbuf();
-    return bytes.str();
-}
-
 Floats floats_in(const std::string &path, std::size_t offset) {
     const std::string bytes = contents(path).substr(offset);
     Floats values(bytes.size() / sizeof(float));
@@ -108,28 +102,13 @@ private:
     rlimit saved_{};
 };
 
-class DumpTest : public testing::Test {
+class DumpTest : public test::InAFolder {
 protected:
-    void SetUp() override { ASSERT_NE(mkdtemp(folder_.data()), nullptr); }
-    void TearDown() override { fs::remove_all(folder_); }
-
-    [[nodiscard]] std::string at(const std::string &name) const { return folder_ + "/" + name; }
-
-    [[nodiscard]] Names files() const {
-        Names names;
-        for (const fs::directory_entry &entry : fs::directory_iterator(folder_))
-            names.insert(entry.path().filename());
-        return names;
-    }
-
     // Makes a named pipe and returns its reading end.
     [[nodiscard]] int open_pipe(const std::string &name) const {
         mkfifo(at(name).c_str(), 0600);
         return open(at(name).c_str(), O_RDONLY | O_NONBLOCK);
     }
-
-private:
-    std::string folder_ = testing::TempDir() + "dump_XXXXXX";
 };
 
 TEST(DumpFormatTest, FollowsTheExtensionInEitherCase) {
@@ -143,7 +122,7 @@ TEST(DumpFormatTest, FollowsTheExtensionInEitherCase) {
 }
 
 TEST(DumpFormatTest, RefusesAPatternThatCannotNameFiles) {
-    for (const char *path : {"%d_%d.flo", "%d/a.flo", "%021d.flo", "%99999999999d.flo"})
+    for (const char *path : {"%d_%d.flo", "%021d.flo", "%99999999999d.flo"})
         EXPECT_TRUE(fails(BW_ERROR_OPTION, path, [&] { dump_format(path); }));
 }
 
@@ -156,6 +135,17 @@ TEST(FlowTest, SamplesEachCellAtItsTopLeft) {
     fill_flow(frame_at(1), 3, BW_DIRECTION_PREV, flow.data());
     EXPECT_EQ(Floats(flow.begin() + 6, flow.end()),
               (Floats{-3.25F, 0.5F, -3.25F, 0.5F, 2, -0.25F}));
+}
+
+TEST(FlowTest, IsTheMotionOfOneFrameWhateverTheReferencesDistance) {
+    std::array blocks = kBlocks;
+    blocks[0].reference = -4;
+    blocks[0].mv = {-52, 8};
+    bw_field field = frame_at(9);
+    field.blocks = blocks.data();
+    Floats flow(kGrid.size());
+    fill_flow(field, 4, BW_DIRECTION_AUTO, flow.data());
+    EXPECT_EQ(flow, kGrid);
 }
 
 TEST(FlowTest, IsNanInADirectionWithoutBlocks) {
@@ -177,13 +167,16 @@ TEST_F(DumpTest, JsonlHasAnObjectForEachFrame) {
     second.block_count = 2;
     second.mean_motion = 2.5;
     second.scene_cut = 1;
+    second.cut_score = 0.75;
     dump_fields(at("a.jsonl"), {frame_at(0), second});
     EXPECT_EQ(contents(at("a.jsonl")),
               R"({"version":1,"frame":0,"time":0.000000,"width":7,"height":5,)"
-              R"("mean_motion":0.000000,"mean_distortion":0.000000,"scene_cut":0,"blocks":[]})"
+              R"("mean_motion":0.000000,"mean_distortion":0.000000,"scene_cut":0,)"
+              R"("cut_score":0.000000,"blocks":[]})"
               "\n"
               R"({"version":1,"frame":1,"time":0.040000,"width":7,"height":5,)"
-              R"("mean_motion":2.500000,"mean_distortion":0.000000,"scene_cut":1,"blocks":[)"
+              R"("mean_motion":2.500000,"mean_distortion":0.000000,"scene_cut":1,)"
+              R"("cut_score":0.750000,"blocks":[)"
               R"({"ref_frame":0,"x":0,"y":0,"w":4,"h":5,"mv_x":-3.25,"mv_y":0.5,)"
               R"("distortion":100,"cost":120,"cu_size":8,"part_mode":"Nx2N","chosen":1},)"
               R"({"ref_frame":0,"x":4,"y":0,"w":3,"h":5,"mv_x":2,"mv_y":-0.25,)"
@@ -226,7 +219,8 @@ TEST_F(DumpTest, FloGivesEachPixelItsBlocksVector) {
 TEST_F(DumpTest, FloNamesCarryTheFrameNumber) {
     dump_frames(at("a%d.flo"), 9, 11);
     dump_frames(at("%%d 5% %03d.flo"), 0, 2);
-    EXPECT_EQ(files(), (Names{"a9.flo", "a10.flo", "%d 5% 001.flo"}));
+    dump_frames(at("my%20dog.flo"), 0, 2);
+    EXPECT_EQ(files(), (Names{"a9.flo", "a10.flo", "%d 5% 001.flo", "my%20dog.flo"}));
 }
 
 TEST_F(DumpTest, APlainFloNameRefusesASecondFrame) {
@@ -337,6 +331,49 @@ TEST_F(DumpTest, AFullDiskLeavesWholeFrames) {
         EXPECT_TRUE(fails(BW_ERROR_IO, "File too large", too_many));
         EXPECT_EQ(contents(at("a" + extension)), contents(at("expected" + extension)));
     }
+}
+
+TEST_F(DumpTest, AnOlderDumpOutlivesOneThatFailsOrIsAbandoned) {
+    for (const auto &[name, file] : {std::pair("a.csv", "a.csv"),
+                                     {"a.jsonl", "a.jsonl"},
+                                     {"a.npy", "a.npy"},
+                                     {"a.flo", "a.flo"},
+                                     {"%d.flo", "1.flo"}}) {
+        const std::string path = at(name);
+        std::ofstream(at(file)) << "precious";
+        EXPECT_TRUE(fails(BW_ERROR_IO, "File too large", [&] {
+            const FileSizeLimit limit(100);
+            dump_frames(path, 0, 2);
+        }));
+        Dump(path, Mode::replace).write(frame_at(1));
+        EXPECT_EQ(contents(at(file)), "precious");
+        dump_frames(path, 0, 2);
+        EXPECT_NE(contents(at(file)), "precious");
+    }
+    EXPECT_EQ(files(), (Names{"a.csv", "a.jsonl", "a.npy", "a.flo", "1.flo"}));
+}
+
+TEST_F(DumpTest, ResumingAnAbandonedDumpGoesOnWithItAndNotWithTheOlderOne) {
+    dump_frames(at("whole.csv"), 1, 3);
+    dump_frames(at("a.csv"), 7, 9);
+    Dump(at("a.csv"), Mode::replace).write(frame_at(1));
+    dump_frames(at("a.csv"), 2, 3, Mode::resume);
+    EXPECT_EQ(contents(at("a.csv")), contents(at("whole.csv")));
+    EXPECT_EQ(files(), (Names{"a.csv", "whole.csv"}));
+}
+
+TEST_F(DumpTest, ResumedFloFilesDoNotWaitBehindTheirOwnRunsEarlierOnes) {
+    dump_frames(at("%d.flo"), 1, 2);
+    Dump(at("%d.flo"), Mode::resume).write(frame_at(2));
+    EXPECT_EQ(files(), (Names{"1.flo", "2.flo"}));
+}
+
+TEST_F(DumpTest, FlushingReportsAHeaderThatCouldNotBeWritten) {
+    EXPECT_TRUE(fails(BW_ERROR_IO, "File too large", [&] {
+        const FileSizeLimit limit(10);
+        Dump(at("a.csv"), Mode::replace).flush();
+    }));
+    EXPECT_EQ(files(), Names{});
 }
 
 TEST_F(DumpTest, AFullDiskLeavesNoPartOfAFloFile) {
