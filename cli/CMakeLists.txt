@@ -22,13 +22,18 @@ if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND)
         me_command.cpp
         oilpaint_command.cpp
         progress.cpp
+        shots_command.cpp
         tune_command.cpp
         output/audio_track.cpp
+        output/frame_clock.cpp
+        output/metadata.cpp
         output/muxer.cpp
+        output/other_streams.cpp
         output/overwrite_guard.cpp
         output/partial_file.cpp
         output/picture_format.cpp
         output/still.cpp
+        output/subtitle_track.cpp
         output/video_track.cpp
         output/video_writer.cpp)
     set_target_properties(blockwarp_command PROPERTIES OUTPUT_NAME blockwarp)

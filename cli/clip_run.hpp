@@ -20,6 +20,9 @@ public:
     [[nodiscard]] bool writes_video() const { return plan_.has_value(); }
     [[nodiscard]] std::int64_t frames_done() const { return progress_.frames(); }
     [[nodiscard]] double seconds(const AVFrame &frame) const { return reader_.seconds(frame); }
+    [[nodiscard]] double end_seconds(const AVFrame &frame) const {
+        return reader_.seconds(av_sat_add64(frame.pts, video::duration_of(frame)));
+    }
 
     // Creates the output and starts the clock.
     void start();

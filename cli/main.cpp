@@ -6,6 +6,7 @@
 #include "cli/manual.hpp"
 #include "cli/me_command.hpp"
 #include "cli/oilpaint_command.hpp"
+#include "cli/shots_command.hpp"
 #include "cli/tune_command.hpp"
 #include "cli/usage_error.hpp"
 
@@ -42,11 +43,15 @@ void add_overwrite(CLI::App &command, bool &overwrite) {
     command.add_flag("-y,--overwrite", overwrite, "replace files that exist");
 }
 
-void add_input_and_output(CLI::App &command, std::string &input, OutputSettings &output) {
+void add_input(CLI::App &command, std::string &input) {
     command
         .add_option("IN", input, "anything FFmpeg reads, a pattern with %d, or - for a y4m pipe")
         ->type_name("")
         ->required();
+}
+
+void add_input_and_output(CLI::App &command, std::string &input, OutputSettings &output) {
+    add_input(command, input);
     CLI::Option *path =
         command
             .add_option("-o,--output", output.path,
@@ -121,6 +126,17 @@ int run(int argc, char **argv) {
     add_engine_options(me_command, BW_ENGINE_ME, me.options);
     me_command.footer("Example: blockwarp me clip.mp4 --dump motion.csv -o arrows.mp4");
     me_command.callback([&] { run_me(me); });
+
+    ClipSettings shots;
+    CLI::App &shots_command = *app.add_subcommand("shots", "List a video's shots as CSV");
+    add_input(shots_command, shots.input);
+    add_verbosity(shots_command);
+    add_engine_options(shots_command, BW_ENGINE_ME, shots.options,
+                       {"cut_threshold", "backend", "device", "threads", "async_depth"});
+    shots_command.footer(
+        "The columns are shot,first_frame,last_frame,start,end. Times are seconds.\n"
+        "Example: blockwarp shots film.mp4 > shots.csv");
+    shots_command.callback([&] { run_shots(shots); });
 
     JpegSettings jpeg;
     ExitStatus status = kDone;

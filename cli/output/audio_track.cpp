@@ -1,4 +1,4 @@
-// Audio that is copied, and audio that is converted.
+// Decodes, resamples and encodes.
 #include "cli/output/audio_track.hpp"
 
 #include "cli/console.hpp"
@@ -13,25 +13,6 @@ namespace bw::cli {
 namespace {
 
 using namespace video;
-
-class CopiedAudio final : public AudioTrack {
-public:
-    CopiedAudio(const AVStream &source, Muxer &muxer)
-        : source_(source), muxer_(muxer), stream_(muxer.add_stream(source)) {
-        check(avcodec_parameters_copy(stream_.codecpar, source.codecpar), muxer.action());
-        stream_.codecpar->codec_tag = 0; // Each container has its own.
-        stream_.time_base = source.time_base;
-    }
-
-    void write(Packet packet) override {
-        muxer_.write(std::move(packet), source_.time_base, stream_);
-    }
-
-private:
-    const AVStream &source_;
-    Muxer &muxer_;
-    AVStream &stream_;
-};
 
 // Many files state only how many channels they have.
 void name_channels(AVChannelLayout &layout) {
@@ -61,16 +42,14 @@ Codec make_encoder(const AVCodec &codec, const AVCodecContext &decoder) {
     return encoder;
 }
 
-class ConvertedAudio final : public AudioTrack {
+class ConvertedAudio final : public Track {
 public:
-    ConvertedAudio(const AVStream &source, const AVCodec &codec, Muxer &muxer)
+    ConvertedAudio(Codec decoder, Codec encoder, Muxer &muxer, const AVStream &stream)
         : muxer_(muxer),
-          stream_(muxer.add_stream(source)),
-          decoder_(open_decoder(source)),
-          encoder_(make_encoder(codec, *decoder_)),
+          stream_(stream),
+          decoder_(std::move(decoder)),
+          encoder_(std::move(encoder)),
           graph_(encoder_->time_base) {
-        Dictionary options;
-        muxer.open_encoder(*encoder_, options, stream_);
         filters_ = fmt::format("aresample=async=1,aformat=f={}:r={}:cl='{}'",
                                av_get_sample_fmt_name(encoder_->sample_fmt), encoder_->sample_rate,
                                layout_name(encoder_->ch_layout));
@@ -115,7 +94,7 @@ private:
     }
 
     Muxer &muxer_;
-    AVStream &stream_;
+    const AVStream &stream_;
     Codec decoder_;
     Codec encoder_;
     FilterGraph graph_;
@@ -124,26 +103,20 @@ private:
 
 } // namespace
 
-std::unique_ptr<AudioTrack> make_audio_track(const AVStream &source, Muxer &muxer) {
-    const AVCodecParameters &audio = *source.codecpar;
-    // Broadcasts announce streams that never carry a packet.
-    const bool described = audio.sample_rate > 0 && audio.ch_layout.nb_channels > 0;
-    if (described && can_hold(muxer.format(), source))
-        return std::make_unique<CopiedAudio>(source, muxer);
-
-    const char *name = avcodec_get_name(audio.codec_id);
+std::unique_ptr<Track> convert_audio(const AVStream &source, Muxer &muxer) {
+    const AVCodecID own = source.codecpar->codec_id;
     const AVCodec *codec = avcodec_find_encoder(muxer.format().audio_codec);
-    if (!described || !avcodec_find_decoder(audio.codec_id) || !codec ||
-        (codec->capabilities & AV_CODEC_CAP_EXPERIMENTAL)) {
-        say(BW_LOG_WARNING,
-            fmt::format("the {} audio of stream {} is left out: this FFmpeg can neither copy it "
-                        "into {} nor convert it",
-                        name, source.index, muxer.format().name));
+    if (!codec || !avcodec_find_decoder(own))
         return nullptr;
-    }
-    say(BW_LOG_INFO, fmt::format("converting {} audio to {}, since {} cannot hold it", name,
-                                 avcodec_get_name(codec->id), muxer.format().name));
-    return std::make_unique<ConvertedAudio>(source, *codec, muxer);
+    Codec decoder = open_decoder(source);
+    Codec encoder = make_encoder(*codec, *decoder);
+    const AVStream *stream = muxer.add_if_held(source, *encoder);
+    if (!stream)
+        return nullptr;
+    say(BW_LOG_INFO,
+        fmt::format("converting {} audio to {}, since {} cannot hold it", avcodec_get_name(own),
+                    avcodec_get_name(codec->id), muxer.format().name));
+    return std::make_unique<ConvertedAudio>(std::move(decoder), std::move(encoder), muxer, *stream);
 }
 
 } // namespace bw::cli

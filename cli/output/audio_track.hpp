@@ -1,25 +1,14 @@
-// Carries one audio stream from the input into the output.
+// Audio that a container cannot hold as it is.
 #pragma once
 
 #include "cli/output/muxer.hpp"
+#include "cli/output/track.hpp"
 
 #include <memory>
 
 namespace bw::cli {
 
-class AudioTrack {
-public:
-    AudioTrack() = default;
-    AudioTrack(const AudioTrack &) = delete;
-    AudioTrack &operator=(const AudioTrack &) = delete;
-    virtual ~AudioTrack() = default;
-
-    virtual void write(video::Packet packet) = 0;
-    virtual void flush() {}
-};
-
-// Copies the packets where the container takes them, and otherwise encodes them anew. If neither
-// is possible it warns and returns null.
-std::unique_ptr<AudioTrack> make_audio_track(const AVStream &source, Muxer &muxer);
+// Encodes the stream anew, in the container's usual codec. Null if this FFmpeg cannot.
+std::unique_ptr<Track> convert_audio(const AVStream &source, Muxer &muxer);
 
 } // namespace bw::cli

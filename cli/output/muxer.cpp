@@ -1,7 +1,11 @@
 // Muxer on libavformat.
 #include "cli/output/muxer.hpp"
 
-#include <fmt/core.h>
+#include "cli/output/metadata.hpp"
+
+extern "C" {
+#include <libavutil/avstring.h>
+}
 
 #include <algorithm>
 #include <utility>
@@ -12,50 +16,28 @@ namespace {
 using video::allocated;
 using video::check;
 
-// Leaves out the tags that describe the old encoding.
-void copy_lasting_tags(const AVDictionary *source, AVDictionary **target) {
-    av_dict_copy(target, source, 0);
-    for (const char *key : {"encoder", "duration", "rotate", "bps", "number_of_", "_statistics_",
-                            "major_brand", "minor_version", "compatible_brands", "vendor_id"}) {
-        while (av_dict_get(*target, key, nullptr, AV_DICT_IGNORE_SUFFIX))
-            av_dict_set(target, key, nullptr, AV_DICT_IGNORE_SUFFIX);
-    }
+// MPEG-TS and MPEG-PS have no lists, and would wrap anything as private data that no player finds.
+constexpr const char *kTransportCodecs =
+    "mpeg1video,mpeg2video,mpeg4,h264,hevc,vvc,mp2,mp3,aac,aac_latm,ac3,eac3,dts,truehd,opus,"
+    "dvb_subtitle,dvb_teletext,arib_caption,timed_id3,klv,smpte_2038";
+constexpr const char *kProgramCodecs = "mpeg1video,mpeg2video,mp2,mp3,ac3,dvd_subtitle";
+
+video::Parameters make_parameters() {
+    return video::Parameters(allocated(avcodec_parameters_alloc()));
 }
 
-// Muxers' lists of codecs promise more than some accept, so this writes a header to memory.
-bool accepts_header(const AVOutputFormat &format, const AVStream &stream) {
-    AVFormatContext *trial = nullptr;
-    if (avformat_alloc_output_context2(&trial, &format, nullptr, "") < 0)
-        return false;
-    const int log_level = av_log_get_level();
-    av_log_set_level(AV_LOG_QUIET);
-    AVStream *copy = avformat_new_stream(trial, nullptr);
-    bool accepted = copy && avcodec_parameters_copy(copy->codecpar, stream.codecpar) >= 0 &&
-                    avio_open_dyn_buf(&trial->pb) >= 0;
-    if (accepted) {
-        copy->codecpar->codec_tag = 0;
-        copy->time_base = stream.time_base;
-        accepted = avformat_write_header(trial, nullptr) >= 0;
-        std::uint8_t *bytes = nullptr;
-        avio_close_dyn_buf(std::exchange(trial->pb, nullptr), &bytes);
-        av_free(bytes);
-    }
-    avformat_free_context(trial);
-    av_log_set_level(log_level);
-    return accepted;
+bool is_cover(const AVStream *stream) {
+    return (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
+}
+
+// Phones write keys such as com.android.version, for which MP4 has a second form of tags. That form
+// has no cover art.
+bool needs_keyed_tags(const AVFormatContext &container) {
+    return av_dict_get(container.metadata, "com.", nullptr, AV_DICT_IGNORE_SUFFIX) &&
+           std::ranges::none_of(std::span(container.streams, container.nb_streams), is_cover);
 }
 
 } // namespace
-
-bool can_hold(const AVOutputFormat &format, const AVStream &stream) {
-    const AVCodecID codec = stream.codecpar->codec_id;
-    // MPEG-TS has no list, and would wrap anything as private data that no player finds.
-    const bool broadcast = codec == AV_CODEC_ID_AAC || codec == AV_CODEC_ID_AC3 ||
-                           codec == AV_CODEC_ID_EAC3 || codec == AV_CODEC_ID_MP3;
-    const bool listed = avformat_query_codec(&format, codec, FF_COMPLIANCE_NORMAL) > 0 ||
-                        (broadcast && format.name == std::string_view("mpegts"));
-    return listed && accepts_header(format, stream);
-}
 
 void Muxer::Close::operator()(AVFormatContext *container) const {
     avio_closep(&container->pb);
@@ -63,16 +45,21 @@ void Muxer::Close::operator()(AVFormatContext *container) const {
 }
 
 Muxer::Muxer(const AVOutputFormat &format, const std::string &url, const std::string &name)
-    : action_("cannot write " + name) {
+    : name_(name) {
     AVFormatContext *container = nullptr;
-    check(avformat_alloc_output_context2(&container, &format, nullptr, url.c_str()), action_);
+    check(avformat_alloc_output_context2(&container, &format, nullptr, url.c_str()), action());
     container_.reset(container);
-    if (is("yuv4mpegpipe")) // More than 8 bits is an extension of the format.
-        container->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;
+    // For y4m of more than 8 bits, and for MP4's boxes on stereo and 360° video.
+    container->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;
 }
 
-void Muxer::copy_tags(const AVFormatContext &source) {
+bool Muxer::is(const char *format_names) const {
+    return av_match_name(format().name, format_names) != 0;
+}
+
+void Muxer::copy_metadata(const AVFormatContext &source) {
     copy_lasting_tags(source.metadata, &container_->metadata);
+    copy_chapters(source, *container_);
 }
 
 AVStream &Muxer::add_stream(const AVStream &source) {
@@ -83,23 +70,52 @@ AVStream &Muxer::add_stream(const AVStream &source) {
     return stream;
 }
 
-void Muxer::open_encoder(AVCodecContext &encoder, video::Dictionary &options,
-                         AVStream &stream) const {
+AVStream *Muxer::add_if_held(const AVStream &source, const AVCodecParameters &codec) {
+    const video::Parameters ours = make_parameters();
+    check(avcodec_parameters_copy(ours.get(), &codec), action());
+    if (!format().codec_tag ||
+        av_codec_get_id(format().codec_tag, codec.codec_tag) != codec.codec_id)
+        ours->codec_tag = 0; // It is another container's.
+    if (!lists(*ours) || !accepts_header(source, *ours))
+        return nullptr;
+    AVStream &stream = add_stream(source);
+    check(avcodec_parameters_copy(stream.codecpar, ours.get()), action());
+    stream.time_base = source.time_base;
+    stream.avg_frame_rate = source.avg_frame_rate;
+    stream.sample_aspect_ratio = source.sample_aspect_ratio;
+    if (is_cover(&source))
+        stream.disposition = AV_DISPOSITION_ATTACHED_PIC; // With any other, MP4 makes it a track.
+    return &stream;
+}
+
+AVStream *Muxer::add_if_held(const AVStream &source, AVCodecContext &encoder) {
+    const video::QuietLog quiet;
+    video::Dictionary options;
+    if (open_encoder(encoder, options) < 0)
+        return nullptr;
+    const video::Parameters codec = make_parameters();
+    check(avcodec_parameters_from_context(codec.get(), &encoder), action());
+    AVStream *stream = add_if_held(source, *codec);
+    if (stream)
+        stream->time_base = encoder.time_base;
+    return stream;
+}
+
+int Muxer::open_encoder(AVCodecContext &encoder, video::Dictionary &options) const {
     if (format().flags & AVFMT_GLOBALHEADER)
         encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     encoder.thread_count = 0;
-    const std::string action = fmt::format("{} with the encoder {}", action_, encoder.codec->name);
-    check(avcodec_open2(&encoder, nullptr, options.address()), action);
-    check(avcodec_parameters_from_context(stream.codecpar, &encoder), action);
-    stream.time_base = encoder.time_base;
+    return avcodec_open2(&encoder, nullptr, options.address());
 }
 
 void Muxer::start() {
     if (!(format().flags & AVFMT_NOFILE))
-        check(avio_open(&container_->pb, container_->url, AVIO_FLAG_WRITE), action_);
+        check(avio_open(&container_->pb, container_->url, AVIO_FLAG_WRITE), action());
     video::Dictionary options;
     options.set("update", "1"); // A picture's name is then no pattern.
-    check(avformat_write_header(container_.get(), options.address()), action_);
+    if (needs_keyed_tags(*container_))
+        options.set("movflags", "+use_metadata_tags");
+    check(avformat_write_header(container_.get(), options.address()), action());
     started_ = true;
     for (const video::Packet &packet : std::exchange(waiting_, {}))
         write_now(*packet);
@@ -116,25 +132,70 @@ void Muxer::write(video::Packet packet, AVRational time_base, const AVStream &st
 }
 
 void Muxer::finish() {
-    check(av_write_trailer(container_.get()), action_);
-    check(avio_closep(&container_->pb), action_);
+    check(av_write_trailer(container_.get()), action());
+    check(avio_closep(&container_->pb), action());
+}
+
+bool Muxer::lists(const AVCodecParameters &codec) const {
+    if (format().audio_codec == AV_CODEC_ID_NONE) // A format for one picture or one bare video.
+        return false;
+    if (codec.codec_type == AVMEDIA_TYPE_ATTACHMENT)
+        return is("matroska");
+    if (is("mpegts,mpeg,vob,dvd"))
+        return av_match_name(avcodec_get_name(codec.codec_id),
+                             is("mpegts") ? kTransportCodecs : kProgramCodecs) != 0;
+    // Only its tag says what such data is, or how AVI is to frame such video.
+    if (codec.codec_type == AVMEDIA_TYPE_DATA ||
+        (codec.codec_type == AVMEDIA_TYPE_VIDEO && is("avi")))
+        return codec.codec_tag != 0 && codec.codec_id != AV_CODEC_ID_NONE;
+    return avformat_query_codec(&format(), codec.codec_id, FF_COMPLIANCE_NORMAL) > 0;
+}
+
+// Muxers' lists of codecs promise more than some accept, so this writes a header to memory.
+bool Muxer::accepts_header(const AVStream &source, const AVCodecParameters &codec) const {
+    const video::QuietLog quiet;
+    const Muxer trial(format(), "", name_);
+    AVFormatContext &container = *trial.container_;
+    const auto add = [&](const AVStream &model, const AVCodecParameters &parameters) {
+        AVStream &stream = *allocated(avformat_new_stream(&container, nullptr));
+        check(avcodec_parameters_copy(stream.codecpar, &parameters), action());
+        av_dict_copy(&stream.metadata, model.metadata, 0);
+        stream.time_base = model.time_base;
+        stream.avg_frame_rate = model.avg_frame_rate;
+        stream.disposition = is_cover(&model) ? AV_DISPOSITION_ATTACHED_PIC : 0;
+    };
+    for (const AVStream *stream : std::span(container_->streams, container_->nb_streams)) {
+        if (stream->codecpar->codec_type != AVMEDIA_TYPE_ATTACHMENT) // Large, and in no one's way.
+            add(*stream, *stream->codecpar);
+    }
+    add(source, codec);
+
+    check(avio_open_dyn_buf(&container.pb), action());
+    const bool accepted = avformat_write_header(&container, nullptr) >= 0;
+    std::uint8_t *bytes = nullptr;
+    avio_close_dyn_buf(std::exchange(container.pb, nullptr), &bytes);
+    av_free(bytes);
+    return accepted;
 }
 
 void Muxer::write_now(AVPacket &packet) {
-    const AVRational time_base = container_->streams[packet.stream_index]->time_base;
+    const AVStream &stream = *container_->streams[packet.stream_index];
+    const AVRational time_base = stream.time_base;
     av_packet_rescale_ts(&packet, packet.time_base, time_base);
     packet.time_base = time_base;
 
     // Muxers refuse a stream that stands still or goes back, as real recordings sometimes do.
+    // Two subtitles may appear together.
+    const int step = stream.codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE ? 0 : 1;
     std::int64_t &last = last_dts_[packet.stream_index];
     if (packet.dts != AV_NOPTS_VALUE) {
         if (last != AV_NOPTS_VALUE && packet.dts <= last) {
-            packet.dts = last + 1;
+            packet.dts = av_sat_add64(last, step);
             packet.pts = std::max(packet.pts, packet.dts);
         }
         last = packet.dts;
     }
-    check(av_interleaved_write_frame(container_.get(), &packet), action_);
+    check(av_interleaved_write_frame(container_.get(), &packet), action());
 }
 
 } // namespace bw::cli

@@ -14,17 +14,22 @@ public:
     Muxer(const AVOutputFormat &format, const std::string &url, const std::string &name);
 
     [[nodiscard]] const AVOutputFormat &format() const { return *container_->oformat; }
-    [[nodiscard]] bool is(std::string_view format_name) const {
-        return format().name == format_name;
-    }
+    // Whether the format is one of these, as in "mp4,mov".
+    [[nodiscard]] bool is(const char *format_names) const;
+    [[nodiscard]] const std::string &name() const { return name_; }
     // The start of an error's message.
-    [[nodiscard]] const std::string &action() const { return action_; }
+    [[nodiscard]] std::string action() const { return "cannot write " + name_; }
 
-    void copy_tags(const AVFormatContext &source);
+    // Takes the tags and the chapters.
+    void copy_metadata(const AVFormatContext &source);
     // It has the tags, such as the language, of `source`.
     AVStream &add_stream(const AVStream &source);
-    // Opens an encoder as this container needs it, and describes it in `stream`.
-    void open_encoder(AVCodecContext &encoder, video::Dictionary &options, AVStream &stream) const;
+    // Adds a stream in place of `source`, unless the container cannot hold it beside those it has.
+    AVStream *add_if_held(const AVStream &source, const AVCodecParameters &codec);
+    // The same for what `encoder` makes, which this opens.
+    AVStream *add_if_held(const AVStream &source, AVCodecContext &encoder);
+    // Opens an encoder as this container needs it. Returns FFmpeg's status.
+    int open_encoder(AVCodecContext &encoder, video::Dictionary &options) const;
 
     // Once every stream is described. Packets that came earlier have waited for this.
     void start();
@@ -37,16 +42,15 @@ private:
         void operator()(AVFormatContext *container) const;
     };
 
+    [[nodiscard]] bool lists(const AVCodecParameters &codec) const;
+    [[nodiscard]] bool accepts_header(const AVStream &source, const AVCodecParameters &codec) const;
     void write_now(AVPacket &packet);
 
-    std::string action_;
+    std::string name_;
     std::unique_ptr<AVFormatContext, Close> container_;
     std::vector<video::Packet> waiting_;
     std::vector<std::int64_t> last_dts_;
     bool started_ = false;
 };
-
-// Whether `format` takes the stream's packets as they are.
-bool can_hold(const AVOutputFormat &format, const AVStream &stream);
 
 } // namespace bw::cli

@@ -11,7 +11,11 @@ namespace bw::cli {
 // `first` wherever the encoder takes them.
 void choose_picture_format(AVCodecContext &encoder, const AVFrame &first, bool for_y4m);
 
-// The filters that bring `frame` to the encoder's size, format and colours.
-std::string conversion_filters(const AVFrame &frame, const AVCodecContext &encoder);
+// The filters that bring `frame` to the encoder's size, format and colours. It takes from the frame
+// its colour tags, with forget_colours().
+std::string prepare_conversion(AVFrame &frame, const AVCodecContext &encoder);
+
+// Gives a converted frame the encoder's colour tags.
+void tag_colours(AVFrame &frame, const AVCodecContext &encoder);
 
 } // namespace bw::cli

@@ -5,6 +5,10 @@
 #include "cli/output/picture_format.hpp"
 #include "cli/usage_error.hpp"
 
+extern "C" {
+#include <libavutil/avstring.h>
+}
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -32,20 +36,26 @@ std::string default_options(const AVCodec &codec) {
     return "";
 }
 
-// The input's clock, which keeps a variable frame rate, unless the format counts in frames.
-AVRational choose_time_base(const AVCodec &codec, const Muxer &muxer, const Reader &source) {
-    if (muxer.is("yuv4mpegpipe") || muxer.is("avi") || muxer.is("mxf") ||
-        codec.id == AV_CODEC_ID_MPEG1VIDEO || codec.id == AV_CODEC_ID_MPEG2VIDEO)
-        return av_inv_q(source.frame_rate());
-    constexpr AVRational kFinestForMpeg4 = {1, 60000}; // Its clock rate has 16 bits.
-    const AVRational input = source.input().video().time_base;
-    return codec.id == AV_CODEC_ID_MPEG4 && input.den > kFinestForMpeg4.den ? kFinestForMpeg4
-                                                                            : input;
+// Players obey a display matrix in these; elsewhere the pixels stay upright.
+bool keeps_rotation(const AVStream &source, const Muxer &muxer) {
+    return muxer.is("mp4,mov,ipod") &&
+           !Orientation(side_data(source, AV_PKT_DATA_DISPLAYMATRIX)).tilted();
 }
 
-// Players obey a display matrix in these; elsewhere the pixels stay upright.
-bool holds_rotation(const Muxer &muxer) {
-    return muxer.is("mp4") || muxer.is("mov") || muxer.is("ipod");
+// A broadcast may begin with a progressive frame, and raw video's frames do not know their order.
+void keep_fields(AVCodecContext &encoder, const AVFrame &first, const AVStream &source) {
+    encoder.field_order = field_order_of(first);
+    if (encoder.field_order == AV_FIELD_PROGRESSIVE &&
+        source.codecpar->field_order > AV_FIELD_PROGRESSIVE)
+        encoder.field_order = source.codecpar->field_order;
+    if (encoder.field_order == AV_FIELD_PROGRESSIVE)
+        return;
+    // These mark fields only if they code them. To others the flags mean something else, or an
+    // error. In H.264, each field of 4:2:0 needs an even height.
+    const char *name = encoder.codec->name;
+    if (av_match_name(name, "mpeg2video,mpeg4,prores,prores_aw,prores_ks") ||
+        (av_match_name(name, "libx264,libx264rgb") && encoder.height % 4 == 0))
+        encoder.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
 }
 
 // EXIF describes the input: its size, its thumbnail, where it was taken.
@@ -60,11 +70,6 @@ void drop_untrue_side_data(AVFrame &frame) {
                 : name && std::string_view(name).starts_with("EXIF"))
             av_frame_remove_side_data(&frame, data.type);
     }
-}
-
-bool has_alpha(int format) {
-    return (av_pix_fmt_desc_get(static_cast<AVPixelFormat>(format))->flags &
-            AV_PIX_FMT_FLAG_ALPHA) != 0;
 }
 
 // Every GIF, and many a PNG, has an alpha channel that hides nothing.
@@ -87,7 +92,7 @@ bool is_opaque(const AVFrame &frame) {
 // HDR10's levels often come in the bitstream alone, where only a decoded frame shows them.
 void keep_light_levels([[maybe_unused]] AVCodecContext &encoder,
                        [[maybe_unused]] const AVFrame &first) {
-#if LIBAVCODEC_VERSION_MAJOR >= 61
+#if BW_FFMPEG_7_0
     for (const AVFrameSideDataType type :
          {AV_FRAME_DATA_MASTERING_DISPLAY_METADATA, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL})
         if (const AVFrameSideData *data = av_frame_get_side_data(&first, type))
@@ -101,30 +106,23 @@ void keep_light_levels([[maybe_unused]] AVCodecContext &encoder,
 
 VideoTrack::VideoTrack(const Reader &source, const AVCodec &codec, std::string options,
                        Muxer &muxer)
-    : source_(source.input().video()),
+    : source_(*source.input().video().stream),
       options_(options.empty() ? default_options(codec) : std::move(options)),
       muxer_(muxer),
       stream_(muxer.add_stream(source_)),
       encoder_(allocated(avcodec_alloc_context3(&codec))),
-      graph_(choose_time_base(codec, muxer, source)) {
-    encoder_->framerate = source.frame_rate();
-    encoder_->time_base = choose_time_base(codec, muxer, source);
-    if (holds_rotation(muxer))
+      graph_(source.time_base()),
+      clock_(source, codec, muxer, [this](const AVFrame &frame) { encode(&frame); }),
+      keeps_rotation_(keeps_rotation(source_, muxer)) {
+    encoder_->framerate = clock_.frame_rate();
+    encoder_->time_base = clock_.time_base();
+    if (keeps_rotation_)
         to_stored_ = Orientation(side_data(source_, AV_PKT_DATA_DISPLAYMATRIX)).inverse();
 }
 
 void VideoTrack::write(Frame frame) {
-    if (!muxer_.started())
-        open(*frame);
     warn_of_lost_alpha(*frame);
-    const auto on_our_clock = [&](std::int64_t time) {
-        return av_rescale_q(time, source_.time_base, encoder_->time_base);
-    };
-    frame->pts = last_pts_ = std::max(on_our_clock(frame->pts), last_pts_ + 1);
-    set_duration(*frame, std::max<std::int64_t>(on_our_clock(duration_of(*frame)), 1));
-    durations_[frame->pts] = duration_of(*frame);
-
-    const std::string filters = to_stored_.filters() + "," + conversion_filters(*frame, *encoder_);
+    const std::string filters = to_stored_.filters() + "," + prepare_conversion(*frame, *encoder_);
     graph_.push(std::move(frame), filters);
     encode_ready_frames();
 }
@@ -132,6 +130,7 @@ void VideoTrack::write(Frame frame) {
 void VideoTrack::flush() {
     graph_.flush();
     encode_ready_frames();
+    clock_.finish();
     encode(nullptr);
 }
 
@@ -147,25 +146,24 @@ void VideoTrack::open(const AVFrame &first) {
     }
     choose_picture_format(encoder, first, muxer_.is("yuv4mpegpipe"));
     keep_light_levels(encoder, first);
-    encoder.field_order = source_.codecpar->field_order;
-    // Each field of 4:2:0 needs an even height.
-    if (encoder.field_order > AV_FIELD_PROGRESSIVE && encoder.codec_id == AV_CODEC_ID_H264 &&
-        encoder.height % 4 == 0)
-        encoder.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
+    keep_fields(encoder, first, source_);
 
     Dictionary options;
     if (av_dict_parse_string(options.address(), options_.c_str(), "=", ":", 0) < 0)
         throw UsageError(
             fmt::format("--codec-options {}: must be name=value:name=value", options_));
-    muxer_.open_encoder(encoder, options, stream_);
+    const std::string action =
+        fmt::format("{} with the encoder {}", muxer_.action(), encoder.codec->name);
+    check(muxer_.open_encoder(encoder, options), action);
     if (const auto *unknown = av_dict_get(*options.address(), "", nullptr, AV_DICT_IGNORE_SUFFIX))
         throw UsageError(
             fmt::format("--codec-options: {} has no option {}", encoder.codec->name, unknown->key));
 
+    check(avcodec_parameters_from_context(stream_.codecpar, &encoder), action);
+    stream_.time_base = encoder.time_base;
     stream_.sample_aspect_ratio = encoder.sample_aspect_ratio;
     stream_.avg_frame_rate = encoder.framerate;
     keep_side_data();
-    muxer_.start();
 }
 
 void VideoTrack::warn_of_lost_alpha(const AVFrame &frame) {
@@ -181,28 +179,30 @@ void VideoTrack::warn_of_lost_alpha(const AVFrame &frame) {
 void VideoTrack::keep_side_data() {
     for (const AVPacketSideDataType type :
          {AV_PKT_DATA_DISPLAYMATRIX, AV_PKT_DATA_MASTERING_DISPLAY_METADATA,
-          AV_PKT_DATA_CONTENT_LIGHT_LEVEL, AV_PKT_DATA_ICC_PROFILE}) {
+          AV_PKT_DATA_CONTENT_LIGHT_LEVEL, AV_PKT_DATA_ICC_PROFILE, AV_PKT_DATA_SPHERICAL,
+          AV_PKT_DATA_STEREO3D}) {
         const auto data = side_data(source_, type);
         if (type == AV_PKT_DATA_ICC_PROFILE && !profile_fits(data, encoder_->pix_fmt))
             continue;
-        if (!data.empty() && (type != AV_PKT_DATA_DISPLAYMATRIX || holds_rotation(muxer_)))
+        if (!data.empty() && (type != AV_PKT_DATA_DISPLAYMATRIX || keeps_rotation_))
             add_side_data(stream_, type, data);
     }
 }
 
 void VideoTrack::encode_ready_frames() {
-    while (const Frame frame = graph_.pull()) {
+    while (Frame frame = graph_.pull()) {
         frame->pict_type = AV_PICTURE_TYPE_NONE; // The input's would force the encoder's.
         frame->quality = encoder_->global_quality;
         frame->sample_aspect_ratio = encoder_->sample_aspect_ratio;
-        frame->colorspace = encoder_->colorspace;
-        frame->color_range = encoder_->color_range;
+        tag_colours(*frame, *encoder_);
         drop_untrue_side_data(*frame);
-        encode(frame.get());
+        clock_.place(std::move(frame));
     }
 }
 
 void VideoTrack::encode(const AVFrame *frame) {
+    if (frame)
+        durations_[frame->pts] = duration_of(*frame);
     for (Packet &packet : encoded(*encoder_, frame, muxer_.action())) {
         if (const auto known = durations_.extract(packet->pts))
             packet->duration = known.mapped();

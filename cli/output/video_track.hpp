@@ -1,6 +1,7 @@
 // Encodes frames into a stream that keeps the input's timing, shape, rotation and colours.
 #pragma once
 
+#include "cli/output/frame_clock.hpp"
 #include "cli/output/muxer.hpp"
 #include "cli/video/orientation.hpp"
 #include "cli/video/reader.hpp"
@@ -10,19 +11,22 @@
 
 namespace bw::cli {
 
-// The first frame settles the size and format, and starts the muxer; later ones are scaled to it.
 class VideoTrack {
 public:
     // Empty `options` means ours for that encoder.
     VideoTrack(const video::Reader &source, const AVCodec &codec, std::string options,
                Muxer &muxer);
 
+    VideoTrack(const VideoTrack &) = delete;
+    VideoTrack &operator=(const VideoTrack &) = delete;
+
+    // Describes the stream. The first frame settles the size and format, and later ones are scaled.
+    void open(const AVFrame &first);
     // Takes a frame as the reader gave it.
     void write(video::Frame frame);
     void flush();
 
 private:
-    void open(const AVFrame &first);
     void warn_of_lost_alpha(const AVFrame &frame);
     void keep_side_data();
     void encode_ready_frames();
@@ -34,10 +38,11 @@ private:
     AVStream &stream_;
     video::Codec encoder_;
     video::FilterGraph graph_;
+    FrameClock clock_;
+    bool keeps_rotation_;
     video::Orientation to_stored_;
     // By pts. Not every encoder passes a frame's duration on, and the last frame needs it.
     std::map<std::int64_t, std::int64_t> durations_;
-    std::int64_t last_pts_ = AV_NOPTS_VALUE;
     bool told_of_alpha_ = false;
 };
 

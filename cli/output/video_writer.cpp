@@ -1,14 +1,15 @@
 // From an output's name to its format, its encoder and its files.
 #include "cli/output/video_writer.hpp"
 
-#include "cli/output/audio_track.hpp"
+#include "cli/output/metadata.hpp"
+#include "cli/output/other_streams.hpp"
 #include "cli/output/partial_file.hpp"
 #include "cli/output/video_track.hpp"
 #include "cli/usage_error.hpp"
 
 #include <fmt/core.h>
 
-#include <map>
+#include <optional>
 
 #include <unistd.h>
 
@@ -57,20 +58,24 @@ std::unique_ptr<PartialFile> make_file(const std::string &path) {
 // One file, or the standard output.
 class FileWriter final : public VideoWriter {
 public:
-    FileWriter(const OutputPlan &plan, const std::string &path, Reader &source)
-        : file_(make_file(path)),
+    // Of numbered pictures, only the first looks at the input's other streams and its metadata.
+    FileWriter(const OutputPlan &plan, const std::string &path, Reader &source, bool first = true)
+        : input_(source.input().container()),
+          file_(make_file(path)),
           muxer_(*plan.format, file_ ? "file:" + file_->working_path() : "pipe:1",
                  file_ ? path : "the standard output"),
           video_(source, *plan.codec, plan.settings.codec_options, muxer_) {
-        muxer_.copy_tags(source.input().container());
-        if (plan.format->audio_codec != AV_CODEC_ID_NONE)
-            keep_audio(source);
+        muxer_.copy_metadata(input_);
+        if (first)
+            others_.emplace(source, muxer_);
     }
 
     void write(Frame frame) override {
         if (muxer_.started() && is_picture(muxer_.format()))
             throw std::runtime_error(muxer_.action() + ": it holds one picture, and the input has "
                                                        "more; number them, as in out_%05d.png");
+        if (!muxer_.started())
+            start(*frame);
         video_.write(std::move(frame));
     }
 
@@ -81,9 +86,13 @@ public:
             return;
         }
         video_.flush();
-        for (const auto &[index, track] : audio_)
-            track->flush();
+        if (others_)
+            others_->flush();
         muxer_.finish();
+        if (others_)
+            warn_of_lost_metadata(
+                input_, file_ && !is_picture(muxer_.format()) ? file_->working_path() : "",
+                muxer_.name());
         if (file_ && ending == Ending::whole)
             file_->commit();
         else if (file_)
@@ -91,24 +100,18 @@ public:
     }
 
 private:
-    void keep_audio(Reader &source) {
-        const AVFormatContext &input = source.input().container();
-        for (const AVStream *stream : std::span(input.streams, input.nb_streams)) {
-            if (stream->codecpar->codec_type != AVMEDIA_TYPE_AUDIO)
-                continue;
-            if (auto track = make_audio_track(*stream, muxer_))
-                audio_.emplace(stream->index, std::move(track));
-        }
-        source.forward_packets([this](Packet packet) {
-            if (const auto track = audio_.find(packet->stream_index); track != audio_.end())
-                track->second->write(std::move(packet));
-        });
+    void start(const AVFrame &first) {
+        video_.open(first);
+        if (others_)
+            others_->add_to_muxer();
+        muxer_.start();
     }
 
+    const AVFormatContext &input_;
     std::unique_ptr<PartialFile> file_;
     Muxer muxer_;
     VideoTrack video_;
-    std::map<int, std::unique_ptr<AudioTrack>> audio_; // By the input's stream.
+    std::optional<OtherStreams> others_;
 };
 
 // A picture for each frame, numbered from 0 as dumps number them.
@@ -118,7 +121,8 @@ public:
         : plan_(std::move(plan)), names_(plan_.settings.path), source_(source) {}
 
     void write(Frame frame) override {
-        FileWriter picture(plan_, names_.name(count_++), source_);
+        FileWriter picture(plan_, names_.name(count_), source_, count_ == 0);
+        ++count_;
         picture.write(std::move(frame));
         picture.finish(Ending::whole);
     }

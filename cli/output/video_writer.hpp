@@ -1,4 +1,4 @@
-// Writes a command's frames to what -o names: a video with the input's audio, or pictures.
+// Writes a command's frames to what -o names: a video with the input's other streams, or pictures.
 #pragma once
 
 #include "cli/output/output_settings.hpp"
@@ -38,7 +38,7 @@ public:
     virtual void finish(Ending ending) = 0;
 };
 
-// The writer takes its audio from `source`, which must not be read once the writer is gone.
+// The writer takes the other streams from `source`, which must outlive it.
 std::unique_ptr<VideoWriter> open_writer(const OutputPlan &plan, video::Reader &source);
 
 } // namespace bw::cli

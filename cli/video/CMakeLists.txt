@@ -1,11 +1,14 @@
 add_library(blockwarp_video STATIC
+    appended_pictures.cpp
     av.cpp
     demuxer.cpp
     file_pattern.cpp
     filter_graph.cpp
     image.cpp
+    main_video.cpp
     orientation.cpp
-    reader.cpp)
+    reader.cpp
+    tiles.cpp)
 target_include_directories(blockwarp_video PUBLIC ${PROJECT_SOURCE_DIR}
                                                   ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(blockwarp_video PUBLIC PkgConfig::libav fmt::fmt)

@@ -7,10 +7,6 @@
 #include <array>
 #include <stdexcept>
 
-#define BW_FFMPEG_6_0 (LIBAVCODEC_VERSION_MAJOR >= 60)
-#define BW_FFMPEG_6_1 (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100))
-#define BW_FFMPEG_7_1 (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 19, 100))
-
 namespace bw::video {
 namespace {
 
@@ -93,6 +89,33 @@ void set_duration(AVFrame &frame, std::int64_t duration) {
     frame.*kDuration = duration;
 }
 
+AVFieldOrder field_order_of(const AVFrame &frame) {
+#if BW_FFMPEG_6_1
+    const bool interlaced = (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0;
+    const bool top_first = (frame.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0;
+#else
+    const bool interlaced = frame.interlaced_frame != 0;
+    const bool top_first = frame.top_field_first != 0;
+#endif
+    if (!interlaced)
+        return AV_FIELD_PROGRESSIVE;
+    return top_first ? AV_FIELD_TB : AV_FIELD_BT;
+}
+
+bool is_premultiplied([[maybe_unused]] const AVFrame &frame) {
+#if BW_FFMPEG_8_1
+    return has_alpha(frame.format) && frame.alpha_mode == AVALPHA_MODE_PREMULTIPLIED;
+#else
+    return false;
+#endif
+}
+
+void forget_colours(AVFrame &frame) {
+    frame.colorspace = AVCOL_SPC_UNSPECIFIED;
+    frame.color_primaries = AVCOL_PRI_UNSPECIFIED;
+    frame.color_trc = AVCOL_TRC_UNSPECIFIED;
+}
+
 std::span<const std::uint8_t> side_data(const AVStream &stream, AVPacketSideDataType type) {
 #if BW_FFMPEG_6_1
     const AVPacketSideData *found = av_packet_side_data_get(
@@ -119,6 +142,11 @@ void add_side_data(AVStream &stream, AVPacketSideDataType type,
     std::ranges::copy(data, room);
 }
 
+void set_side_data(AVFrame &frame, AVFrameSideDataType type, std::span<const std::uint8_t> data) {
+    av_frame_remove_side_data(&frame, type);
+    std::ranges::copy(data, allocated(av_frame_new_side_data(&frame, type, data.size()))->data);
+}
+
 bool profile_fits(std::span<const std::uint8_t> icc_profile, AVPixelFormat format) {
     constexpr std::size_t kColourSpaceAt = 16;
     const bool gray = format != AV_PIX_FMT_PAL8 && av_pix_fmt_desc_get(format)->nb_components < 3;
@@ -129,13 +157,21 @@ bool profile_fits(std::span<const std::uint8_t> icc_profile, AVPixelFormat forma
 
 EncoderFormats formats_of(const AVCodec &encoder) {
 #if BW_FFMPEG_7_1
-    return {supported<AVPixelFormat>(encoder, AV_CODEC_CONFIG_PIX_FORMAT),
-            supported<AVSampleFormat>(encoder, AV_CODEC_CONFIG_SAMPLE_FORMAT),
-            supported<int>(encoder, AV_CODEC_CONFIG_SAMPLE_RATE),
-            supported<AVChannelLayout>(encoder, AV_CODEC_CONFIG_CHANNEL_LAYOUT)};
+    EncoderFormats formats{supported<AVPixelFormat>(encoder, AV_CODEC_CONFIG_PIX_FORMAT),
+                           supported<AVRational>(encoder, AV_CODEC_CONFIG_FRAME_RATE),
+                           supported<AVSampleFormat>(encoder, AV_CODEC_CONFIG_SAMPLE_FORMAT),
+                           supported<int>(encoder, AV_CODEC_CONFIG_SAMPLE_RATE),
+                           supported<AVChannelLayout>(encoder, AV_CODEC_CONFIG_CHANNEL_LAYOUT)};
+#if BW_FFMPEG_8_1
+    const auto alpha_modes = supported<AVAlphaMode>(encoder, AV_CODEC_CONFIG_ALPHA_MODE);
+    formats.wants_premultiplied =
+        alpha_modes.size() == 1 && alpha_modes[0] == AVALPHA_MODE_PREMULTIPLIED;
+#endif
+    return formats;
 #else
     return {
         terminated(encoder.pix_fmts, [](auto format) { return format == AV_PIX_FMT_NONE; }),
+        terminated(encoder.supported_framerates, [](AVRational rate) { return rate.num == 0; }),
         terminated(encoder.sample_fmts, [](auto format) { return format == AV_SAMPLE_FMT_NONE; }),
         terminated(encoder.supported_samplerates, [](int rate) { return rate == 0; }),
         terminated(encoder.ch_layouts, [](auto &layout) { return layout.nb_channels == 0; })};

@@ -15,6 +15,13 @@ extern "C" {
 #include <string_view>
 #include <vector>
 
+#define BW_FFMPEG_6_0 (LIBAVCODEC_VERSION_MAJOR >= 60)
+#define BW_FFMPEG_6_1 (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100))
+#define BW_FFMPEG_7_0 (LIBAVCODEC_VERSION_MAJOR >= 61)
+#define BW_FFMPEG_7_1 (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 19, 100))
+#define BW_FFMPEG_8_0 (LIBAVCODEC_VERSION_MAJOR >= 62)
+#define BW_FFMPEG_8_1 (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(62, 28, 100))
+
 namespace bw::video {
 
 template <auto Free>
@@ -28,6 +35,8 @@ struct FreeBy {
 using Frame = std::unique_ptr<AVFrame, FreeBy<av_frame_free>>;
 using Packet = std::unique_ptr<AVPacket, FreeBy<av_packet_free>>;
 using Codec = std::unique_ptr<AVCodecContext, FreeBy<avcodec_free_context>>;
+using Parameters = std::unique_ptr<AVCodecParameters, FreeBy<avcodec_parameters_free>>;
+using Input = std::unique_ptr<AVFormatContext, FreeBy<avformat_close_input>>;
 
 template <typename T>
 T *allocated(T *object) {
@@ -48,6 +57,11 @@ inline const AVPixFmtDescriptor &descriptor_of(const AVFrame &frame) {
     return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
 }
 
+inline bool has_alpha(int format) {
+    return (av_pix_fmt_desc_get(static_cast<AVPixelFormat>(format))->flags &
+            AV_PIX_FMT_FLAG_ALPHA) != 0;
+}
+
 // Options to open something with. FFmpeg removes those that it takes.
 class Dictionary {
 public:
@@ -63,6 +77,18 @@ public:
 
 private:
     AVDictionary *entries_ = nullptr;
+};
+
+// Silences FFmpeg while it lives, for calls that may well fail.
+class QuietLog {
+public:
+    QuietLog() { av_log_set_level(AV_LOG_QUIET); }
+    QuietLog(const QuietLog &) = delete;
+    QuietLog &operator=(const QuietLog &) = delete;
+    ~QuietLog() { av_log_set_level(level_); }
+
+private:
+    int level_ = av_log_get_level();
 };
 
 // Throws std::runtime_error, as "`action`: FFmpeg's reason", if `status` is negative.
@@ -82,9 +108,21 @@ std::vector<Packet> encoded(AVCodecContext &encoder, const AVFrame *frame, std::
 std::int64_t duration_of(const AVFrame &frame);
 void set_duration(AVFrame &frame, std::int64_t duration);
 
+// AV_FIELD_PROGRESSIVE, or for top and bottom field first AV_FIELD_TB and AV_FIELD_BT.
+AVFieldOrder field_order_of(const AVFrame &frame);
+
+// Whether the colours have been multiplied by alpha, which FFmpeg tells from 8.1.
+bool is_premultiplied(const AVFrame &frame);
+
+// Removes the matrix, the primaries and the transfer function. FFmpeg's scaler refuses the rarer
+// ones even where they play no part, as in a change of size.
+void forget_colours(AVFrame &frame);
+
 // Empty if the stream has none of that type.
 std::span<const std::uint8_t> side_data(const AVStream &stream, AVPacketSideDataType type);
 void add_side_data(AVStream &stream, AVPacketSideDataType type, std::span<const std::uint8_t> data);
+// Replaces any of that type.
+void set_side_data(AVFrame &frame, AVFrameSideDataType type, std::span<const std::uint8_t> data);
 
 // A profile for CMYK, say, does not describe the RGB that was made of it.
 bool profile_fits(std::span<const std::uint8_t> icc_profile, AVPixelFormat format);
@@ -92,9 +130,11 @@ bool profile_fits(std::span<const std::uint8_t> icc_profile, AVPixelFormat forma
 // What an encoder takes. Each is empty if it takes anything.
 struct EncoderFormats {
     std::span<const AVPixelFormat> pixels;
+    std::span<const AVRational> frame_rates;
     std::span<const AVSampleFormat> samples;
     std::span<const int> sample_rates;
     std::span<const AVChannelLayout> layouts;
+    bool wants_premultiplied = false;
 };
 
 EncoderFormats formats_of(const AVCodec &encoder);

@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <stdexcept>
-#include <tuple>
 
 namespace bw::video {
 namespace {
@@ -46,21 +45,6 @@ std::string url_for(const std::string &name, Dictionary &options) {
     return avio_find_protocol_name(name.c_str()) ? name : "file:" + name;
 }
 
-AVStream *main_video(const AVFormatContext &container) {
-    const auto rank = [](const AVStream &stream) {
-        return std::tuple((stream.disposition & AV_DISPOSITION_DEFAULT) != 0,
-                          std::int64_t{stream.codecpar->width} * stream.codecpar->height);
-    };
-    AVStream *best = nullptr;
-    for (AVStream *stream : std::span(container.streams, container.nb_streams)) {
-        if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
-            !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC) &&
-            (!best || rank(*stream) > rank(*best)))
-            best = stream;
-    }
-    return best;
-}
-
 } // namespace
 
 std::vector<std::string> files_of_input(const std::string &name) {
@@ -89,9 +73,10 @@ Demuxer::Demuxer(const std::string &name, AVIOInterruptCB interrupt)
     check(avformat_find_stream_info(opened, nullptr), action_);
     check_size();
 
-    video_ = main_video(*opened);
-    if (!video_)
+    std::optional<MainVideo> video = find_main_video(*opened);
+    if (!video)
         throw std::runtime_error(action_ + ": it has no video");
+    video_ = std::move(*video);
     if (opened->start_time != AV_NOPTS_VALUE)
         offset_ = -opened->start_time;
 }
@@ -119,11 +104,11 @@ std::optional<double> Demuxer::duration() const {
 }
 
 void Demuxer::check_size() const {
-    const AVStream *video = main_video(*container_);
-    if (video && std::max(video->codecpar->width, video->codecpar->height) > BW_MAX_PICTURE_SIDE)
+    const std::optional<MainVideo> video = find_main_video(*container_);
+    if (video && std::max(video->width, video->height) > BW_MAX_PICTURE_SIDE)
         throw std::runtime_error(fmt::format("{}: its picture is {}x{}, and the limit is {} a side",
-                                             action_, video->codecpar->width,
-                                             video->codecpar->height, BW_MAX_PICTURE_SIDE));
+                                             action_, video->width, video->height,
+                                             BW_MAX_PICTURE_SIDE));
 }
 
 void Demuxer::retime(AVPacket &packet) {

@@ -1,7 +1,7 @@
 // Opens an input and gives its packets, on the clock that ffmpeg would give them.
 #pragma once
 
-#include "cli/video/av.hpp"
+#include "cli/video/main_video.hpp"
 
 #include <optional>
 #include <string>
@@ -22,8 +22,7 @@ public:
     Packet read();
 
     [[nodiscard]] AVFormatContext &container() const { return *container_; }
-    // The main video stream, never cover art.
-    [[nodiscard]] AVStream &video() const { return *video_; }
+    [[nodiscard]] const MainVideo &video() const { return video_; }
     // In seconds, if the input states it.
     [[nodiscard]] std::optional<double> duration() const;
     // Whether packets were damaged or, after the end, whether some are missing.
@@ -35,8 +34,8 @@ private:
     void check_end(int status);
 
     std::string action_;
-    std::unique_ptr<AVFormatContext, FreeBy<avformat_close_input>> container_;
-    AVStream *video_ = nullptr;
+    Input container_;
+    MainVideo video_;
     // Times are in AV_TIME_BASE.
     std::int64_t offset_ = 0;
     std::int64_t latest_time_ = 0;        // The end of the packets so far, before the offset.

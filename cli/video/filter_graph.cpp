@@ -20,17 +20,20 @@ bool is_audio(const AVFrame &frame) {
     return frame.nb_samples > 0;
 }
 
-// The source filter for frames like this one.
+// The options of the source filter for frames like this one.
 std::string describe(const AVFrame &frame, AVRational time_base) {
     const std::string clock = fmt::format("time_base={}/{}", time_base.num, time_base.den);
     if (is_audio(frame))
-        return fmt::format("abuffer@in={}:sample_fmt={}:sample_rate={}:channel_layout='{}'", clock,
+        return fmt::format("{}:sample_fmt={}:sample_rate={}:channel_layout='{}'", clock,
                            frame.format, frame.sample_rate, layout_name(frame.ch_layout));
-    std::string text = fmt::format(
-        "buffer@in={}:pix_fmt={}:video_size={}x{}:sar={}/{}", clock, frame.format, frame.width,
-        frame.height, frame.sample_aspect_ratio.num, std::max(frame.sample_aspect_ratio.den, 1));
-#if LIBAVFILTER_VERSION_MAJOR >= 10
+    std::string text = fmt::format("{}:pix_fmt={}:video_size={}x{}:sar={}/{}", clock, frame.format,
+                                   frame.width, frame.height, frame.sample_aspect_ratio.num,
+                                   std::max(frame.sample_aspect_ratio.den, 1));
+#if BW_FFMPEG_7_0
     text += fmt::format(":colorspace={}:range={}", int{frame.colorspace}, int{frame.color_range});
+#endif
+#if BW_FFMPEG_8_1
+    text += fmt::format(":alpha_mode={}", int{frame.alpha_mode});
 #endif
     return text;
 }
@@ -48,22 +51,35 @@ void FilterGraph::FreeGraph::operator()(AVFilterGraph *graph) const {
 }
 
 void FilterGraph::push(Frame frame, const std::string &filters) {
-    const char *prefix = is_audio(*frame) ? "a" : "";
+    push({&frame, 1}, filters);
+}
+
+void FilterGraph::push(std::span<const Frame> frames, const std::string &filters) {
+    const char *prefix = is_audio(*frames.front()) ? "a" : "";
+    std::string sources;
+    std::string links;
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        sources +=
+            fmt::format("{0}buffer@{1}={2}[{1}];", prefix, i, describe(*frames[i], time_base_));
+        links += fmt::format("[{}]", i);
+    }
     std::string description =
-        fmt::format("{},{},{}buffersink@out", describe(*frame, time_base_), filters, prefix);
+        fmt::format("{}{}{},{}buffersink@out", sources, links, filters, prefix);
     if (!graph_ || description != description_) {
         flush();
         description_ = std::move(description);
-        build(prefix);
+        build(frames.size(), prefix);
     }
-    check(av_buffersrc_add_frame(source_, frame.get()), kAction);
+    for (std::size_t i = 0; i < frames.size(); ++i)
+        check(av_buffersrc_add_frame(sources_[i], frames[i].get()), kAction);
     collect();
 }
 
 void FilterGraph::flush() {
     if (!graph_)
         return;
-    check(av_buffersrc_add_frame(source_, nullptr), kAction);
+    for (AVFilterContext *source : sources_)
+        check(av_buffersrc_add_frame(source, nullptr), kAction);
     collect();
     graph_.reset();
 }
@@ -76,13 +92,18 @@ Frame FilterGraph::pull() {
     return frame;
 }
 
-void FilterGraph::build(const std::string &prefix) {
+void FilterGraph::build(std::size_t inputs, std::string_view prefix) {
     graph_.reset(allocated(avfilter_graph_alloc()));
     check(avfilter_graph_parse_ptr(graph_.get(), description_.c_str(), nullptr, nullptr, nullptr),
           kAction);
     check(avfilter_graph_config(graph_.get(), nullptr), kAction);
-    source_ = avfilter_graph_get_filter(graph_.get(), (prefix + "buffer@in").c_str());
-    sink_ = avfilter_graph_get_filter(graph_.get(), (prefix + "buffersink@out").c_str());
+    const auto find = [&](const std::string &name) {
+        return avfilter_graph_get_filter(graph_.get(), name.c_str());
+    };
+    sources_.clear();
+    for (std::size_t i = 0; i < inputs; ++i)
+        sources_.push_back(find(fmt::format("{}buffer@{}", prefix, i)));
+    sink_ = find(fmt::format("{}buffersink@out", prefix));
 }
 
 void FilterGraph::collect() {

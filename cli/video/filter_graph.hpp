@@ -1,10 +1,11 @@
-// A chain of FFmpeg's filters with one input and one output.
+// A chain of FFmpeg's filters with one output.
 #pragma once
 
 #include "cli/video/av.hpp"
 
 #include <deque>
 #include <string>
+#include <vector>
 
 struct AVFilterContext;
 struct AVFilterGraph;
@@ -19,6 +20,8 @@ public:
 
     // `filters` is in the syntax of ffmpeg's -vf and -af.
     void push(Frame frame, const std::string &filters);
+    // For filters that begin with several inputs: a frame for each.
+    void push(std::span<const Frame> frames, const std::string &filters);
     // Makes the frames that the filters hold back ready.
     void flush();
     // The next frame that is ready, its times in the time base of those pushed; or null.
@@ -29,13 +32,13 @@ private:
         void operator()(AVFilterGraph *graph) const;
     };
 
-    void build(const std::string &prefix);
+    void build(std::size_t inputs, std::string_view prefix);
     void collect();
 
     AVRational time_base_;
     std::string description_;
     std::unique_ptr<AVFilterGraph, FreeGraph> graph_;
-    AVFilterContext *source_ = nullptr;
+    std::vector<AVFilterContext *> sources_;
     AVFilterContext *sink_ = nullptr;
     std::deque<Frame> ready_;
 };

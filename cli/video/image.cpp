@@ -70,6 +70,23 @@ bw_matrix matrix_of(const AVFrame &frame) {
                                                                        : BW_MATRIX_BT601;
 }
 
+bw_alpha alpha_of(const AVFrame &frame) {
+    if (!has_alpha(frame.format))
+        return BW_ALPHA_IGNORED;
+    return is_premultiplied(frame) ? BW_ALPHA_PREMULTIPLIED : BW_ALPHA_STRAIGHT;
+}
+
+bw_field_order fields_of(const AVFrame &frame) {
+    switch (field_order_of(frame)) {
+    case AV_FIELD_TB:
+        return BW_FIELD_ORDER_TOP_FIRST;
+    case AV_FIELD_BT:
+        return BW_FIELD_ORDER_BOTTOM_FIRST;
+    default:
+        return BW_FIELD_ORDER_PROGRESSIVE;
+    }
+}
+
 } // namespace
 
 std::string image_formats() {
@@ -99,7 +116,9 @@ bw_image image_of(const AVFrame &frame) {
                       .bit_depth = format.comp[0].depth,
                       .bit_shift = format.comp[0].shift,
                       .full_range = full_range,
-                      .matrix = matrix_of(frame)};
+                      .matrix = matrix_of(frame),
+                      .alpha = alpha_of(frame),
+                      .field_order = fields_of(frame)};
     // Going by components puts FFmpeg's planes G, B and R in our order.
     for (int c = 0; c < format.nb_components; ++c) {
         const int theirs = format.comp[c].plane;

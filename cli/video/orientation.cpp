@@ -1,7 +1,14 @@
 // Reads display matrices.
 #include "cli/video/orientation.hpp"
 
+extern "C" {
+#include <libavutil/display.h>
+}
+
+#include <fmt/core.h>
+
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <utility>
@@ -14,6 +21,15 @@ Orientation::Orientation(std::span<const std::uint8_t> display_matrix) {
     if (display_matrix.size() < sizeof m)
         return;
     std::memcpy(m.data(), display_matrix.data(), sizeof m);
+    const double anticlockwise = av_display_rotation_get(m.data());
+    if (std::isnan(anticlockwise))
+        return;
+    // ffmpeg takes a single degree for none.
+    if (const int degrees = static_cast<int>(360 - std::lround(anticlockwise)) % 360;
+        degrees > 1 && degrees % 90 != 0) {
+        tilt_degrees_ = degrees;
+        return;
+    }
     transposed_ = std::llabs(m[1]) > std::llabs(m[0]);
     flip_x_ = m[transposed_ ? 3 : 0] < 0;
     flip_y_ = m[transposed_ ? 1 : 4] < 0;
@@ -27,6 +43,8 @@ Orientation Orientation::inverse() const {
 }
 
 std::string Orientation::filters() const {
+    if (tilted())
+        return fmt::format("rotate={}*PI/180", tilt_degrees_);
     static constexpr std::array kFilters = {"null",
                                             "hflip",
                                             "vflip",

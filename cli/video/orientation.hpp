@@ -7,7 +7,8 @@
 
 namespace bw::video {
 
-// The nearest quarter turn of a display matrix, with its mirroring.
+// A display matrix as ffmpeg reads it: quarter turns with their mirroring, or any other angle
+// alone.
 class Orientation {
 public:
     Orientation() = default;
@@ -15,6 +16,8 @@ public:
     explicit Orientation(std::span<const std::uint8_t> display_matrix);
 
     [[nodiscard]] bool transposed() const { return transposed_; }
+    // By an angle that cuts off the picture's corners, and so has no inverse.
+    [[nodiscard]] bool tilted() const { return tilt_degrees_ != 0; }
     [[nodiscard]] Orientation inverse() const;
     // The filters that apply it.
     [[nodiscard]] std::string filters() const;
@@ -24,6 +27,7 @@ private:
     bool transposed_ = false;
     bool flip_x_ = false;
     bool flip_y_ = false;
+    int tilt_degrees_ = 0; // Clockwise.
 };
 
 } // namespace bw::video

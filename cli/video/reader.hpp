@@ -1,6 +1,7 @@
 // Decodes anything that FFmpeg reads into the frames that ffmpeg would hand to our filters.
 #pragma once
 
+#include "cli/video/appended_pictures.hpp"
 #include "cli/video/demuxer.hpp"
 #include "cli/video/filter_graph.hpp"
 #include "cli/video/image.hpp"
@@ -27,25 +28,30 @@ public:
     explicit Reader(const std::string &name) : Reader(name, Settings{}) {}
     Reader(const std::string &name, const Settings &settings);
 
-    // Null at the end. A frame's pts and duration are always set, in the stream's time base.
+    // Null at the end. A frame's pts and duration are always set, in time_base().
     Frame read();
 
     // Has read() pass on the packets of other streams as it meets them.
     void forward_packets(std::function<void(Packet)> sink) { other_packets_ = std::move(sink); }
 
     [[nodiscard]] const Demuxer &input() const { return demuxer_; }
+    [[nodiscard]] AVRational time_base() const { return demuxer_.video().stream->time_base; }
     [[nodiscard]] AVRational frame_rate() const { return frame_rate_; }
-    [[nodiscard]] double seconds(const AVFrame &frame) const;
+    [[nodiscard]] double seconds(std::int64_t time) const;
+    [[nodiscard]] double seconds(const AVFrame &frame) const { return seconds(frame.pts); }
     [[nodiscard]] bool damaged() const { return damaged_ || demuxer_.damaged(); }
 
 private:
     Frame decode();
+    Frame decode_tiles();
+    Packet read_packet();
     void feed_decoder();
     void note_failure(int status);
     void set_times(AVFrame &frame);
     [[nodiscard]] std::string filters_for(const AVFrame &frame) const;
 
     Demuxer demuxer_;
+    AppendedPictures appended_;
     Codec decoder_;
     FilterGraph graph_;
     std::string pixel_formats_;

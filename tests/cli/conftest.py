@@ -1,9 +1,11 @@
 """Small clips of every kind, and ways to look into what the command wrote."""
 
+import functools
 import json
 
 import numpy as np
 import pytest
+from footage import moving_picture
 
 
 @pytest.fixture(autouse=True)
@@ -18,18 +20,7 @@ def files(tmp_path):
 
 @pytest.fixture
 def make(ffmpeg):
-    """Writes a moving test picture at 10 frames/s. `before` holds inputs that come ahead of it."""
-
-    def write(name, *args, size="96x64", frames=6, before=()):
-        width, height = size.split("x")
-        picture = (
-            f"testsrc2=s=256x256:r=10:d={frames / 10},format=yuv444p,"
-            f"crop={width}:{height}:2*n:n,format=yuv420p"
-        )
-        ffmpeg(*before, "-f", "lavfi", "-i", picture, *args, f"file:{name}")
-        return name
-
-    return write
+    return functools.partial(moving_picture, ffmpeg)
 
 
 @pytest.fixture

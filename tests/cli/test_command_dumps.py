@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from footage import INPUTS
 
 EXACT = ("--search", "full", "--range", "4", "--subpel", "1", "--goal", "coding", "--block", "8")
 
@@ -40,64 +41,6 @@ def test_every_format_holds_the_known_motion(blockwarp, pan):
     assert list(np.fromfile("mv03.flo", "<i4", 2, offset=4)) == [70, 50]
     flow = np.fromfile("mv03.flo", "<f4", offset=12).reshape(50, 70, 2)
     assert (flow == grids[3].repeat(8, 0).repeat(8, 1)[:50, :70]).all()
-
-
-def rotated(make, ffmpeg):
-    ffmpeg("-display_rotation", "90", "-i", make("flat.mp4"), "-c", "copy", "in.mp4")
-    return "in.mp4"
-
-
-def joined(name, first, second):
-    Path(name).write_bytes(Path(first).read_bytes() + Path(second).read_bytes())
-    return name
-
-
-def resized(make):
-    return joined("in.264", make("a.264"), make("b.264", size="64x48"))
-
-
-def with_cover_art(make, _):
-    cover = ("-i", make("cover.png", size="128x128", frames=1))
-    mapping = ("-map", "0", "-map", "1", "-c:v:0", "png", "-disposition:v:0", "attached_pic")
-    return make("in.mp4", *mapping, before=cover)
-
-
-def between_key_frames(make, _):
-    whole = Path(make("whole.ts", "-c:v", "libx264", "-g", "5", frames=20)).read_bytes()
-    Path("in.ts").write_bytes(whole[188 * 10 :])
-    return "in.ts"
-
-
-SINE = ("-f", "lavfi", "-i", "sine=d=0.6")
-INPUTS = {
-    "mp4": lambda make, _: make("in.mp4"),
-    "bare stream": lambda make, _: make("in.264", "-r", "30000/1001"),
-    "10 bits": lambda make, _: make("in.mkv", "-c:v", "ffv1", "-pix_fmt", "yuv422p10le"),
-    "packed YUV": lambda make, _: make("in.avi", "-c:v", "rawvideo", "-pix_fmt", "yuyv422"),
-    "odd size": lambda make, _: make("in.y4m", "-vf", "scale=77:45"),
-    "GIF": lambda make, _: make("in.gif"),
-    "RGB PNGs": lambda make, _: make("in%03d.png"),
-    "palette PNGs": lambda make, _: make("in%d.png", "-pix_fmt", "pal8"),
-    "16-bit PNGs": lambda make, _: make("in%d.png", "-pix_fmt", "rgb48be"),
-    "JPEGs": lambda make, _: make("in%d.jpg"),
-    "variable rate": lambda make, _: make("in.mkv", "-vf", "setpts=N*N", "-fps_mode", "vfr"),
-    "audio first": lambda make, _: make("in.mkv", "-map", "0", "-map", "1", before=SINE),
-    "late start": lambda make, _: make("in.ts"),
-    "spliced": lambda make, _: joined("in.ts", make("a.ts", frames=12), make("b.ts")),
-    "between key frames": between_key_frames,
-    "cover art": with_cover_art,
-    "rotated": rotated,
-    "size change": lambda make, _: resized(make),
-}
-
-
-@pytest.mark.parametrize("kind", INPUTS)
-def test_the_dump_is_the_filters_byte_for_byte(blockwarp, ffmpeg, make, kind):
-    clip = INPUTS[kind](make, ffmpeg)
-    blockwarp("me", clip, "--range", "8", "--dump", "command.csv")
-    ffmpeg("-i", clip, "-vf", "gpu_me=range=8:dump=filter.csv", "-f", "null", "-")
-    assert "\n5," in Path("command.csv").read_text()
-    assert Path("command.csv").read_text() == Path("filter.csv").read_text()
 
 
 @pytest.mark.parametrize(
@@ -147,8 +90,8 @@ def test_a_pair_fits_a_plain_flo_name_and_a_clip_does_not(blockwarp, pan, files)
     assert files() == ["clip.flo", "pair.flo"]
 
 
-def test_a_size_change_stops_npy_with_its_frames_readable(blockwarp, make):
-    result = blockwarp("me", resized(make), "--dump", "mv.npy", check=False)
+def test_a_size_change_stops_npy_with_its_frames_readable(blockwarp, ffmpeg):
+    result = blockwarp("me", INPUTS["size change"](ffmpeg), "--dump", "mv.npy", check=False)
     assert result.returncode == 1
     assert "64x48 at frame 6" in result.stderr
     assert not Path("mv.npy").exists()

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 
-@pytest.mark.parametrize("command", ["me", "oilpaint", "jpeg", "tune", "devices"])
+@pytest.mark.parametrize("command", ["me", "shots", "oilpaint", "jpeg", "tune", "devices"])
 def test_the_man_page_has_every_word_of_the_help(blockwarp, command):
     page = blockwarp("generate", "man").stdout
     section = page.split(f".SS blockwarp {command}\n")[1].split("\n.S")[0]
@@ -24,6 +24,7 @@ def test_the_man_page_has_every_word_of_the_help(blockwarp, command):
         ("me in.mp4 --search ", "pyramid full"),
         ("me in.mp4 --metric = sa", "sad satd"),
         ("me in.mp4 --dump ", ""),
+        ("shots in.mp4 --cut-", "--cut-threshold"),
         ("oilpaint --ra", "--radius"),
         ("jpeg --format p", "ppm png"),
         ("jpeg --output ", "rgb gray"),
