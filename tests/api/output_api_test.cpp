@@ -4,6 +4,7 @@
 
 #include <blockwarp/blockwarp.hpp>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <array>
@@ -173,7 +174,7 @@ TEST_F(OutputTest, AnOlderRunsOtherFilesAreLeftAndNamed) {
 
 std::string parts_of(const std::string &name, bw_pattern_use use) {
     const blockwarp::Pattern pattern = blockwarp::read_pattern(name, use);
-    return pattern->head + ("|" + std::to_string(pattern->digits) + "|") + pattern->tail;
+    return fmt::format("{}|{}|{}", pattern->head, pattern->digits, pattern->tail);
 }
 
 TEST(PatternTest, OnlyPlainAndZeroPaddedNumbersCountInAnOutput) {

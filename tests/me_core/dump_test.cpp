@@ -122,7 +122,7 @@ TEST(DumpFormatTest, FollowsTheExtensionInEitherCase) {
 }
 
 TEST(DumpFormatTest, RefusesAPatternThatCannotNameFiles) {
-    for (const char *path : {"%d_%d.flo", "%021d.flo", "%99999999999d.flo"})
+    for (const char *path : {"%d_%d.flo", "%021d.flo", "%099999999999d.flo"})
         EXPECT_TRUE(fails(BW_ERROR_OPTION, path, [&] { dump_format(path); }));
 }
 
