@@ -101,6 +101,7 @@ int ff_blockwarp_error(bw_status status)
     case BW_ERROR_IO:          return AVERROR(EIO);
     case BW_ERROR_DATA:        return AVERROR_INVALIDDATA;
     case BW_ERROR_UNSUPPORTED: return AVERROR(ENOTSUP);
+    case BW_ERROR_INTERRUPTED: return AVERROR_EXIT;
     default:                   return AVERROR_EXTERNAL;
     }
 }
@@ -179,6 +180,25 @@ static bw_matrix frame_matrix(const AVFrame *frame)
     }
 }
 
+static bw_alpha frame_alpha(const AVFrame *frame, const AVPixFmtDescriptor *desc)
+{
+    if (!(desc->flags & AV_PIX_FMT_FLAG_ALPHA))
+        return BW_ALPHA_IGNORED;
+#if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(60, 11, 100)
+    if (frame->alpha_mode == AVALPHA_MODE_PREMULTIPLIED)
+        return BW_ALPHA_PREMULTIPLIED;
+#endif
+    return BW_ALPHA_STRAIGHT;
+}
+
+static bw_field_order frame_field_order(const AVFrame *frame)
+{
+    if (!(frame->flags & AV_FRAME_FLAG_INTERLACED))
+        return BW_FIELD_ORDER_PROGRESSIVE;
+    return frame->flags & AV_FRAME_FLAG_TOP_FIELD_FIRST ? BW_FIELD_ORDER_TOP_FIRST
+                                                        : BW_FIELD_ORDER_BOTTOM_FIRST;
+}
+
 int ff_blockwarp_image(void *ctx, const AVFrame *frame, bw_image *image)
 {
     enum AVPixelFormat format = frame->format;
@@ -204,13 +224,15 @@ int ff_blockwarp_image(void *ctx, const AVFrame *frame, bw_image *image)
         return AVERROR(ENOSYS);
     }
 
-    image->format     = layout->format;
-    image->bit_depth  = desc->comp[0].depth;
-    image->bit_shift  = desc->comp[0].shift;
-    image->matrix     = frame_matrix(frame);
+    image->format      = layout->format;
+    image->bit_depth   = desc->comp[0].depth;
+    image->bit_shift   = desc->comp[0].shift;
+    image->matrix      = frame_matrix(frame);
+    image->alpha       = frame_alpha(frame, desc);
+    image->field_order = frame_field_order(frame);
     /* FFmpeg takes untagged gray, unlike untagged YUV, to have full range. */
-    image->full_range = layout->format == BW_FORMAT_GRAY ? frame->color_range != AVCOL_RANGE_MPEG
-                                                         : frame->color_range == AVCOL_RANGE_JPEG;
+    image->full_range  = layout->format == BW_FORMAT_GRAY ? frame->color_range != AVCOL_RANGE_MPEG
+                                                          : frame->color_range == AVCOL_RANGE_JPEG;
 
     for (int i = 0; i < av_pix_fmt_count_planes(format); i++) {
         const int plane = layout->format == BW_FORMAT_RGB_PLANAR ? desc->comp[i].plane : i;

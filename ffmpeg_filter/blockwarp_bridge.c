@@ -1,5 +1,5 @@
 /*
- * What blockwarp's filters share: their options, formats, device and flow of frames.
+ * What blockwarp's filters share: their options, formats, commands and flow of frames.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -7,10 +7,11 @@
 #include "config.h"
 
 #include "libavutil/cpu.h"
-#include "libavutil/hwcontext.h"
 #include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
 #include "blockwarp_bridge.h"
+#include "blockwarp_frames.h"
+#include "blockwarp_graph.h"
 #include "formats.h"
 
 /* The most threads that a graph chooses by itself. */
@@ -43,52 +44,94 @@ static int thread_count(const AVFilterContext *ctx)
     return 0;
 }
 
-av_cold int ff_blockwarp_init(AVFilterContext *ctx, bw_engine engine)
+av_cold int ff_blockwarp_init(AVFilterContext *ctx, const BlockwarpEngineType *type)
 {
     BlockwarpContext *s = ctx->priv;
+    char *options = NULL;
+    int ret = ff_blockwarp_options(ctx, s, type->id, thread_count(ctx), &options);
 
-    s->held = av_fifo_alloc2(8, sizeof(AVFrame *), AV_FIFO_FLAG_AUTO_GROW);
-    if (!s->held)
-        return AVERROR(ENOMEM);
-    return ff_blockwarp_options(ctx, ctx->priv, engine, thread_count(ctx), &s->options);
+    if (ret >= 0)
+        ret = ff_blockwarp_stream_alloc(&s->stream, type, ctx->name ? ctx->name : ctx->filter->name,
+                                        options);
+    av_free(options);
+    return ret;
 }
 
 av_cold void ff_blockwarp_uninit(AVFilterContext *ctx)
 {
     BlockwarpContext *s = ctx->priv;
-    AVFrame *frame;
 
-    while (s->held && av_fifo_read(s->held, &frame, 1) >= 0)
-        av_frame_free(&frame);
-    av_fifo_freep2(&s->held);
-    av_buffer_unref(&s->hw_device);
-    av_freep(&s->options);
+    if (s->stream && !s->relayed)
+        ff_blockwarp_stream_close(&s->stream, ff_blockwarp_stream_finish(s->stream) >= 0);
 }
 
-int ff_blockwarp_filter_host(AVFilterContext *ctx, bw_host *host)
+BlockwarpContext *ff_blockwarp_context(const AVFilterContext *ctx)
+{
+    return BLOCKWARP_FILTER(ctx)->activate == ff_blockwarp_activate ? ctx->priv : NULL;
+}
+
+/* Each finished frame leaves by the filter that took it in, whose links have the frame's format. */
+static int deliver(AVFilterContext *ctx)
 {
     BlockwarpContext *s = ctx->priv;
-    const AVBufferRef *frames_ref = ff_filter_link(ctx->inputs[0])->hw_frames_ctx;
-    int ret = 0;
+    AVFilterContext *origin;
+    AVFrame *frame;
+    int ret;
 
-    if (frames_ref && ctx->inputs[0]->format == AV_PIX_FMT_CUDA)
-        ret = av_buffer_replace(&s->hw_device,
-                                ((const AVHWFramesContext *)frames_ref->data)->device_ref);
-    *host = ff_blockwarp_host(ctx, s->hw_device);
+    while ((ret = ff_blockwarp_stream_receive(s->stream, &origin, &frame)) > 0) {
+        if (ff_outlink_get_status(origin->outputs[0])) {
+            av_frame_free(&frame);
+            continue;
+        }
+        if ((ret = ff_filter_frame(origin->outputs[0], frame)) < 0)
+            break;
+        /* Nothing else runs a retired graph. Its frames must reach any later stream before ours. */
+        if (origin != ctx && ff_blockwarp_context(origin)->retired &&
+            (ret = ff_blockwarp_run_downstream(origin)) < 0)
+            break;
+    }
     return ret;
 }
 
-static int end_stream(AVFilterContext *ctx, BlockwarpDrain drain, AVFilterLink *outlink)
+static int drain(AVFilterContext *ctx)
+{
+    BlockwarpContext *s = ctx->priv;
+    int ret;
+
+    if ((ret = ff_blockwarp_stream_end(s->stream)) < 0 || (ret = deliver(ctx)) < 0)
+        return ret;
+    return ff_blockwarp_stream_flush(s->stream);
+}
+
+static int filter_frame(AVFilterContext *ctx, AVFrame *frame)
+{
+    BlockwarpContext *s = ctx->priv;
+    int ret = ff_blockwarp_apply_crop(ctx->inputs[0], frame);
+
+    /* A frame that is left alone must not overtake those in flight. */
+    if (ret >= 0 && (ctx->is_disabled || ff_blockwarp_stream_needs_end(s->stream, frame)))
+        ret = drain(ctx);
+    if (ret < 0) {
+        av_frame_free(&frame);
+        return ret;
+    }
+    if (ctx->is_disabled)
+        return ff_filter_frame(ctx->outputs[0], frame);
+    ret = ff_blockwarp_stream_send(s->stream, ctx, frame);
+    return ret < 0 ? ret : deliver(ctx);
+}
+
+static int end_stream(AVFilterContext *ctx)
 {
     BlockwarpContext *s = ctx->priv;
 
     if (s->ended)
         return 0;
     s->ended = 1;
-    return drain(ctx, outlink);
+    return drain(ctx);
 }
 
-int ff_blockwarp_activate(AVFilterContext *ctx, BlockwarpTake filter_frame, BlockwarpDrain drain)
+int ff_blockwarp_activate(AVFilterContext *ctx)
 {
     BlockwarpContext *s = ctx->priv;
     AVFilterLink *inlink = ctx->inputs[0], *outlink = ctx->outputs[0];
@@ -98,18 +141,17 @@ int ff_blockwarp_activate(AVFilterContext *ctx, BlockwarpTake filter_frame, Bloc
 
     if ((status = ff_outlink_get_status(outlink))) {
         ff_inlink_set_status(inlink, status);
-        return end_stream(ctx, drain, NULL);
+        return s->retired ? 0 : end_stream(ctx);
     }
 
     while (ret >= 0 && (ret = ff_inlink_consume_frame(inlink, &frame)) > 0)
         ret = filter_frame(ctx, frame);
-    if (ret < 0) {
-        s->ended = 1;
+    /* A retired filter takes what its graph still brings, but neither asks for more nor ends. */
+    if (ret < 0 || s->retired)
         return ret;
-    }
 
     if (ff_inlink_acknowledge_status(inlink, &status, &pts)) {
-        ret = end_stream(ctx, drain, outlink);
+        ret = end_stream(ctx);
         ff_outlink_set_status(outlink, status, pts);
         return ret;
     }
@@ -118,20 +160,14 @@ int ff_blockwarp_activate(AVFilterContext *ctx, BlockwarpTake filter_frame, Bloc
     return FFERROR_NOT_READY;
 }
 
-int ff_blockwarp_make_writable(AVFilterLink *inlink, AVFrame **pframe)
+int ff_blockwarp_process_command(AVFilterContext *ctx, const char *cmd, const char *arg,
+                                 char *res, int res_len, int flags)
 {
-    AVFrame *frame = *pframe;
-    const int width = frame->width, height = frame->height;
+    BlockwarpContext *s = ctx->priv;
     int ret;
 
-    if (!frame->hw_frames_ctx && frame->format == inlink->format &&
-        width == inlink->w && height == inlink->h)
-        return ff_inlink_make_frame_writable(inlink, pframe);
-
-    /* A CUDA copy comes from the frame's own pool, which grows on demand and is not the
-     * decoder's few surfaces. It has the pool's size, which may be padded. */
-    ret = av_frame_make_writable(frame);
-    frame->width  = width;
-    frame->height = height;
-    return ret;
+    if (!av_opt_find(s, cmd, NULL, AV_OPT_FLAG_RUNTIME_PARAM, 0))
+        return AVERROR(ENOSYS);
+    ret = ff_blockwarp_stream_adjust(s->stream, cmd, arg ? arg : "");
+    return ret < 0 ? ret : ff_filter_process_command(ctx, cmd, arg, res, res_len, flags);
 }

@@ -1,5 +1,5 @@
 /*
- * What blockwarp's filters share: their options, formats, device and flow of frames.
+ * What blockwarp's filters share: their options, formats, commands and flow of frames.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -7,9 +7,9 @@
 #ifndef AVFILTER_BLOCKWARP_BRIDGE_H
 #define AVFILTER_BLOCKWARP_BRIDGE_H
 
-#include "libavutil/fifo.h"
 #include "avfilter.h"
 #include "blockwarp_av.h"
+#include "blockwarp_stream.h"
 #include "filters.h"
 #include "version_major.h"
 
@@ -17,9 +17,11 @@
 #if LIBAVFILTER_VERSION_MAJOR >= 11
 typedef FFFilter BlockwarpFilter;
 #define BLOCKWARP_PUBLIC(field) .p.field
+#define BLOCKWARP_FILTER(ctx)   fffilter((ctx)->filter)
 #else
 typedef AVFilter BlockwarpFilter;
 #define BLOCKWARP_PUBLIC(field) .field
+#define BLOCKWARP_FILTER(ctx)   (ctx)->filter
 #endif
 
 /* The first member of a filter's private context. */
@@ -27,11 +29,12 @@ typedef struct BlockwarpContext {
     const AVClass *class;
 
     char *backend, *device, *async_depth;
+    char *dump;              ///< NULL in a filter that has no such option
 
-    char *options;          ///< all of the filter's, in the library's form
-    int ended;              ///< by the end of either link, or by an error
-    AVBufferRef *hw_device; ///< keeps the engine's CUDA context alive
-    AVFifo *held;           ///< frames that wait for the engine, oldest first
+    BlockwarpStream *stream;
+    int relayed;             ///< the stream belongs to a BlockwarpRelay, and outlives the filter
+    int retired;             ///< a filter of a later graph now takes the input
+    int ended;               ///< by the end of either link
 } BlockwarpContext;
 
 #define BLOCKWARP_FLAGS (AV_OPT_FLAG_VIDEO_PARAM | AV_OPT_FLAG_FILTERING_PARAM)
@@ -46,10 +49,10 @@ typedef struct BlockwarpContext {
 /**
  * Check the filter's options, and set up its BlockwarpContext.
  */
-int ff_blockwarp_init(AVFilterContext *ctx, bw_engine engine);
+int ff_blockwarp_init(AVFilterContext *ctx, const BlockwarpEngineType *type);
 
 /**
- * Free the BlockwarpContext and the frames that it holds. Destroy the engine first.
+ * Finish the stream and publish its dump, unless a relay does that.
  */
 void ff_blockwarp_uninit(AVFilterContext *ctx);
 
@@ -60,25 +63,19 @@ int ff_blockwarp_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig
                                AVFilterFormatsConfig **cfg_out);
 
 /**
- * Describe what the filter lends to an engine: its log, and the CUDA context of its input.
- * Not for init(): ffmpeg also makes filters only to look at them, and the device is not yet known.
+ * Run the filter's frames through its stream, and drain the stream when either link ends.
  */
-int ff_blockwarp_filter_host(AVFilterContext *ctx, bw_host *host);
-
-/* Takes over a frame, also on failure, and passes on those that are ready. */
-typedef int (*BlockwarpTake)(AVFilterContext *ctx, AVFrame *frame);
-/* Waits for all held frames, and passes them to outlink; NULL drops them. */
-typedef int (*BlockwarpDrain)(AVFilterContext *ctx, AVFilterLink *outlink);
+int ff_blockwarp_activate(AVFilterContext *ctx);
 
 /**
- * The activate() of a filter that holds frames. It drains once, when either link ends.
+ * Change an option that has AV_OPT_FLAG_RUNTIME_PARAM, for the rest of the stream.
  */
-int ff_blockwarp_activate(AVFilterContext *ctx, BlockwarpTake filter_frame, BlockwarpDrain drain);
+int ff_blockwarp_process_command(AVFilterContext *ctx, const char *cmd, const char *arg,
+                                 char *res, int res_len, int flags);
 
 /**
- * Give a frame pixels of its own unless it has them. Unlike ff_inlink_make_frame_writable(),
- * this also takes CUDA frames, and frames that no longer have their link's size.
+ * The filter's BlockwarpContext, or NULL if it is not one of blockwarp's filters.
  */
-int ff_blockwarp_make_writable(AVFilterLink *inlink, AVFrame **frame);
+BlockwarpContext *ff_blockwarp_context(const AVFilterContext *ctx);
 
 #endif /* AVFILTER_BLOCKWARP_BRIDGE_H */

@@ -16,18 +16,30 @@ if ! grep -qs ff_filter_link "$tree/libavfilter/filters.h"; then
     exit 1
 fi
 
-# insert FILE ANCHOR LINE: puts LINE after the first line that matches ANCHOR, unless it is there.
-insert() {
-    local file=$tree/$1 anchor=$2 line=$3 number
-    grep -qxF -- "$line" "$file" && return
-    if ! number=$(grep -nE -m1 -- "$anchor" "$file"); then
-        echo "$0: $file has no line like '$anchor'; FFmpeg 7.1 to 9.0 are supported" >&2
+staged=$(mktemp -d)
+trap 'rm -rf "$staged"' EXIT
+
+# place OFFSET FILE ANCHOR LINE...: edits a copy of FILE, cleared of an earlier graft's lines.
+place() {
+    local file=$staged/$2 anchor=$3 number
+    if [[ ! -e $file ]]; then
+        mkdir -p "${file%/*}"
+        grep -viE 'blockwarp|ff_(vf_)?gpu_(me|oilpaint|jpeg)' "$tree/$2" >"$file"
+    fi
+    number=$(sed -nE "/${within:-^}/,\$ { /$anchor/ { =; q } }" "$file")
+    if [[ -z $number ]]; then
+        echo "$0: $tree/$2 has no line like '$anchor'; FFmpeg 7.1 to 9.0 are supported" >&2
         exit 1
     fi
-    sed -i "${number%%:*}r /dev/stdin" "$file" <<<"$line"
+    printf '%s\n' "${@:4}" | sed -i "$((number + $1))r /dev/stdin" "$file"
 }
 
-# copy LIBRARY SOURCE...
+# insert FILE ANCHOR LINE...: puts the lines after the first that matches ANCHOR, counting from the
+# one that matches $within if that is set.
+insert() { place 0 "$@"; }
+insert_before() { place -1 "$@"; }
+
+# copy FOLDER SOURCE...
 copy() {
     local source target
     for source in "${@:2}"; do
@@ -38,6 +50,7 @@ copy() {
 
 copy libavfilter "$here"/{blockwarp_,vf_}*.[ch]
 copy libavcodec "$here"/{blockwarp_av,gpu_jpeg*}.[ch]
+copy fftools "$here"/ffmpeg_*.[ch]
 
 insert configure '^  --enable-libvmaf ' \
     '  --enable-libblockwarp    enable GPU video filters via libblockwarp [no]'
@@ -51,10 +64,17 @@ for filter in "${filters[@]}"; do
     insert configure '^libvmaf_filter_deps=' "${filter}_filter_deps=\"libblockwarp\""
     insert libavfilter/allfilters.c ' ff_vf_mestimate;' "${declaration/mestimate/$filter}"
     insert libavfilter/Makefile 'CONFIG_MESTIMATE_FILTER' \
-        "OBJS-\$(CONFIG_${filter^^}_FILTER) += vf_$filter.o blockwarp_av.o blockwarp_bridge.o"
+        "OBJS-\$(CONFIG_${filter^^}_FILTER) += vf_$filter.o blockwarp_av.o"
 done
+insert libavfilter/Makefile 'CONFIG_MESTIMATE_FILTER' \
+    "OBJS-\$(CONFIG_LIBBLOCKWARP) += $(cd "$here" && echo blockwarp_*.c | sed 's/\.c/.o/g')"
 insert libavfilter/Makefile '^SKIPHEADERS-' \
-    "SKIPHEADERS-\$(CONFIG_LIBBLOCKWARP) += blockwarp_av.h blockwarp_bridge.h"
+    "SKIPHEADERS-\$(CONFIG_LIBBLOCKWARP) += $(cd "$here" && echo blockwarp_*.h)"
+
+# FFmpeg converts a palette as if it had no transparency.
+insert libavfilter/avfiltergraph.c '^#include "avfilter.h"' '#include "blockwarp_relay.h"'
+insert libavfilter/avfiltergraph.c 'int has_alpha *=' \
+    'BLOCKWARP(has_alpha |= ref->format == AV_PIX_FMT_PAL8 && avfilter_blockwarp_is_reached(link->dst) > 0;)'
 
 # Last of all, so that mjpeg stays the default decoder.
 insert configure '^libdav1d_decoder_deps=' 'gpu_jpeg_decoder_deps="libblockwarp"'
@@ -63,3 +83,41 @@ insert libavcodec/Makefile 'CONFIG_MJPEG_DECODER' \
     "OBJS-\$(CONFIG_GPU_JPEG_DECODER) += gpu_jpegdec.o gpu_jpeg_packet.o gpu_jpeg_tables.o blockwarp_av.o"
 insert libavcodec/Makefile '^SKIPHEADERS-' \
     "SKIPHEADERS-\$(CONFIG_LIBBLOCKWARP) += blockwarp_av.h gpu_jpeg_packet.h gpu_jpeg_tables.h"
+
+# The ffmpeg program. ffmpeg_blockwarp.h and blockwarp_relay.h explain these calls.
+insert_before fftools/Makefile '^define DOFFTOOL' \
+    "OBJS-ffmpeg-\$(CONFIG_LIBBLOCKWARP) += $(echo fftools/ffmpeg_blockwarp_{files,run,upright}.o)"
+for type in FilterGraph InputFile; do
+    insert_before fftools/ffmpeg.h "^\} $type;" '    struct BlockwarpRelay *blockwarp;'
+done
+for file in fftools/ffmpeg{,_demux,_filter,_opt}.c; do
+    insert "$file" '^#include "ffmpeg.h"' '#include "ffmpeg_blockwarp.h"'
+done
+insert fftools/ffmpeg_opt.c '^static int no_file_overwrite ' \
+    'int blockwarp_keeps_files(void) { return no_file_overwrite; }'
+insert fftools/ffmpeg.c '^static volatile int received_nb_signals ' \
+    'int blockwarp_is_stopped(void) { return received_nb_signals; }'
+within='^int main' insert fftools/ffmpeg.c '^finish:' 'BLOCKWARP(ret = blockwarp_end_run(ret);)'
+insert fftools/ffmpeg_demux.c '^    f->ctx = ic;' \
+    'BLOCKWARP(if ((ret = blockwarp_adopt_input(f)) < 0) return ret;)'
+insert libavdevice/lavfi.c '^\} LavfiContext;' '#include "libavfilter/blockwarp_relay.h"' \
+    'AVFilterGraph *avdevice_blockwarp_graph(void *lavfi) { return ((LavfiContext *)lavfi)->graph; }'
+
+file=fftools/ffmpeg_filter.c
+insert $file 'desc = av_pix_fmt_desc_get\(ifp->format\);' \
+    'BLOCKWARP(const BlockwarpInput input = { &last_filter, in->filter_ctx, ifp->hw_frames_ctx, ifp->displaymatrix, ifp->opts.flags };)' \
+    'BLOCKWARP(if ((ret = blockwarp_before_turning(&input, &desc)) < 0) return ret;)'
+insert_before $file '"trim_in_%s"' \
+    'BLOCKWARP(if ((ret = blockwarp_after_turning(&input, &ifp->displaymatrix_applied)) < 0) return ret;)'
+insert $file 'const char \*graph_desc = fgp?->graph_desc;' \
+    'BLOCKWARP(if ((ret = avfilter_blockwarp_retire(fg->blockwarp, &fgt->graph)) < 0) return ret;)'
+insert_before $file 'fgp->is_meta = graph_is_meta' \
+    'BLOCKWARP(if ((ret = blockwarp_adopt(&fg->blockwarp, fgt->graph)) < 0) goto fail;)'
+insert_before $file 'ret = av_buffersink_get_frame_flags\(filter, frame,' \
+    'BLOCKWARP(filter = avfilter_blockwarp_sink(fgp->fg.blockwarp, filter);)'
+within='^static int read_frames' insert $file 'ret = avfilter_graph_request_oldest' \
+    'BLOCKWARP(if (ret == AVERROR_EOF && avfilter_blockwarp_has_output(fg->blockwarp)) ret = 0;)'
+
+while read -r file; do
+    cmp -s "$staged/$file" "$tree/$file" || cat "$staged/$file" >"$tree/$file"
+done < <(cd "$staged" && find . -type f)

@@ -4,70 +4,36 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include <sys/stat.h>
-
-#include "libavutil/avstring.h"
-#include "libavutil/mem.h"
 #include "libavutil/motion_vector.h"
-#include "libavutil/thread.h"
 #include "blockwarp_bridge.h"
+#include "blockwarp_frames.h"
 #include "video.h"
 
 #define MOTION_SCALE 4 /* The library's vectors are in quarter pixels. */
-
-/**
- * How far a stream has come. When the picture changes, ffmpeg frees its graph without draining
- * it and builds another, so this must outlive the filter for the next one to carry on.
- */
-typedef struct Progress {
-    struct Progress *next;
-    char *key;              ///< the dump's path, or else the filter's name and options
-    int64_t frames;         ///< taken in so far
-    int lost;               ///< frames that were still held when the filter was freed
-    struct stat file;       ///< the dump as the filter left it
-} Progress;
-
-static Progress *interrupted;
-static AVMutex interrupted_lock = AV_MUTEX_INITIALIZER;
 
 typedef struct GPUMEContext {
     BlockwarpContext bw;
 
     char *search, *range, *block, *subpel, *goal, *metric, *qp, *rate_weight, *dir, *refs;
-    char *dump, *dump_pus, *draw, *show;
+    char *dump_pus, *draw, *show;
     char *method, *mb_size, *search_param;
+    char *cut_threshold;
 
     int paints;
-    bw_me *me;
-    Progress *progress;
 } GPUMEContext;
 
-static void free_progress(Progress **progress)
+static bw_status create(const char *options, const bw_host *host, void **engine)
 {
-    if (*progress)
-        av_free((*progress)->key);
-    av_freep(progress);
+    bw_me *me = NULL;
+    const bw_status status = bw_me_create(options, host, &me);
+
+    *engine = me;
+    return status;
 }
 
-static Progress *take_interrupted(const char *key)
+static void destroy(void *engine)
 {
-    Progress **link, *found;
-
-    ff_mutex_lock(&interrupted_lock);
-    for (link = &interrupted; *link && strcmp((*link)->key, key) != 0;)
-        link = &(*link)->next;
-    if ((found = *link))
-        *link = found->next;
-    ff_mutex_unlock(&interrupted_lock);
-    return found;
-}
-
-static void keep_interrupted(Progress *progress)
-{
-    ff_mutex_lock(&interrupted_lock);
-    progress->next = interrupted;
-    interrupted    = progress;
-    ff_mutex_unlock(&interrupted_lock);
+    bw_me_destroy(engine);
 }
 
 static double frame_time(const AVFilterContext *ctx, const AVFrame *frame)
@@ -77,69 +43,21 @@ static double frame_time(const AVFilterContext *ctx, const AVFrame *frame)
     return frame->pts == AV_NOPTS_VALUE ? NAN : (double)frame->pts * base.num / base.den;
 }
 
-/* All zeros where there is no one file to look at, as with numbered .flo files. */
-static struct stat dump_status(const GPUMEContext *s)
+static int send_frame(BlockwarpStream *stream, AVFilterContext *ctx, AVFrame **frame)
 {
-    struct stat file;
-
-    if (!s->dump || stat(s->dump, &file) != 0)
-        memset(&file, 0, sizeof(file));
-    return file;
-}
-
-static int is_unchanged(const struct stat *then, const struct stat *now)
-{
-    if (then->st_dev != now->st_dev || then->st_ino != now->st_ino)
-        return 0;
-    return !S_ISREG(now->st_mode) ||
-           (then->st_size == now->st_size && then->st_mtime == now->st_mtime);
-}
-
-/**
- * Carry on where an earlier filter was interrupted, if its dump is as it left it. The frames
- * cannot tell a rebuilt graph from a new run: setpts, for one, starts over with the graph.
- */
-static int resume(AVFilterContext *ctx)
-{
-    GPUMEContext *s = ctx->priv;
-    const struct stat file = dump_status(s);
-    Progress *now, *earlier;
-    int ret = 0;
-
-    if (!(now = s->progress = av_mallocz(sizeof(*now))))
-        return AVERROR(ENOMEM);
-    now->key = s->dump ? av_strdup(s->dump) : av_asprintf("%s %s", ctx->name, s->bw.options);
-    if (!now->key)
-        return AVERROR(ENOMEM);
-
-    earlier = take_interrupted(now->key);
-    if (earlier && is_unchanged(&earlier->file, &file)) {
-        if (s->dump)
-            av_log(ctx, AV_LOG_INFO, "Continuing %s from frame %"PRId64", where an earlier "
-                   "filter was freed before its stream ended.\n", s->dump, earlier->frames);
-        if (earlier->lost)
-            av_log(ctx, AV_LOG_WARNING, "Lost %d held frame(s) when the graph was rebuilt. To "
-                   "keep them, put -reinit_filter 0 before -i, or use dir=prev:async_depth=1.\n",
-                   earlier->lost);
-        now->frames = earlier->frames;
-        ret = ff_blockwarp_check(ctx, bw_me_resume(s->me, now->frames));
-    }
-    free_progress(&earlier);
-    return ret;
-}
-
-static int start(AVFilterContext *ctx)
-{
-    GPUMEContext *s = ctx->priv;
-    bw_host host;
+    bw_image image;
     int ret;
 
-    if (s->me)
-        return 0;
-    if ((ret = ff_blockwarp_filter_host(ctx, &host)) < 0 ||
-        (ret = ff_blockwarp_check(ctx, bw_me_create(s->bw.options, &host, &s->me))) < 0)
+    /* A read-only CUDA frame may be one of NVDEC's few surfaces: holding it stalls the decoder. */
+    if (((*frame)->hw_frames_ctx && (ret = ff_blockwarp_make_writable(ctx->inputs[0], frame)) < 0) ||
+        (ret = ff_blockwarp_image(ctx, *frame, &image)) < 0)
         return ret;
-    return resume(ctx);
+    return ff_blockwarp_check(ctx, bw_me_send(stream->engine, &image, frame_time(ctx, *frame)));
+}
+
+static bw_status send_end(void *engine)
+{
+    return bw_me_send(engine, NULL, NAN);
 }
 
 static int attach_vectors(AVFrame *frame, const bw_field *field)
@@ -189,7 +107,7 @@ static int set_metadata(AVFrame *frame, const char *key, double value)
     return av_dict_set(&frame->metadata, key, text, 0);
 }
 
-static int apply_field(AVFilterContext *ctx, AVFrame **frame, const bw_field *field)
+static int apply_field(bw_me *me, AVFilterContext *ctx, AVFrame **frame, const bw_field *field)
 {
     GPUMEContext *s = ctx->priv;
     bw_image canvas;
@@ -198,79 +116,41 @@ static int apply_field(AVFilterContext *ctx, AVFrame **frame, const bw_field *fi
     if (s->paints &&
         ((ret = ff_blockwarp_make_writable(ctx->inputs[0], frame)) < 0 ||
          (ret = ff_blockwarp_image(ctx, *frame, &canvas)) < 0 ||
-         (ret = ff_blockwarp_check(ctx, bw_me_draw(s->me, field, &canvas))) < 0))
+         (ret = ff_blockwarp_check(ctx, bw_me_draw(me, field, &canvas))) < 0))
         return ret;
 
     if ((ret = attach_vectors(*frame, field)) < 0 ||
         (ret = set_metadata(*frame, "lavfi.gpu_me.mean_motion", field->mean_motion)) < 0 ||
-        (ret = set_metadata(*frame, "lavfi.gpu_me.mean_distortion", field->mean_distortion)) < 0)
+        (ret = set_metadata(*frame, "lavfi.gpu_me.mean_distortion", field->mean_distortion)) < 0 ||
+        (ret = set_metadata(*frame, "lavfi.gpu_me.cut_score", field->cut_score)) < 0)
         return ret;
     return av_dict_set_int(&(*frame)->metadata, "lavfi.gpu_me.scene_cut", field->scene_cut, 0);
 }
 
-/**
- * Take the fields that are ready, which also dumps them. vf_gpu_oilpaint.c has the same loop.
- *
- * @param outlink where their frames go; NULL drops them
- */
-static int deliver(AVFilterContext *ctx, AVFilterLink *outlink)
+static int receive_frame(BlockwarpStream *stream, AVFilterContext *ctx, AVFrame **frame)
 {
-    GPUMEContext *s = ctx->priv;
     const bw_field *field;
-    bw_status status;
-
-    while ((status = bw_me_receive(s->me, &field)) == BW_OK) {
-        AVFrame *frame = NULL;
-        int ret = av_fifo_read(s->bw.held, &frame, 1);
-
-        if (ret >= 0 && outlink)
-            ret = apply_field(ctx, &frame, field);
-        bw_field_release(field);
-
-        if (ret >= 0 && outlink)
-            ret = ff_filter_frame(outlink, frame);
-        else
-            av_frame_free(&frame);
-        if (ret < 0)
-            return ret;
-    }
-    return ff_blockwarp_check(ctx, status);
-}
-
-static int filter_frame(AVFilterContext *ctx, AVFrame *frame)
-{
-    GPUMEContext *s = ctx->priv;
-    bw_image image;
+    const bw_status status = bw_me_receive(stream->engine, &field);
     int ret;
 
-    /* A read-only CUDA frame may be one of NVDEC's few surfaces: holding it stalls the decoder. */
-    if ((ret = start(ctx)) < 0 ||
-        (frame->hw_frames_ctx && (ret = ff_blockwarp_make_writable(ctx->inputs[0], &frame)) < 0) ||
-        (ret = ff_blockwarp_image(ctx, frame, &image)) < 0 ||
-        (ret = ff_blockwarp_check(ctx, bw_me_send(s->me, &image, frame_time(ctx, frame)))) < 0 ||
-        (ret = av_fifo_write(s->bw.held, &frame, 1)) < 0) {
-        av_frame_free(&frame);
-        return ret;
-    }
-    s->progress->frames++;
-    return deliver(ctx, ctx->outputs[0]);
+    if (status != BW_OK)
+        return ff_blockwarp_check(stream, status);
+    ret = ff_blockwarp_stream_dump(stream, field);
+    if (ret >= 0 && ctx)
+        ret = apply_field(stream->engine, ctx, frame, field);
+    bw_field_release(field);
+    return ret < 0 ? ret : 1;
 }
 
-static int drain(AVFilterContext *ctx, AVFilterLink *outlink)
-{
-    GPUMEContext *s = ctx->priv;
-    int ret;
-
-    if ((ret = start(ctx)) < 0 ||
-        (ret = ff_blockwarp_check(ctx, bw_me_send(s->me, NULL, NAN))) < 0)
-        return ret;
-    return deliver(ctx, outlink);
-}
-
-static int activate(AVFilterContext *ctx)
-{
-    return ff_blockwarp_activate(ctx, filter_frame, drain);
-}
+static const BlockwarpEngineType motion = {
+    .id             = BW_ENGINE_ME,
+    .has_references = 1,
+    .create         = create,
+    .destroy        = destroy,
+    .send_frame     = send_frame,
+    .send_end       = send_end,
+    .receive_frame  = receive_frame,
+};
 
 static av_cold int init(AVFilterContext *ctx)
 {
@@ -278,27 +158,7 @@ static av_cold int init(AVFilterContext *ctx)
 
     s->paints = (s->draw && strcmp(s->draw, "none")   != 0) ||
                 (s->show && strcmp(s->show, "source") != 0);
-    return ff_blockwarp_init(ctx, BW_ENGINE_ME);
-}
-
-static av_cold void uninit(AVFilterContext *ctx)
-{
-    GPUMEContext *s = ctx->priv;
-
-    if (s->me && !s->bw.ended) {
-        /* The held frames have nowhere to go, but the dump can still have their fields. */
-        s->progress->lost = av_fifo_can_read(s->bw.held);
-        drain(ctx, NULL);
-        if (s->dump || s->progress->lost) {
-            s->progress->file = dump_status(s);
-            keep_interrupted(s->progress);
-            s->progress = NULL;
-        }
-    }
-
-    bw_me_destroy(s->me);
-    free_progress(&s->progress);
-    ff_blockwarp_uninit(ctx);
+    return ff_blockwarp_init(ctx, &motion);
 }
 
 #define OPTION(name, help)        BLOCKWARP_OPTION(GPUMEContext, name, help, BLOCKWARP_FLAGS)
@@ -336,7 +196,8 @@ static const AVOption gpu_me_options[] = {
         VALUE(dir, "next", "later frames"),
         VALUE(dir, "both", "earlier and later frames"),
     OPTION(refs, "references in each direction (from 1 to 4) (default 1)"),
-    OPTION(dump, "write the vectors to this .csv, .jsonl, .npy or .flo file"),
+    BLOCKWARP_OPTION(BlockwarpContext, dump, "write the vectors to this .csv, .jsonl, .npy or .flo file",
+                     BLOCKWARP_FLAGS),
     OPTION(dump_pus, "the blocks that .csv and .jsonl dumps list (default chosen)"),
         VALUE(dump_pus, "chosen", "the chosen partition"),
         VALUE(dump_pus, "all",    "every PU of the tree"),
@@ -364,6 +225,8 @@ static const AVOption gpu_me_options[] = {
     OPTION(mb_size,      "mestimate's name for block"),
     OPTION(search_param, "mestimate's name for range"),
 
+    OPTION(cut_threshold, "the cut_score from which scene_cut is set (from 0 to 1) (default 0.5)"),
+
     BLOCKWARP_DEVICE_OPTIONS,
     { NULL }
 };
@@ -376,8 +239,8 @@ const BlockwarpFilter ff_vf_gpu_me = {
     BLOCKWARP_PUBLIC(priv_class)  = &gpu_me_class,
     .priv_size = sizeof(GPUMEContext),
     .init      = init,
-    .uninit    = uninit,
-    .activate  = activate,
+    .uninit    = ff_blockwarp_uninit,
+    .activate  = ff_blockwarp_activate,
     FILTER_INPUTS(ff_video_default_filterpad),
     FILTER_OUTPUTS(ff_video_default_filterpad),
     FILTER_QUERY_FUNC2(ff_blockwarp_query_formats),

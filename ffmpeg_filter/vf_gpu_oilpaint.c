@@ -4,9 +4,7 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include "libavutil/avstring.h"
 #include "libavutil/hwcontext.h"
-#include "libavutil/mem.h"
 #include "blockwarp_bridge.h"
 #include "video.h"
 
@@ -14,21 +12,20 @@ typedef struct GPUOilPaintContext {
     BlockwarpContext bw;
 
     char *radius, *levels, *softness;
-
-    bw_oilpaint *paint;
 } GPUOilPaintContext;
 
-static int start(AVFilterContext *ctx)
+static bw_status create(const char *options, const bw_host *host, void **engine)
 {
-    GPUOilPaintContext *s = ctx->priv;
-    bw_host host;
-    int ret;
+    bw_oilpaint *paint = NULL;
+    const bw_status status = bw_oilpaint_create(options, host, &paint);
 
-    if (s->paint)
-        return 0;
-    if ((ret = ff_blockwarp_filter_host(ctx, &host)) < 0)
-        return ret;
-    return ff_blockwarp_check(ctx, bw_oilpaint_create(s->bw.options, &host, &s->paint));
+    *engine = paint;
+    return status;
+}
+
+static void destroy(void *engine)
+{
+    bw_oilpaint_destroy(engine);
 }
 
 /**
@@ -63,121 +60,51 @@ static int get_target(AVFilterLink *outlink, AVFrame *source, AVFrame **target)
     return av_frame_copy_props(frame, source);
 }
 
-/**
- * Take the frames that are finished. vf_gpu_me.c has the same loop.
- *
- * @param outlink where they go; NULL drops them
- */
-static int deliver(AVFilterContext *ctx, AVFilterLink *outlink)
-{
-    GPUOilPaintContext *s = ctx->priv;
-    bw_status status;
-
-    while ((status = bw_oilpaint_receive(s->paint)) == BW_OK) {
-        AVFrame *frame = NULL;
-        int ret = av_fifo_read(s->bw.held, &frame, 1);
-
-        if (ret >= 0 && outlink)
-            ret = ff_filter_frame(outlink, frame);
-        else
-            av_frame_free(&frame);
-        if (ret < 0)
-            return ret;
-    }
-    return ff_blockwarp_check(ctx, status);
-}
-
-static int drain(AVFilterContext *ctx, AVFilterLink *outlink)
-{
-    GPUOilPaintContext *s = ctx->priv;
-    int ret;
-
-    if (!s->paint)
-        return 0;
-    if ((ret = ff_blockwarp_check(ctx, bw_oilpaint_send(s->paint, NULL, NULL))) < 0)
-        return ret;
-    return deliver(ctx, outlink);
-}
-
 /* The engine is done with the source on return, or reads it in order on its CUDA stream. */
-static int send_frame(AVFilterContext *ctx, AVFrame *source)
+static int send_frame(BlockwarpStream *stream, AVFilterContext *ctx, AVFrame **frame)
 {
-    GPUOilPaintContext *s = ctx->priv;
-    AVFrame *target = NULL;
+    AVFrame *source = *frame;
     bw_image from, to;
     int ret;
 
-    /* The target is held first, so that no failure can free it while the engine writes to it. */
-    if ((ret = start(ctx)) < 0 ||
-        (ret = get_target(ctx->outputs[0], source, &target)) < 0 ||
-        (ret = ff_blockwarp_image(ctx, source, &from)) < 0 ||
-        (ret = ff_blockwarp_image(ctx, target, &to)) < 0 ||
-        (ret = av_fifo_write(s->bw.held, &target, 1)) < 0) {
-        av_frame_free(&target);
-        return ret;
-    }
-    return ff_blockwarp_check(ctx, bw_oilpaint_send(s->paint, &from, &to));
+    if ((ret = get_target(ctx->outputs[0], source, frame)) >= 0 &&
+        (ret = ff_blockwarp_image(ctx, source, &from)) >= 0 &&
+        (ret = ff_blockwarp_image(ctx, *frame, &to)) >= 0)
+        ret = ff_blockwarp_check(ctx, bw_oilpaint_send(stream->engine, &from, &to));
+    av_frame_free(&source);
+    return ret;
 }
 
-static int filter_frame(AVFilterContext *ctx, AVFrame *frame)
+static bw_status send_end(void *engine)
 {
-    AVFilterLink *outlink = ctx->outputs[0];
-    int ret;
-
-    /* A frame that is left alone must not overtake those in flight. */
-    ret = ctx->is_disabled ? drain(ctx, outlink) : send_frame(ctx, frame);
-    if (ret >= 0 && ctx->is_disabled)
-        return ff_filter_frame(outlink, frame);
-
-    av_frame_free(&frame);
-    return ret < 0 ? ret : deliver(ctx, outlink);
+    return bw_oilpaint_send(engine, NULL, NULL);
 }
 
-static int activate(AVFilterContext *ctx)
+static int receive_frame(BlockwarpStream *stream, AVFilterContext *ctx, AVFrame **frame)
 {
-    return ff_blockwarp_activate(ctx, filter_frame, drain);
+    const bw_status status = bw_oilpaint_receive(stream->engine);
+
+    return status == BW_OK ? 1 : ff_blockwarp_check(stream, status);
 }
 
-static int process_command(AVFilterContext *ctx, const char *cmd, const char *arg,
-                           char *res, int res_len, int flags)
+static bw_status adjust(void *engine, const char *options)
 {
-    GPUOilPaintContext *s = ctx->priv;
-    char *value = NULL, *options = NULL;
-    int ret;
-
-    if (!av_opt_find(s, cmd, NULL, AV_OPT_FLAG_RUNTIME_PARAM, 0))
-        return AVERROR(ENOSYS);
-
-    /* Before the first frame the change joins the options, of which a name's last value counts. */
-    if (av_escape(&value, arg ? arg : "", ":", AV_ESCAPE_MODE_BACKSLASH, 0) >= 0)
-        options = av_asprintf("%s:%s=%s", s->paint ? "" : s->bw.options, cmd, value);
-    av_free(value);
-    if (!options)
-        return AVERROR(ENOMEM);
-
-    ret = ff_blockwarp_check(ctx, s->paint ? bw_oilpaint_adjust(s->paint, options)
-                                           : bw_options_check(BW_ENGINE_OILPAINT, options));
-    if (ret >= 0 && !s->paint)
-        FFSWAP(char *, s->bw.options, options);
-    av_free(options);
-    return ret < 0 ? ret : ff_filter_process_command(ctx, cmd, arg, res, res_len, flags);
+    return bw_oilpaint_adjust(engine, options);
 }
+
+static const BlockwarpEngineType oilpaint = {
+    .id            = BW_ENGINE_OILPAINT,
+    .create        = create,
+    .destroy       = destroy,
+    .send_frame    = send_frame,
+    .send_end      = send_end,
+    .receive_frame = receive_frame,
+    .adjust        = adjust,
+};
 
 static av_cold int init(AVFilterContext *ctx)
 {
-    return ff_blockwarp_init(ctx, BW_ENGINE_OILPAINT);
-}
-
-static av_cold void uninit(AVFilterContext *ctx)
-{
-    GPUOilPaintContext *s = ctx->priv;
-
-    if (s->paint && !s->bw.ended && av_fifo_can_read(s->bw.held))
-        av_log(ctx, AV_LOG_WARNING, "Freed with %zu frame(s) in flight. If the graph is being "
-               "rebuilt, they are lost: put -reinit_filter 0 before -i, or use async_depth=1.\n",
-               av_fifo_can_read(s->bw.held));
-    bw_oilpaint_destroy(s->paint);
-    ff_blockwarp_uninit(ctx);
+    return ff_blockwarp_init(ctx, &oilpaint);
 }
 
 #define OPTION(name, help) \
@@ -201,9 +128,9 @@ const BlockwarpFilter ff_vf_gpu_oilpaint = {
     BLOCKWARP_PUBLIC(flags)       = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
     .priv_size       = sizeof(GPUOilPaintContext),
     .init            = init,
-    .uninit          = uninit,
-    .activate        = activate,
-    .process_command = process_command,
+    .uninit          = ff_blockwarp_uninit,
+    .activate        = ff_blockwarp_activate,
+    .process_command = ff_blockwarp_process_command,
     FILTER_INPUTS(ff_video_default_filterpad),
     FILTER_OUTPUTS(ff_video_default_filterpad),
     FILTER_QUERY_FUNC2(ff_blockwarp_query_formats),

@@ -80,13 +80,14 @@ def cmake_units(build: Path) -> Iterator[Unit]:
 
 
 def filter_units(build: Path) -> Iterator[Unit]:
-    """The filters and the decoder, which FFmpeg's own build compiles."""
+    """The filters, the decoder and their part of ffmpeg, which FFmpeg's own build compiles."""
     tree = (build / "ffmpeg-tree").resolve()
     flags = ["-std=gnu17", "-DHAVE_AV_CONFIG_H", f"-I{ROOT}/include"]
     flags += [f"-isystem{tree}/{folder}" for folder in ("src", "deps/include")]
     for source in (ROOT / "ffmpeg_filter").glob("*.c"):
-        library = "libavcodec" if source.name.startswith("gpu_jpeg") else "libavfilter"
-        yield Unit(source, [*flags, f"-isystem{tree}/src/{library}"])
+        folders = {"gpu": "libavcodec", "ffmpeg": "fftools"}
+        folder = folders.get(source.name.partition("_")[0], "libavfilter")
+        yield Unit(source, [*flags, f"-isystem{tree}/src/{folder}"])
 
 
 def encoder_units(build: Path) -> Iterator[Unit]:

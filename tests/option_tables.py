@@ -85,4 +85,6 @@ def check_manual(page, options):
         if option.choice_count:
             assert re.findall(r"`(\w+)`", rows[name]) == choices_of(option), name
         if option.default_value:
-            assert re.findall(r"\w+", rows[name])[0] == option.default_value.decode(), name
+            assert re.findall(r"\w+(?:\.\d+)?", rows[name])[0] == option.default_value.decode(), (
+                name
+            )

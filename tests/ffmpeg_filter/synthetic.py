@@ -1,6 +1,7 @@
 """Small clips whose motion is known, and what the filter's tests read back."""
 
 import csv
+import json
 import re
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import numpy as np
 MATCHING = "search=full:subpel=1:goal=coding:rate_weight=0"
 NVDEC = ["-threads", "2", "-hwaccel", "cuda", "-hwaccel_output_format", "cuda"]
 PRINT_METADATA = "metadata=print:file=metadata.txt"
+UNSCALED = ("-noautoscale", "-f", "framemd5", "-")
 
 GRAY = ["gray", "gray10le", "gray16le"]
 YUV = [
@@ -52,9 +54,15 @@ def noisy(frames, sigma=4):
     return [np.clip(f + rng.normal(0, sigma, f.shape), 0, 255).astype(np.uint8) for f in frames]
 
 
+def with_rgb_at(frames, numbers):
+    """The same pictures, some stored as RGB: ffmpeg rebuilds its graph at each change."""
+    return [np.dstack([f] * 3) if n in numbers else f for n, f in enumerate(frames)]
+
+
 def write_clip(path, frames):
-    """Writes PGM pictures end to end, which may differ in size; returns ffmpeg's input options."""
-    path.write_bytes(b"".join(b"P5 %d %d 255\n" % f.shape[::-1] + f.tobytes() for f in frames))
+    """Writes gray or RGB pictures of any sizes end to end; returns ffmpeg's input options."""
+    headers = [b"P%d %d %d 255\n" % (f.ndim + 3, f.shape[1], f.shape[0]) for f in frames]
+    path.write_bytes(b"".join(h + f.tobytes() for h, f in zip(headers, frames, strict=True)))
     return ["-f", "pgm_pipe", "-i", path]
 
 
@@ -64,6 +72,14 @@ def read_csv(path):
             {name: text if name == "part_mode" else float(text) for name, text in row.items()}
             for row in csv.DictReader(file)
         ]
+
+
+def frame_numbers(path):
+    return [json.loads(line)["frame"] for line in Path(path).read_text().splitlines()]
+
+
+def pairs(rows):
+    return sorted({(row["frame"], row["ref_frame"]) for row in rows})
 
 
 def area(rows):

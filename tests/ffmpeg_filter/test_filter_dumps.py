@@ -1,6 +1,5 @@
 """Dumps written under ffmpeg: their times, their failures, and what an interruption leaves."""
 
-import json
 import signal
 import subprocess
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from disks import disk_of
-from synthetic import MATCHING, area, checksums, pan, read_csv
+from synthetic import MATCHING, area, checksums, frame_numbers, pan, read_csv
 
 
 def test_time_comes_from_the_timestamps(run, clip):
@@ -21,47 +20,11 @@ def test_a_second_run_replaces_the_dump(rows_of, clip):
     assert rows_of(clip(), "block=32") == rows_of(clip(), "block=32")
 
 
-def frame_numbers(name):
-    return [json.loads(line)["frame"] for line in Path(name).read_text().splitlines()]
-
-
-def test_a_rebuilt_graph_that_looks_like_a_new_run_keeps_the_dump(run, clip):
-    source = clip(pan(96, 64, 3) + pan(64, 48, 2))
-    result = run(source, "setpts=PTS-STARTPTS,scale=64:48,gpu_me=dump=mv.jsonl", "-f", "null", "-")
-    assert frame_numbers("mv.jsonl") == [0, 1, 2, 3, 4]
-    assert result.stderr.count("Continuing mv.jsonl from frame 3") == 1
-
-
-def test_numbered_flo_files_go_on_after_a_rebuilt_graph(run, clip):
-    run(clip(pan(96, 64, 3) + pan(64, 48, 2)), "gpu_me=dump=mv%d.flo")
-    assert sorted(path.name for path in Path().glob("mv*")) == ["mv1.flo", "mv2.flo", "mv4.flo"]
-
-
-@pytest.mark.parametrize(
-    ("stop_after", "between", "frames"),
-    [
-        pytest.param(2, lambda _: None, 6, id="untouched"),
-        pytest.param(2, Path.unlink, 4, id="deleted"),
-        pytest.param(2, lambda path: path.write_text("notes"), 4, id="rewritten"),
-        pytest.param(None, lambda _: None, 4, id="ended"),
-    ],
-)
-def test_a_program_continues_only_an_unfinished_dump_that_is_as_it_was_left(
-    side_data, clip, stop_after, between, frames
-):
-    clip()
-    graph = "movie=clip.pgm:f=pgm_pipe,gpu_me=dump=mv.jsonl"
-    side_data(graph, stop_after)
-    between(Path("mv.jsonl"))
-    side_data(graph)
-    assert frame_numbers("mv.jsonl") == list(range(frames))
-
-
 @pytest.mark.parametrize("name", ["mv.csv", "mv.jsonl", "mv.npy", "mv%d.flo"])
 def test_two_filters_cannot_share_a_dump(run, clip, name):
     result = run(clip(), f"gpu_me=dump={name},gpu_me=block=16:dump=./{name}", check=False)
     assert result.returncode != 0
-    assert f"./{name.replace('%d', '0')}" in result.stderr
+    assert f"./{name}" in result.stderr
     assert "is writing it" in result.stderr
 
 
@@ -87,7 +50,7 @@ def test_npy_stops_at_a_change_of_size_and_stays_readable(run, clip, reinit):
     source = ["-reinit_filter", reinit, *clip(pan(96, 64, 3) + pan(64, 48, 2))]
     result = run(source, "gpu_me=block=16:dump=mv.npy", check=False)
     assert result.returncode != 0
-    assert "mv.npy" in result.stderr
+    assert "size changes to 64x48 at frame 3" in result.stderr
     assert np.load("mv.npy").shape == (3, 4, 6, 2)
 
 
@@ -105,11 +68,22 @@ def test_a_full_disk_is_an_error(run, clip):
     assert "No space left on device" in result.stderr
 
 
-def test_a_disk_that_fills_at_the_last_frame_fails_a_run_that_is_cut_short(ffmpeg, clip):
-    arguments = (*clip(), "-vf", "gpu_me=range=2:dump=mv.csv", "-frames:v", 2, "-f", "null", "-")
+@pytest.mark.parametrize("options", ["async_depth=1", "async_depth=4", "dir=both:async_depth=16"])
+def test_a_disk_that_fills_at_the_last_frame_fails_a_run_that_is_cut_short(ffmpeg, clip, options):
+    graph = f"gpu_me=range=2:{options}:dump=mv.csv"
+    arguments = (*clip(pan(frames=2)), "-vf", graph, "-frames:v", 2, "-f", "null", "-")
     ffmpeg(*arguments)
-    room = Path("mv.csv").read_text().rindex("\n1,")
-    result = ffmpeg(*arguments, preexec_fn=disk_of(room), check=False)
+    whole = Path("mv.csv").read_bytes()
+    result = ffmpeg(*arguments, preexec_fn=disk_of(len(whole) - 1), check=False)
+    assert (result.returncode != 0, "File too large" in result.stderr) == (True, True)
+    assert Path("mv.csv").read_bytes() == whole
+
+
+def test_a_write_that_fails_in_the_background_fails_a_run_that_is_cut_short(ffmpeg, clip):
+    """Only the header fits, and no frame follows the one whose rows do not."""
+    graph = "gpu_me=range=2:dir=next:async_depth=4:dump=mv.csv"
+    arguments = (*clip(pan(frames=40)), "-vf", graph, "-frames:v", 1, "-f", "null", "-")
+    result = ffmpeg(*arguments, preexec_fn=disk_of(100), check=False)
     assert (result.returncode != 0, "File too large" in result.stderr) == (True, True)
 
 
@@ -135,3 +109,19 @@ def test_ctrl_c_leaves_a_dump_of_whole_frames(ffmpeg, name):
         rows = read_csv(name)
         assert rows[-1]["frame"] >= 9
         assert area(rows) == rows[-1]["frame"] * 128 * 96
+
+
+def test_ctrl_c_abandons_a_slow_search(ffmpeg):
+    """The two frames would take the reference back end hours."""
+    graph = "gpu_me=search=full:range=512:backend=reference:threads=1:dump=mv.jsonl"
+    source = ("-f", "lavfi", "-i", "testsrc2=size=1920x1080")
+    command = ffmpeg.command(*source, "-vf", graph, "-flush_packets", 1, "-f", "framemd5", "-")
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        try:
+            next(line for line in process.stdout if not line.startswith(b"#"))
+            process.send_signal(signal.SIGINT)
+            process.communicate(timeout=120)
+        finally:
+            process.kill()
+    assert process.returncode == 255
+    assert frame_numbers("mv.jsonl") == [0]

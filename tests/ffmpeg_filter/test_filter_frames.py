@@ -1,20 +1,11 @@
-"""Every frame comes out as it went in, whatever its size and however the stream ends or changes."""
+"""Every frame comes out as it went in, whatever its size and however the stream ends."""
 
 from pathlib import Path
 
 import pytest
-from synthetic import area, checksums, pan, read_csv
+from synthetic import area, checksums, pairs, pan, read_csv
 
 DELAYS = ["dir=prev", "dir=next", "dir=both:refs=3", "async_depth=4", "dir=next:async_depth=16"]
-UNSCALED = ("-noautoscale", "-f", "framemd5", "-")
-
-
-def two_sizes():
-    return pan(96, 64, 3) + pan(64, 48, 4) + pan(96, 64, 2)
-
-
-def pairs(rows):
-    return sorted({(row["frame"], row["ref_frame"]) for row in rows})
 
 
 @pytest.mark.parametrize("count", [1, 2, 7])
@@ -43,39 +34,10 @@ def test_blocks_tile_pictures_of_any_size(run, clip, width, height, options):
     assert all(row["x"] + row["w"] <= width and row["y"] + row["h"] <= height for row in rows)
 
 
-@pytest.mark.parametrize("reinit", [0, 1])
-def test_a_change_of_size_loses_no_frame_and_the_dump_goes_on(run, clip, reinit):
-    source = ["-reinit_filter", reinit, *clip(two_sizes())]
-    result = run(source, "gpu_me=dump=mv.csv", *UNSCALED)
-    assert checksums(result) == checksums(run(source, "null", *UNSCALED))
-    assert len(checksums(result)) == 9
-    assert "Lost" not in result.stderr
-    assert pairs(read_csv("mv.csv")) == [(k, k - 1) for k in (1, 2, 4, 5, 6, 8)]
-
-
-def test_held_frames_survive_a_change_of_size_inside_the_filter(run, clip):
-    source = ["-reinit_filter", 0, *clip(two_sizes())]
-    result = run(source, "gpu_me=dir=next:async_depth=3:draw=arrows:dump=mv.csv", *UNSCALED)
-    sizes = [int(size) for _, _, size, _ in checksums(result)]
-    assert sizes == [frame.size for frame in two_sizes()]
-    assert pairs(read_csv("mv.csv")) == [(k, k + 1) for k in (0, 1, 3, 4, 5, 7)]
-
-
-@pytest.mark.parametrize("dump", ["", ":dump=mv.csv"])
-def test_frames_lost_to_a_rebuilt_graph_are_reported(run, clip, dump):
-    result = run(clip(two_sizes()), f"gpu_me=dir=next{dump}")
-    assert len(checksums(result)) == 7
-    assert result.stderr.count("Lost 1 held frame") == 2
-    assert "-reinit_filter 0" in result.stderr
-    if dump:
-        assert pairs(read_csv("mv.csv")) == [(k, k + 1) for k in (0, 1, 3, 4, 5, 7)]
-
-
-def test_stopping_early_is_not_reported_as_a_loss(run, clip):
+def test_stopping_early_leaves_the_frames_so_far_in_the_dump(run, clip):
     early = ("-frames:v", 3, "-f", "framemd5", "-")
     result = run(clip(pan(frames=12)), "gpu_me=dir=next:dump=mv.csv", *early)
     assert len(checksums(result)) == 3
-    assert "Lost" not in result.stderr
     assert pairs(read_csv("mv.csv"))[:3] == [(0, 1), (1, 2), (2, 3)]
 
 

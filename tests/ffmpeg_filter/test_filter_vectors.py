@@ -140,7 +140,7 @@ def test_metadata_gives_mean_motion_and_distortion(run, clip):
     frames = [still, still + 5, *pan(128, 96, 2, mv=(3, -4), seed=3)]
     run(clip(frames), f"gpu_me={MATCHING}:range=8:block=32,{PRINT_METADATA}")
     first, brighter, _, moved = read_metadata()
-    assert first == {"mean_motion": 0, "mean_distortion": 0, "scene_cut": 0}
+    assert first == {"mean_motion": 0, "mean_distortion": 0, "cut_score": 0, "scene_cut": 0}
     assert (brighter["mean_motion"], brighter["mean_distortion"]) == (0, 5)
     assert moved["mean_motion"] == pytest.approx(5)
 
@@ -149,6 +149,15 @@ def test_scene_cut_marks_a_shots_first_frame(run, clip):
     frames = pan(320, 192, 3) + pan(320, 192, 3, mv=(-5, 1), seed=9)
     run(clip(frames), f"gpu_me,{PRINT_METADATA}")
     assert [frame["scene_cut"] for frame in read_metadata()] == [0, 0, 0, 1, 0, 0]
+
+
+def test_cut_threshold_is_the_score_from_which_a_frame_is_a_cut(run, clip):
+    source = clip(pan(320, 192, 2) + pan(320, 192, 2, mv=(-5, 1), seed=9))
+    for threshold, cuts in [(0.5, [0, 0, 1, 0]), (0, [0, 1, 1, 1])]:
+        run(source, f"gpu_me=cut_threshold={threshold},{PRINT_METADATA}")
+        frames = read_metadata()
+        assert [frame["scene_cut"] for frame in frames] == cuts
+        assert [0.5 <= frame["cut_score"] <= 1 for frame in frames] == [False, False, True, False]
 
 
 def test_the_prediction_of_a_pan_is_the_frame_itself(run, clip):

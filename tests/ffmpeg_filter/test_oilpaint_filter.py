@@ -5,10 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from synthetic import GRAY, NVDEC, RGB, YUV, checksums, depth_of, noisy, pan, texture
+from synthetic import GRAY, NVDEC, RGB, UNSCALED, YUV, checksums, depth_of, noisy, pan, texture
 
 RAW = ("-f", "rawvideo", "-")
-UNSCALED = ("-noautoscale", "-f", "framemd5", "-")
 WIDTH, HEIGHT = 45, 27
 
 
@@ -119,12 +118,26 @@ def test_a_shared_frame_is_left_alone(ffmpeg, run, clip):
         assert checksums(result) == checksums(run(clip(), alone))
 
 
-@pytest.mark.parametrize(("reinit", "depth"), [(1, 1), (0, 1), (0, 4)])
+@pytest.mark.parametrize(("reinit", "depth"), [(1, 1), (1, 4), (0, 1), (0, 4)])
 def test_a_change_of_size_loses_no_frame(run, clip, reinit, depth):
     parts = [pan(64, 48, 3), pan(101, 77, 3), pan(33, 20, 2)]
     expected = [f[3] for part in parts for f in checksums(run(clip(part), "gpu_oilpaint"))]
     source = ["-reinit_filter", reinit, *clip([frame for part in parts for frame in part])]
     result = run(source, f"gpu_oilpaint=async_depth={depth}", *UNSCALED)
+    assert [frame[3] for frame in checksums(result)] == expected
+
+
+@pytest.mark.parametrize("depth", [1, 4])
+def test_commands_outlast_a_rebuilt_graph(run, clip, depth):
+    parts = [pan(64, 48, 3), pan(101, 77, 3)]
+    expected = [f[3] for part in parts for f in checksums(run(clip(part), "gpu_oilpaint=2"))]
+    expected[-1] = checksums(run(clip(parts[1]), "null"))[-1][3]
+    # Only the first graph's sendcmd has a frame in the interval.
+    Path("commands.txt").write_text(
+        "0-0.01 gpu_oilpaint radius 2, gpu_oilpaint enable 'lt(t,0.19)';"
+    )
+    graph = f"sendcmd=f=commands.txt,gpu_oilpaint=async_depth={depth}"
+    result = run(clip(parts[0] + parts[1]), graph, *UNSCALED)
     assert [frame[3] for frame in checksums(result)] == expected
 
 

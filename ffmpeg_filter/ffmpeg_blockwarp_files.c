@@ -1,0 +1,132 @@
+/*
+ * The files of an ffmpeg run, which a filter's dump must never replace.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include <fcntl.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "libavutil/avstring.h"
+#include "libavutil/mem.h"
+#include "ffmpeg_blockwarp.h"
+
+#define BLANKS " \t\r\n"
+
+static const char *path_of(const char *url)
+{
+    av_strstart(url, "file:", &url);
+    return url;
+}
+
+/* Takes over name, which is NULL if memory ran out. */
+static int add(BlockwarpFiles *files, char *name)
+{
+    if (name && av_dynarray_add_nofree(&files->names, &files->count, name) >= 0)
+        return 0;
+    av_free(name);
+    return AVERROR(ENOMEM);
+}
+
+static int add_matches(BlockwarpFiles *files, const char *pattern)
+{
+    glob_t found = { 0 };
+    int ret = glob(pattern, 0, NULL, &found) == GLOB_NOSPACE ? AVERROR(ENOMEM) : 0;
+
+    for (size_t i = 0; ret >= 0 && i < found.gl_pathc; i++)
+        ret = add(files, av_strdup(found.gl_pathv[i]));
+    globfree(&found);
+    return ret;
+}
+
+/* The concat demuxer opens each file of its script only when it gets there. */
+static int add_script(BlockwarpFiles *files, const char *script)
+{
+    const char *slash = strrchr(script, '/');
+    const int folder_length = slash ? (int)(slash + 1 - script) : 0;
+    struct stat status;
+    FILE *file = stat(script, &status) == 0 && S_ISREG(status.st_mode) ? fopen(script, "r") : NULL;
+    char line[8192];
+    int ret = 0;
+
+    if (!file)
+        return 0;
+    while (ret >= 0 && fgets(line, sizeof(line), file)) {
+        const char *rest, *path;
+        char *url;
+
+        if (!av_strstart(line + strspn(line, BLANKS), "file", &rest) || !strspn(rest, BLANKS))
+            continue;
+        if (!(url = av_get_token(&rest, BLANKS))) {
+            ret = AVERROR(ENOMEM);
+            break;
+        }
+        path = path_of(url);
+        ret  = add(files, av_asprintf("%.*s%s", path != url || *path == '/' ? 0 : folder_length,
+                                      script, path));
+        av_free(url);
+    }
+    fclose(file);
+    return ret;
+}
+
+static int add_input(BlockwarpFiles *files, AVFormatContext *input)
+{
+    const char *path = path_of(input->url);
+    int ret = add(files, av_strdup(path));
+
+    if (ret >= 0 && !strcmp(input->iformat->name, "concat"))
+        ret = add_script(files, path);
+    if (ret >= 0 && !strcmp(input->iformat->name, "image2"))
+        ret = add_matches(files, path);
+    return ret;
+}
+
+/* Whatever opened them: the shell for a redirected input, a nested protocol, or the movie filter. */
+static int add_files_being_read(BlockwarpFiles *files)
+{
+    glob_t found = { 0 };
+    int ret = glob("/dev/fd/*", 0, NULL, &found) == GLOB_NOSPACE ? AVERROR(ENOMEM) : 0;
+
+    for (size_t i = 0; ret >= 0 && i < found.gl_pathc; i++) {
+        const int fd = (int)strtol(av_basename(found.gl_pathv[i]), NULL, 10);
+        struct stat status;
+        char *path;
+
+        if ((fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY ||
+            fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) ||
+            !(path = realpath(found.gl_pathv[i], NULL)))
+            continue;
+        ret = add(files, av_strdup(path));
+        free(path);
+    }
+    globfree(&found);
+    return ret;
+}
+
+int blockwarp_list_files(BlockwarpFiles *files)
+{
+    int ret = 0;
+
+    for (int i = 0; ret >= 0 && i < nb_input_files; i++)
+        ret = add_input(files, input_files[i]->ctx);
+    for (int i = 0; ret >= 0 && i < nb_output_files; i++)
+        ret = add(files, av_strdup(path_of(output_files[i]->url)));
+    return ret < 0 ? ret : add_files_being_read(files);
+}
+
+int blockwarp_is_output(const char *name)
+{
+    struct stat file, output;
+
+    if (stat(name, &file) != 0 || !S_ISREG(file.st_mode))
+        return 0;
+    for (int i = 0; i < nb_output_files; i++)
+        if (stat(path_of(output_files[i]->url), &output) == 0 &&
+            output.st_dev == file.st_dev && output.st_ino == file.st_ino)
+            return 1;
+    return 0;
+}
