@@ -3,6 +3,7 @@
 
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/output/overwrite_guard.hpp"
 #include "cli/usage_error.hpp"
 
 #include <fmt/core.h>
@@ -28,7 +29,7 @@ ClipRun::ClipRun(const std::string &input, const OutputSettings &output, bool ex
     : input_(input == "-" ? "the standard input" : input),
       input_files_(video::files_of_input(input)),
       plan_(output.path.empty() ? std::nullopt : std::optional(OutputPlan(output))),
-      guard_(input_files_, output.overwrite),
+      guard_(make_guard(input_files_, output.overwrite)),
       reader_(open_input(input, exact_photos)) {
     if (plan_)
         plan_->check(guard_);
@@ -36,7 +37,7 @@ ClipRun::ClipRun(const std::string &input, const OutputSettings &output, bool ex
 
 void ClipRun::start() {
     if (plan_)
-        writer_ = open_writer(*plan_, reader_);
+        writer_ = open_writer(*plan_, guard_, reader_);
     progress_ = Progress(reader_.input().duration());
 }
 

@@ -16,9 +16,8 @@ public:
     ClipRun(const std::string &input, const OutputSettings &output, bool exact_photos = false);
 
     // For the command's other outputs.
-    [[nodiscard]] const OverwriteGuard &guard() const { return guard_; }
+    [[nodiscard]] const blockwarp::Guard &guard() const { return guard_; }
     [[nodiscard]] bool writes_video() const { return plan_.has_value(); }
-    [[nodiscard]] std::int64_t frames_done() const { return progress_.frames(); }
     [[nodiscard]] double seconds(const AVFrame &frame) const { return reader_.seconds(frame); }
     [[nodiscard]] double end_seconds(const AVFrame &frame) const {
         return reader_.seconds(av_sat_add64(frame.pts, video::duration_of(frame)));
@@ -36,12 +35,13 @@ public:
     void summarise(std::string_view findings) const;
 
 private:
+    [[nodiscard]] std::int64_t frames_done() const { return progress_.frames(); }
     void report_losses() const;
 
     std::string input_;
     std::vector<std::string> input_files_;
     std::optional<OutputPlan> plan_;
-    OverwriteGuard guard_;
+    blockwarp::Guard guard_;
     video::Reader reader_;
     std::unique_ptr<VideoWriter> writer_;
     Progress progress_{std::nullopt};

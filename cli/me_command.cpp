@@ -1,15 +1,15 @@
-// Feeds a clip to the motion engine, which writes the dump itself, as it does for the filter.
+// Feeds a clip to the motion engine, and its fields to the dump and the overlay.
 #include "cli/me_command.hpp"
 
 #include "cli/clip_run.hpp"
 #include "cli/console.hpp"
-#include "cli/output/partial_file.hpp"
 
 #include <blockwarp/blockwarp.hpp>
 
 #include <fmt/core.h>
 
 #include <deque>
+#include <optional>
 
 namespace bw::cli {
 namespace {
@@ -45,30 +45,16 @@ EngineOptions with_overlay_default(EngineOptions options, bool writes_video) {
     return options;
 }
 
-// Checks the dump's name and points `options` at its working name. The library renames .flo files
-// by itself, one at a time.
-std::unique_ptr<PartialFile> claim_dump(EngineOptions &options, const OverwriteGuard &guard) {
-    const auto dump = options.find("dump");
-    if (dump == options.end() || dump->second.empty())
-        return nullptr;
-    std::string &path = dump->second;
-    if (av_match_ext(path.c_str(), "flo")) {
-        guard.check(video::FilePattern(path));
-        return nullptr;
-    }
-    guard.check(path);
-    auto file = std::make_unique<PartialFile>(path);
-    path = file->working_path();
-    return file;
-}
-
-Findings estimate(const blockwarp::MotionEstimator &engine, ClipRun &run) {
+Findings estimate(const blockwarp::MotionEstimator &engine, ClipRun &run,
+                  std::optional<blockwarp::Dump> &dump) {
     Findings findings;
     std::deque<video::Frame> awaiting_fields;
     const auto receive = [&] {
         while (const std::optional<blockwarp::Field> field = engine.receive()) {
             video::Frame frame = std::move(awaiting_fields.front());
             awaiting_fields.pop_front();
+            if (dump)
+                dump->write(*field, field->get()->frame, field->get()->time);
             if (frame) {
                 // The decoder may still predict from these pixels.
                 video::check(av_frame_make_writable(frame.get()), "cannot copy a frame");
@@ -94,31 +80,24 @@ Findings estimate(const blockwarp::MotionEstimator &engine, ClipRun &run) {
 void run_me(const ClipSettings &settings) {
     EngineOptions options = with_overlay_default(settings.options, !settings.output.path.empty());
     checked_string(BW_ENGINE_ME, options);
+    const auto dump_option = options.extract("dump"); // The command decides when a dump is whole.
     ClipRun run(settings.input, settings.output);
-    const std::unique_ptr<PartialFile> dump = claim_dump(options, run.guard());
-    const auto keep_dump = [&] {
-        if (dump && run.frames_done() > 0)
-            dump->keep();
-    };
-
     const bw_host host = console_host();
     const blockwarp::MotionEstimator engine(checked_string(BW_ENGINE_ME, options), &host);
+    std::optional<blockwarp::Dump> dump;
+    if (dump_option && !dump_option.mapped().empty())
+        dump.emplace(run.guard(), dump_option.mapped());
+
     run.start();
-    try {
-        if (dump)
-            dump->lend();
-        const Findings findings = estimate(engine, run);
-        if (dump)
-            dump->take_back();
-        if (!run.finish())
-            keep_dump();
-        else if (dump)
-            dump->commit();
-        run.summarise(fmt::format("on {}: {}", engine.device_info().name, findings.text()));
-    } catch (...) {
-        keep_dump();
-        throw;
-    }
+    const Findings findings = estimate(engine, run, dump);
+    if (dump)
+        dump->flush(); // A dump that fails must not leave a new video.
+    const bool whole = run.finish();
+    if (dump && whole)
+        dump->close();
+    else if (dump)
+        dump->abandon();
+    run.summarise(fmt::format("on {}: {}", engine.device_info().name, findings.text()));
 }
 
 } // namespace bw::cli

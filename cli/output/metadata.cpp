@@ -37,6 +37,11 @@ void copy_lasting_tags(const AVDictionary *source, AVDictionary **target) {
     }
 }
 
+bool is_exif(const AVFrameSideData *data) {
+    const char *name = av_frame_side_data_name(data->type); // Older headers lack EXIF's type.
+    return name && std::string_view(name).starts_with("EXIF");
+}
+
 void copy_chapters(const AVFormatContext &source, AVFormatContext &target) {
     const std::int64_t start = source.start_time == AV_NOPTS_VALUE ? 0 : source.start_time;
     target.chapters =

@@ -10,6 +10,9 @@ namespace bw::cli {
 // Leaves out the tags that describe the old encoding.
 void copy_lasting_tags(const AVDictionary *source, AVDictionary **target);
 
+// EXIF is not carried. It describes the input: its size, its thumbnail, where it was taken.
+bool is_exif(const AVFrameSideData *data);
+
 // Their times count from the input's start, as its packets' do.
 void copy_chapters(const AVFormatContext &source, AVFormatContext &target);
 

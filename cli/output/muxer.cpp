@@ -26,15 +26,12 @@ video::Parameters make_parameters() {
     return video::Parameters(allocated(avcodec_parameters_alloc()));
 }
 
-bool is_cover(const AVStream *stream) {
-    return (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
-}
-
 // Phones write keys such as com.android.version, for which MP4 has a second form of tags. That form
 // has no cover art.
 bool needs_keyed_tags(const AVFormatContext &container) {
     return av_dict_get(container.metadata, "com.", nullptr, AV_DICT_IGNORE_SUFFIX) &&
-           std::ranges::none_of(std::span(container.streams, container.nb_streams), is_cover);
+           std::ranges::none_of(std::span(container.streams, container.nb_streams),
+                                [](const AVStream *stream) { return video::is_cover(*stream); });
 }
 
 } // namespace
@@ -83,7 +80,7 @@ AVStream *Muxer::add_if_held(const AVStream &source, const AVCodecParameters &co
     stream.time_base = source.time_base;
     stream.avg_frame_rate = source.avg_frame_rate;
     stream.sample_aspect_ratio = source.sample_aspect_ratio;
-    if (is_cover(&source))
+    if (video::is_cover(source))
         stream.disposition = AV_DISPOSITION_ATTACHED_PIC; // With any other, MP4 makes it a track.
     return &stream;
 }
@@ -162,7 +159,7 @@ bool Muxer::accepts_header(const AVStream &source, const AVCodecParameters &code
         av_dict_copy(&stream.metadata, model.metadata, 0);
         stream.time_base = model.time_base;
         stream.avg_frame_rate = model.avg_frame_rate;
-        stream.disposition = is_cover(&model) ? AV_DISPOSITION_ATTACHED_PIC : 0;
+        stream.disposition = video::is_cover(model) ? AV_DISPOSITION_ATTACHED_PIC : 0;
     };
     for (const AVStream *stream : std::span(container_->streams, container_->nb_streams)) {
         if (stream->codecpar->codec_type != AVMEDIA_TYPE_ATTACHMENT) // Large, and in no one's way.

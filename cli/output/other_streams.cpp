@@ -58,10 +58,6 @@ void attach(const AVStream &cover, Muxer &muxer) {
                 AV_DICT_DONT_OVERWRITE);
 }
 
-bool is_cover(const AVStream &stream) {
-    return (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
-}
-
 // QuickTime's tracks of chapters and timecode, which FFmpeg reads as chapters and as a tag.
 bool is_metadata(const AVStream &stream, const Muxer &muxer) {
     return stream.discard == AVDISCARD_ALL ||
@@ -99,12 +95,12 @@ std::optional<std::unique_ptr<Track>> carry(const AVStream &source, Muxer &muxer
 
 // Such as "aac audio".
 std::string kind_of(const AVStream &stream) {
-    const char *type = av_get_media_type_string(stream.codecpar->codec_type);
-    if (is_cover(stream))
-        type = "cover art";
-    const AVCodecID codec = stream.codecpar->codec_id;
-    return fmt::format("{} {}", codec == AV_CODEC_ID_NONE ? "unknown" : avcodec_get_name(codec),
-                       type ? type : "data");
+    const AVCodecParameters &codec = *stream.codecpar;
+    const char *type = is_cover(stream) ? "cover art" : av_get_media_type_string(codec.codec_type);
+    std::string kind = type ? type : "content";
+    if (codec.codec_id != AV_CODEC_ID_NONE)
+        kind = fmt::format("{} {}", avcodec_get_name(codec.codec_id), kind);
+    return kind;
 }
 
 } // namespace

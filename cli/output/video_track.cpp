@@ -2,6 +2,7 @@
 #include "cli/output/video_track.hpp"
 
 #include "cli/console.hpp"
+#include "cli/output/metadata.hpp"
 #include "cli/output/picture_format.hpp"
 #include "cli/usage_error.hpp"
 
@@ -58,16 +59,14 @@ void keep_fields(AVCodecContext &encoder, const AVFrame &first, const AVStream &
         encoder.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
 }
 
-// EXIF describes the input: its size, its thumbnail, where it was taken.
 void drop_untrue_side_data(AVFrame &frame) {
     for (int i = frame.nb_side_data - 1; i >= 0; --i) {
         if (i >= frame.nb_side_data) // Several of one type went at once.
             continue;
         const AVFrameSideData &data = *frame.side_data[i];
-        const char *name = av_frame_side_data_name(data.type); // Older headers lack EXIF's type.
         if (data.type == AV_FRAME_DATA_ICC_PROFILE
                 ? !profile_fits({data.data, data.size}, static_cast<AVPixelFormat>(frame.format))
-                : name && std::string_view(name).starts_with("EXIF"))
+                : is_exif(&data))
             av_frame_remove_side_data(&frame, data.type);
     }
 }

@@ -1,14 +1,15 @@
 // From an output's name to its format, its encoder and its files.
 #include "cli/output/video_writer.hpp"
 
+#include "cli/console.hpp"
 #include "cli/output/metadata.hpp"
 #include "cli/output/other_streams.hpp"
-#include "cli/output/partial_file.hpp"
 #include "cli/output/video_track.hpp"
 #include "cli/usage_error.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 
 #include <unistd.h>
@@ -51,19 +52,16 @@ const AVCodec &find_encoder(const OutputSettings &settings, const AVOutputFormat
     return *codec;
 }
 
-std::unique_ptr<PartialFile> make_file(const std::string &path) {
-    return path == kPipe ? nullptr : std::make_unique<PartialFile>(path);
-}
-
 // One file, or the standard output.
 class FileWriter final : public VideoWriter {
 public:
     // Of numbered pictures, only the first looks at the input's other streams and its metadata.
-    FileWriter(const OutputPlan &plan, const std::string &path, Reader &source, bool first = true)
+    FileWriter(const OutputPlan &plan, std::optional<blockwarp::Output> file, Reader &source,
+               bool first = true)
         : input_(source.input().container()),
-          file_(make_file(path)),
-          muxer_(*plan.format, file_ ? "file:" + file_->working_path() : "pipe:1",
-                 file_ ? path : "the standard output"),
+          file_(std::move(file)),
+          muxer_(*plan.format, file_ ? "file:" + file_->path() : "pipe:1",
+                 file_ ? plan.settings.path : "the standard output"),
           video_(source, *plan.codec, plan.settings.codec_options, muxer_) {
         muxer_.copy_metadata(input_);
         if (first)
@@ -91,10 +89,9 @@ public:
         muxer_.finish();
         if (others_)
             warn_of_lost_metadata(
-                input_, file_ && !is_picture(muxer_.format()) ? file_->working_path() : "",
-                muxer_.name());
+                input_, file_ && !is_picture(muxer_.format()) ? file_->path() : "", muxer_.name());
         if (file_ && ending == Ending::whole)
-            file_->commit();
+            file_->publish();
         else if (file_)
             file_->keep();
     }
@@ -104,11 +101,13 @@ private:
         video_.open(first);
         if (others_)
             others_->add_to_muxer();
+        if (others_ && std::ranges::any_of(std::span(first.side_data, first.nb_side_data), is_exif))
+            say(BW_LOG_INFO, "EXIF is left out, since it may say where the picture was taken");
         muxer_.start();
     }
 
     const AVFormatContext &input_;
-    std::unique_ptr<PartialFile> file_;
+    std::optional<blockwarp::Output> file_;
     Muxer muxer_;
     VideoTrack video_;
     std::optional<OtherStreams> others_;
@@ -117,25 +116,28 @@ private:
 // A picture for each frame, numbered from 0 as dumps number them.
 class SequenceWriter final : public VideoWriter {
 public:
-    SequenceWriter(OutputPlan plan, Reader &source)
-        : plan_(std::move(plan)), names_(plan_.settings.path), source_(source) {}
+    SequenceWriter(OutputPlan plan, const blockwarp::Guard &guard, Reader &source)
+        : plan_(std::move(plan)), files_(guard, plan_.settings.path), source_(source) {}
 
     void write(Frame frame) override {
-        FileWriter picture(plan_, names_.name(count_), source_, count_ == 0);
+        FileWriter picture(plan_, files_.add(count_), source_, count_ == 0);
         ++count_;
         picture.write(std::move(frame));
         picture.finish(Ending::whole);
     }
 
     void finish(Ending ending) override {
-        if (count_ == 0 && ending == Ending::whole)
+        if (ending == Ending::interrupted)
+            return;
+        if (count_ == 0)
             throw std::runtime_error(
                 fmt::format("cannot write {}: the input has no frames", plan_.settings.path));
+        files_.publish();
     }
 
 private:
     OutputPlan plan_;
-    FilePattern names_;
+    blockwarp::Sequence files_;
     Reader &source_;
     std::int64_t count_ = 0;
 };
@@ -156,20 +158,23 @@ OutputPlan::OutputPlan(OutputSettings given)
                                      "pictures, such as .mp4, .mkv, .mov, .y4m, .gif or .png",
                                      settings.path));
     codec = &find_encoder(settings, *format);
-    numbered = is_picture(*format) && FilePattern(settings.path).numbered();
+    numbered = is_picture(*format) &&
+               blockwarp::read_pattern(settings.path, BW_PATTERN_OUTPUT)->digits > 0;
 }
 
-void OutputPlan::check(const OverwriteGuard &guard) const {
-    if (numbered)
-        guard.check(FilePattern(settings.path));
-    else if (settings.path != kPipe)
-        guard.check(settings.path);
+void OutputPlan::check(const blockwarp::Guard &guard) const {
+    if (settings.path != kPipe)
+        guard.check(settings.path, numbered);
 }
 
-std::unique_ptr<VideoWriter> open_writer(const OutputPlan &plan, Reader &source) {
+std::unique_ptr<VideoWriter> open_writer(const OutputPlan &plan, const blockwarp::Guard &guard,
+                                         Reader &source) {
     if (plan.numbered)
-        return std::make_unique<SequenceWriter>(plan, source);
-    return std::make_unique<FileWriter>(plan, plan.settings.path, source);
+        return std::make_unique<SequenceWriter>(plan, guard, source);
+    std::optional<blockwarp::Output> file;
+    if (plan.settings.path != kPipe)
+        file.emplace(guard, plan.settings.path);
+    return std::make_unique<FileWriter>(plan, std::move(file), source);
 }
 
 } // namespace bw::cli

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "cli/output/output_settings.hpp"
-#include "cli/output/overwrite_guard.hpp"
 #include "cli/video/reader.hpp"
+
+#include <blockwarp/blockwarp.hpp>
 
 #include <memory>
 
@@ -15,7 +16,7 @@ struct OutputPlan {
     explicit OutputPlan(OutputSettings given);
 
     // Throws if the output would replace what it must not.
-    void check(const OverwriteGuard &guard) const;
+    void check(const blockwarp::Guard &guard) const;
 
     OutputSettings settings;
     const AVOutputFormat *format = nullptr;
@@ -39,6 +40,7 @@ public:
 };
 
 // The writer takes the other streams from `source`, which must outlive it.
-std::unique_ptr<VideoWriter> open_writer(const OutputPlan &plan, video::Reader &source);
+std::unique_ptr<VideoWriter> open_writer(const OutputPlan &plan, const blockwarp::Guard &guard,
+                                         video::Reader &source);
 
 } // namespace bw::cli

@@ -62,6 +62,10 @@ inline bool has_alpha(int format) {
             AV_PIX_FMT_FLAG_ALPHA) != 0;
 }
 
+inline bool is_cover(const AVStream &stream) {
+    return (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
+}
+
 // Options to open something with. FFmpeg removes those that it takes.
 class Dictionary {
 public:

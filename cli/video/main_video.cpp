@@ -81,8 +81,7 @@ std::optional<MainVideo> find_main_video(const AVFormatContext &container) {
     }
 #endif
     for (AVStream *stream : std::span(container.streams, container.nb_streams)) {
-        if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
-            !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC))
+        if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !is_cover(*stream))
             candidates.push_back({video_of(*stream), stream->disposition});
     }
     if (candidates.empty())
