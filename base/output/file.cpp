@@ -63,7 +63,7 @@ void File::publish() {
     home_.require("output");
     try {
         if (locked_ && place_.is_renamed()) {
-            guard_.refuse_existing(place_.name); // It may have appeared during the run.
+            guard_.refuse_existing(place_.file); // It may have appeared during the run.
             rename_into_place(place_, folder_);
         }
     } catch (const Error &error) {
