@@ -6,6 +6,8 @@
 #include "opencl/device.hpp"
 #include "runtime/host.hpp"
 
+#include <blockwarp/resources.h>
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -82,7 +84,8 @@ bool gpu_opens_at_once([[maybe_unused]] int index) {
         return true;
 }
 
-bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log, Gpus gpus) {
+bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log, Gpus gpus,
+                      Interrupt interrupt) {
     std::shared_ptr<Device> device;
     std::string why_not_cuda;
     std::string passed_over;
@@ -119,7 +122,7 @@ bw_device open_device(const DeviceOptions &options, void *cuda_context, const Lo
         if (options.index != 0)
             fail(BW_ERROR_UNAVAILABLE, "device={}: backend={} has only device 0", options.index,
                  backend_name(backend));
-        device = open_host_device(backend, options.threads);
+        device = open_host_device(backend, options.threads, interrupt);
     }
 
     const DeviceInfo info = describe(*device);
@@ -137,6 +140,12 @@ bw_device open_device(const DeviceOptions &options, void *cuda_context, const Lo
 } // namespace bw::api
 
 using namespace bw::api;
+
+int32_t bw_default_threads() {
+    int threads = 1;
+    guarded([&] { threads = bw::default_threads(); });
+    return threads;
+}
 
 bw_status bw_device_query(size_t position, bw_device_info *info) {
     return guarded([&] {

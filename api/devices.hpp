@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/home_process.hpp"
+#include "base/interrupt.hpp"
 #include "base/log.hpp"
 #include "runtime/buffer_pool.hpp"
 #include "runtime/device_options.hpp"
@@ -18,7 +19,7 @@ enum class Gpus { cuda, cuda_and_opencl };
 
 // Logs what it chose. A back end that was asked for by name and is not there is an error.
 bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log,
-                      Gpus gpus = Gpus::cuda_and_opencl);
+                      Gpus gpus = Gpus::cuda_and_opencl, Interrupt interrupt = {});
 
 // Whether opening that CUDA GPU takes no time: the process has started it, or there is none.
 bool gpu_opens_at_once(int index);

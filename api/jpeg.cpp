@@ -2,9 +2,11 @@
 #include "api/boundary.hpp"
 #include "api/devices.hpp"
 #include "api/jpeg_file.hpp"
+#include "jpeg_gpu/schedule/host.hpp"
 #include "jpeg_gpu/stream.hpp"
 
 #include <blockwarp/jpeg.h>
+#include <blockwarp/resources.h>
 
 #include <climits>
 
@@ -125,6 +127,14 @@ bw_status bw_jpeg_probe(const bw_jpeg *jpeg, bw_jpeg_file file, bw_jpeg_info *in
         const jpeg::Settings &settings = jpeg ? jpeg->engine.settings() : defaults;
         const jpeg::File header = jpeg::parse_header(read_file(file), settings.max_pixels);
         write_struct(info, describe(header, settings), "info");
+    });
+}
+
+bw_status bw_jpeg_least_memory(bw_jpeg_file file, int32_t *megabytes) {
+    return guarded([&] {
+        required(megabytes, "megabytes") = 0;
+        *megabytes = jpeg::least_max_memory(
+            jpeg::working_bytes_on_cpu(jpeg::parse_header(read_file(file), INT64_MAX)));
     });
 }
 

@@ -10,7 +10,8 @@
 struct bw_me {
     bw_me(bw::me::Settings settings, const bw_host &host)
         : log(host.log, host.log_opaque),
-          device(bw::api::open_device(settings.device, host.cuda_context, log)),
+          device(bw::api::open_device(settings.device, host.cuda_context, log,
+                                      bw::api::Gpus::cuda_and_opencl, bw::interrupt_of(host))),
           engine(std::move(settings), device.pool),
           stream(engine, log) {
         tenancy.pin_if_gpu(device.pool->device());

@@ -12,7 +12,8 @@ using namespace bw::api;
 
 struct bw_oilpaint {
     bw_oilpaint(const paint::Settings &settings, const bw_host &host)
-        : device(open_device(settings.device, host.cuda_context, Log(host.log, host.log_opaque))),
+        : device(open_device(settings.device, host.cuda_context, Log(host.log, host.log_opaque),
+                             Gpus::cuda_and_opencl, interrupt_of(host))),
           engine(settings, device.pool) {
         tenancy.pin_if_gpu(device.pool->device());
     }

@@ -1,4 +1,5 @@
 add_library(blockwarp_base STATIC
+    cpu_quota.cpp
     image.cpp
     log.cpp
     options.cpp

@@ -55,7 +55,7 @@ me::ExhaustivePass BareSearch::pass(int pair) const {
 
 void BareSearch::run(int pair) const {
     if (device_->backend() == Backend::reference)
-        me::reference::search_exhaustively(pass(pair));
+        me::reference::search_exhaustively(threads_of(*queue_), pass(pair));
     else if (device_->backend() == Backend::cpu)
         me::simd::search_exhaustively(threads_of(*queue_), pass(pair));
     else if (device_->backend() == Backend::opencl)

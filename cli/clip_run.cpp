@@ -41,6 +41,11 @@ void ClipRun::start() {
     progress_ = Progress(reader_.input().duration());
 }
 
+void ClipRun::until_stopped(const std::function<void()> &work) {
+    if (!until_interrupted(work))
+        stopped_ = true;
+}
+
 video::Frame ClipRun::read() {
     video::Frame frame = interrupted() ? nullptr : reader_.read();
     stopped_ = interrupted();

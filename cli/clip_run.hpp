@@ -4,6 +4,7 @@
 #include "cli/output/video_writer.hpp"
 #include "cli/progress.hpp"
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,8 @@ public:
 
     // Creates the output and starts the clock.
     void start();
+    // Runs `work`, which ends early if an interruptible() engine abandons a frame.
+    void until_stopped(const std::function<void()> &work);
     // Null at the end of the input, or once the user has asked to stop.
     video::Frame read();
     // Counts the frame shown at `time`, and writes it if there is an output.

@@ -1,7 +1,10 @@
 // The signal handler and what it shares with the main thread.
 #include "cli/interrupt.hpp"
 
+#include <blockwarp/blockwarp.hpp>
+
 #include <atomic>
+#include <chrono>
 #include <csignal>
 
 namespace bw::cli {
@@ -9,6 +12,9 @@ namespace {
 
 // Not two, since timeout(1) and some wrappers deliver one request twice.
 constexpr int kRequestsBeforeDying = 3;
+
+// Time enough to finish the frames in flight, unless they are slow.
+constexpr std::chrono::milliseconds kPatience{500};
 
 std::atomic<int> requests = 0;
 std::atomic<int> last_signal = 0;
@@ -22,6 +28,13 @@ void on_signal(int number) {
     last_signal = number;
     if (++requests >= kRequestsBeforeDying)
         die_of(number);
+}
+
+int is_out_of_patience(void * /*opaque*/) {
+    if (!interrupted())
+        return 0;
+    static const auto deadline = std::chrono::steady_clock::now() + kPatience;
+    return std::chrono::steady_clock::now() > deadline ? 1 : 0;
 }
 
 } // namespace
@@ -46,6 +59,22 @@ void die_on_interrupt() {
 
 bool interrupted() {
     return last_signal != 0;
+}
+
+bw_host interruptible(bw_host host) {
+    host.interrupted = is_out_of_patience;
+    return host;
+}
+
+bool until_interrupted(const std::function<void()> &work) {
+    try {
+        work();
+        return true;
+    } catch (const blockwarp::Error &error) {
+        if (error.status() != BW_ERROR_INTERRUPTED)
+            throw;
+        return false;
+    }
 }
 
 void pass_on_interrupt() {

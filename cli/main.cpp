@@ -10,6 +10,12 @@
 #include "cli/tune_command.hpp"
 #include "cli/usage_error.hpp"
 
+#include <blockwarp/resources.h>
+
+extern "C" {
+#include <libavutil/cpu.h>
+}
+
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
@@ -216,6 +222,7 @@ int run_and_report(int argc, char **argv) {
 int main(int argc, char **argv) {
     bw::cli::start_console(BW_LOG_INFO);
     bw::cli::catch_signals();
+    av_cpu_force_count(bw_default_threads()); // FFmpeg knows nothing of a container's quota.
     const int status = bw::cli::run_and_report(argc, argv);
     bw::cli::pass_on_interrupt();
     return status;

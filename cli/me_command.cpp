@@ -3,6 +3,7 @@
 
 #include "cli/clip_run.hpp"
 #include "cli/console.hpp"
+#include "cli/interrupt.hpp"
 
 #include <blockwarp/blockwarp.hpp>
 
@@ -53,25 +54,27 @@ Findings estimate(const blockwarp::MotionEstimator &engine, ClipRun &run,
         while (const std::optional<blockwarp::Field> field = engine.receive()) {
             video::Frame frame = std::move(awaiting_fields.front());
             awaiting_fields.pop_front();
-            if (dump)
-                dump->write(*field, field->get()->frame, field->get()->time);
             if (frame) {
                 // The decoder may still predict from these pixels.
                 video::check(av_frame_make_writable(frame.get()), "cannot copy a frame");
                 engine.draw(*field, video::image_of(*frame));
             }
+            if (dump)
+                dump->write(*field, field->get()->frame, field->get()->time);
             findings.add(*field->get());
             run.deliver(std::move(frame), field->get()->time);
         }
     };
 
-    while (video::Frame frame = run.read()) {
-        engine.send(video::image_of(*frame), run.seconds(*frame));
-        awaiting_fields.push_back(run.writes_video() ? std::move(frame) : nullptr);
+    run.until_stopped([&] {
+        while (video::Frame frame = run.read()) {
+            engine.send(video::image_of(*frame), run.seconds(*frame));
+            awaiting_fields.push_back(run.writes_video() ? std::move(frame) : nullptr);
+            receive();
+        }
+        engine.end_stream();
         receive();
-    }
-    engine.end_stream();
-    receive();
+    });
     return findings;
 }
 
@@ -82,7 +85,7 @@ void run_me(const ClipSettings &settings) {
     checked_string(BW_ENGINE_ME, options);
     const auto dump_option = options.extract("dump"); // The command decides when a dump is whole.
     ClipRun run(settings.input, settings.output);
-    const bw_host host = console_host();
+    const bw_host host = interruptible(console_host());
     const blockwarp::MotionEstimator engine(checked_string(BW_ENGINE_ME, options), &host);
     std::optional<blockwarp::Dump> dump;
     if (dump_option && !dump_option.mapped().empty())

@@ -4,6 +4,7 @@
 
 #include "cli/clip_run.hpp"
 #include "cli/console.hpp"
+#include "cli/interrupt.hpp"
 #include "cli/usage_error.hpp"
 
 #include <blockwarp/blockwarp.hpp>
@@ -21,7 +22,7 @@ void run_oilpaint(const ClipSettings &settings) {
     ClipRun run(settings.input, settings.output, /*exact_photos=*/true);
 
     std::deque<video::Frame> in_flight; // Outlives the engine, which writes to these.
-    const bw_host host = console_host();
+    const bw_host host = interruptible(console_host());
     const blockwarp::OilPainter engine(checked, &host);
     const auto receive = [&] {
         for (; engine.receive(); in_flight.pop_front()) {
@@ -31,15 +32,17 @@ void run_oilpaint(const ClipSettings &settings) {
     };
 
     run.start();
-    while (video::Frame frame = run.read()) {
-        // The decoder may still predict from these pixels.
-        video::check(av_frame_make_writable(frame.get()), "cannot copy a frame");
-        const bw_image image = video::image_of(*in_flight.emplace_back(std::move(frame)));
-        engine.send(image, image);
+    run.until_stopped([&] {
+        while (video::Frame frame = run.read()) {
+            // The decoder may still predict from these pixels.
+            video::check(av_frame_make_writable(frame.get()), "cannot copy a frame");
+            const bw_image image = video::image_of(*in_flight.emplace_back(std::move(frame)));
+            engine.send(image, image);
+            receive();
+        }
+        engine.end_stream();
         receive();
-    }
-    engine.end_stream();
-    receive();
+    });
     run.finish();
     run.summarise(fmt::format("on {}", engine.device_info().name));
 }

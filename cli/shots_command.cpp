@@ -3,6 +3,7 @@
 
 #include "cli/clip_run.hpp"
 #include "cli/console.hpp"
+#include "cli/interrupt.hpp"
 
 #include <blockwarp/blockwarp.hpp>
 
@@ -108,12 +109,12 @@ void run_shots(const ClipSettings &settings) {
     const std::string checked =
         checked_string(BW_ENGINE_ME, with_cheapest_search(settings.options));
     ClipRun run(settings.input, {});
-    const bw_host host = console_host();
+    const bw_host host = interruptible(console_host());
     const blockwarp::MotionEstimator engine(checked, &host);
 
     run.start();
     ShotTable table;
-    find_cuts(engine, run, table);
+    run.until_stopped([&] { find_cuts(engine, run, table); });
     if (run.finish()) // Where an interrupted shot ends is not known.
         table.finish();
     run.summarise(

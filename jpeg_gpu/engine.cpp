@@ -329,7 +329,7 @@ void Engine::decode_on_host(Task &task) {
     if (bytes > budget_.total())
         fail(BW_ERROR_LIMIT,
              "the picture needs max_memory={} to be decoded, and the limit is max_memory={}",
-             bytes / Accelerator::usable_bytes(kMegabyte) + 1, settings_.max_bytes / kMegabyte);
+             least_max_memory(bytes), settings_.max_bytes / kMegabyte);
     const MemoryBudget::Reservation memory = budget_.reserve(bytes);
     request.schedule = Schedule::cpu;
     request.damage = decode_on_cpu(picture, started_);

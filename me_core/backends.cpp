@@ -9,7 +9,7 @@ namespace bw::me {
 void run(Batch &batch, const Pass &pass) {
     switch (batch.device().backend()) {
     case Backend::reference:
-        reference::run(pass);
+        reference::run(threads_of(batch.queue()), pass);
         break;
     case Backend::cpu:
         simd::run(threads_of(batch.queue()), pass);

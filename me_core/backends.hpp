@@ -22,8 +22,8 @@ using Pass = std::variant<ExhaustivePass BW_ME_PASSES(BW_NEXT_ALTERNATIVE)>;
 void run(Batch &batch, const Pass &pass);
 
 namespace reference {
-void run(const Pass &pass);
-void search_exhaustively(const ExhaustivePass &pass);
+void run(const ThreadPool &threads, const Pass &pass);
+void search_exhaustively(const ThreadPool &threads, const ExhaustivePass &pass);
 } // namespace reference
 
 namespace simd {

@@ -46,7 +46,8 @@ private:
 
 class HostDevice final : public Device {
 public:
-    HostDevice(Backend backend, int threads) : threads_(std::make_shared<ThreadPool>(threads)) {
+    HostDevice(Backend backend, int threads, Interrupt interrupt)
+        : threads_(std::make_shared<ThreadPool>(threads, interrupt)) {
         const int count = threads_->threads();
         info_ = {.backend = backend,
                  .name = processor_name(),
@@ -81,8 +82,9 @@ private:
 
 } // namespace
 
-std::shared_ptr<Device> open_host_device(Backend backend, int threads) {
-    return std::make_shared<HostDevice>(backend, backend == Backend::reference ? 1 : threads);
+std::shared_ptr<Device> open_host_device(Backend backend, int threads, Interrupt interrupt) {
+    return std::make_shared<HostDevice>(backend, backend == Backend::reference ? 1 : threads,
+                                        interrupt);
 }
 
 const ThreadPool &threads_of(Queue &queue) {

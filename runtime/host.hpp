@@ -7,7 +7,7 @@
 namespace bw {
 
 // `backend` is cpu or reference; the reference takes one thread.
-std::shared_ptr<Device> open_host_device(Backend backend, int threads);
+std::shared_ptr<Device> open_host_device(Backend backend, int threads, Interrupt interrupt = {});
 
 // The threads that serve a queue of a host device.
 const ThreadPool &threads_of(Queue &queue);

@@ -48,15 +48,26 @@ bool reconstruct_on_cpu(const Picture &picture, int first_row, const int16_t *se
                          paint);
 }
 
+std::size_t entropy_bytes(const Frame &frame, bool stores_coefficients) {
+    constexpr int kRowsOfScratch = 4;
+    return coefficient_bytes(frame, kRowsOfScratch + (stores_coefficients ? frame.mcus_y : 0));
+}
+
 } // namespace
 
+std::size_t working_bytes_on_cpu(const File &file) {
+    return entropy_bytes(file.frame, file.several_scans);
+}
+
+int least_max_memory(std::size_t bytes) {
+    return static_cast<int>(bytes / Accelerator::usable_bytes(kMegabyte)) + 1;
+}
+
 std::size_t working_bytes(const Picture &picture, const Plan &plan) {
-    constexpr int kRowsOfScratch = 4;
     const File &file = picture.file;
-    const bool stores_coefficients =
-        plan.schedule == Schedule::cpu ? file.several_scans : !has_one_huffman_scan(file);
-    std::size_t bytes = coefficient_bytes(
-        file.frame, kRowsOfScratch + (stores_coefficients ? file.frame.mcus_y : 0));
+    std::size_t bytes = plan.schedule == Schedule::cpu
+                            ? working_bytes_on_cpu(file)
+                            : entropy_bytes(file.frame, !has_one_huffman_scan(file));
     if (plan.device_rows > 0)
         bytes += Conveyor::working_bytes(picture, plan.chunk_rows);
     if (picture.memory() == BW_MEMORY_CUDA &&

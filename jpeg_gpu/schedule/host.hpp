@@ -9,6 +9,10 @@ namespace bw::jpeg {
 
 // About the most memory that either function takes.
 std::size_t working_bytes(const Picture &picture, const Plan &plan);
+// The same for schedule=cpu into host memory, which the file's header settles.
+std::size_t working_bytes_on_cpu(const File &file);
+// The least value of that option which leaves room for so many working bytes.
+int least_max_memory(std::size_t bytes);
 
 // schedule=cpu. Gives libjpeg-turbo's complaint about the file, if it has one. Only a canvas in
 // CUDA memory needs the accelerator.

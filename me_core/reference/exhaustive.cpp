@@ -1,4 +1,5 @@
 // The specification of the exhaustive search.
+#include "base/parallel.hpp"
 #include "me_core/backends.hpp"
 
 #include <algorithm>
@@ -27,7 +28,7 @@ void for_each_cell(Rectangle area, const Visit &visit) {
             visit(x, y, y % kCtuSize / kCellSize * kCellsAcross + x % kCtuSize / kCellSize);
 }
 
-void search_ctu(const ExhaustivePass &pass, int ctu_x, int ctu_y) {
+void search_ctu(const ThreadPool &threads, const ExhaustivePass &pass, int ctu_x, int ctu_y) {
     const Layout &layout = pass.layout;
     const Vector predictor = ctu_predictor(pass.predictors, layout, ctu_x, ctu_y);
     const Layout whole_ctus = make_layout(layout.width, layout.height, kCtuSize);
@@ -40,6 +41,7 @@ void search_ctu(const ExhaustivePass &pass, int ctu_x, int ctu_y) {
     std::vector<uint64_t> best(layout.slots, UINT64_MAX);
     CellDistortions cells{};
     for (int dy = -pass.range; dy <= pass.range; ++dy) {
+        threads.check_interrupt();
         for (int dx = -pass.range; dx <= pass.range; ++dx) {
             for_each_cell(ctu, [&](int x, int y, int cell) {
                 cells[cell] = measure_cell(pass, x, y, dx, dy);
@@ -63,11 +65,13 @@ void search_ctu(const ExhaustivePass &pass, int ctu_x, int ctu_y) {
 
 } // namespace
 
-void search_exhaustively(const ExhaustivePass &pass) {
-    for (int ctu_y = 0; ctu_y < pass.layout.ctu_rows; ++ctu_y)
-        for (int ctu_x = 0; ctu_x < pass.layout.ctu_columns; ++ctu_x)
-            if (is_wanted(&pass, ctu_x, ctu_y))
-                search_ctu(pass, ctu_x, ctu_y);
+void search_exhaustively(const ThreadPool &threads, const ExhaustivePass &pass) {
+    threads.for_ranges(pass.layout.ctu_rows, [&](int first, int last) {
+        for (int ctu_y = first; ctu_y < last; ++ctu_y)
+            for (int ctu_x = 0; ctu_x < pass.layout.ctu_columns; ++ctu_x)
+                if (is_wanted(&pass, ctu_x, ctu_y))
+                    search_ctu(threads, pass, ctu_x, ctu_y);
+    });
 }
 
 } // namespace bw::me::reference

@@ -1,4 +1,5 @@
 // The reference back end: every pass, one item after another, on scalar primitives.
+#include "base/parallel.hpp"
 #include "me_core/backends.hpp"
 #include "runtime/solo_team.hpp"
 
@@ -16,13 +17,14 @@ BW_ME_PASSES(BW_DEFINE_SOLO_RUNNER)
 
 } // namespace
 
-void run(const Pass &pass) {
+void run(const ThreadPool &threads, const Pass &pass) {
     std::visit(
-        [](const auto &chosen) {
+        [&](const auto &chosen) {
             if constexpr (requires { chosen.grid; })
-                run_items(chosen, 0, chosen.grid.columns * chosen.grid.rows);
+                threads.for_ranges(chosen.grid.columns * chosen.grid.rows,
+                                   [&](int first, int last) { run_items(chosen, first, last); });
             else
-                search_exhaustively(chosen);
+                search_exhaustively(threads, chosen);
         },
         pass);
 }

@@ -29,7 +29,7 @@ void search_with_keys(const ThreadPool &threads, const ExhaustivePass &pass) {
             const int ctu_x = ctu % pass.layout.ctu_columns;
             const int ctu_y = ctu / pass.layout.ctu_columns;
             if (is_wanted(&pass, ctu_x, ctu_y))
-                search->run(ctu_x, ctu_y);
+                search->run(threads, ctu_x, ctu_y);
         }
     });
 }
@@ -44,8 +44,8 @@ void search_picture(const ThreadPool &threads, const ExhaustivePass &pass) {
 #else
 
 // Highway's last resort has a single lane, which cannot be split into halves or bytes.
-void search_picture(const ThreadPool & /*threads*/, const ExhaustivePass &pass) {
-    reference::search_exhaustively(pass);
+void search_picture(const ThreadPool &threads, const ExhaustivePass &pass) {
+    reference::search_exhaustively(threads, pass);
 }
 
 #endif

@@ -2,6 +2,8 @@
 #include "tests/harness/jpeg.hpp"
 #include "tests/harness/targets.hpp"
 
+#include <blockwarp/resources.h>
+
 #include <gmock/gmock.h>
 
 #include <thread>
@@ -48,6 +50,24 @@ TEST(JpegProbe, DescribesTheImageThatTheOptionsAskFor) {
               std::tuple(BW_JPEG_COLOUR_YCBCR, 3, 2, 1));
     EXPECT_EQ(std::tuple(info.orientation, info.progressive, info.arithmetic), std::tuple(6, 1, 0));
     EXPECT_EQ(JpegDecoder("orient=0").probe(file).width, 40);
+}
+
+// 1,280 x 800 pixels of 4:4:4 have 6.1 MB of coefficients, which only a progressive file stores.
+TEST(JpegProbe, GivesTheLeastMemoryThatDecodingNeeds) {
+    const auto least_for = [](const JpegFile &file) {
+        int32_t megabytes = 0;
+        blockwarp::check(bw_jpeg_least_memory(file, &megabytes));
+        return megabytes;
+    };
+    EXPECT_EQ(least_for(JpegFile(1280, 800)), 1);
+    const JpegFile file(1280, 800, {.sampling = {{{1, 1}, {1, 1}, {1, 1}}}, .progressive = true});
+    ASSERT_EQ(least_for(file), 8);
+    const Sheet sheet(file);
+    for (const int megabytes : {7, 8}) {
+        const JpegDecoder decoder("backend=cpu:max_memory=" + std::to_string(megabytes));
+        EXPECT_EQ(bw_jpeg_decode(decoder.get(), file, &sheet.view(), nullptr),
+                  megabytes == 8 ? BW_OK : BW_ERROR_LIMIT);
+    }
 }
 
 TEST(JpegProbe, AgreesWithDecodingThatExifAfterAScanTurnsNothing) {

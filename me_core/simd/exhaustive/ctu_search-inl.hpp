@@ -11,6 +11,7 @@
 #define BLOCKWARP_ME_CORE_SIMD_EXHAUSTIVE_CTU_SEARCH
 #endif
 
+#include "base/parallel.hpp"
 #include "me_core/passes/exhaustive.h"
 #include "me_core/simd/exhaustive/metrics-inl.hpp"
 #include "me_core/simd/exhaustive/minima-inl.hpp"
@@ -98,7 +99,7 @@ public:
             rates_[bits] = static_cast<Key>(rate_cost(pass.model, bits)) << step_bits_;
     }
 
-    void run(int ctu_x, int ctu_y) {
+    void run(const ThreadPool &threads, int ctu_x, int ctu_y) {
         const Layout &layout = pass_.layout;
         ctu_ = unit_at(make_layout(layout.width, layout.height, kCtuSize), ctu_x, ctu_y, 0).area;
         predictor_ = ctu_predictor(pass_.predictors, layout, ctu_x, ctu_y);
@@ -112,9 +113,11 @@ public:
         const int width = min_int(2 * range + 1, kMaxPatchSide);
         const int steps_across = divide_up(width, kLanes) * kParts;
         const int height = min_int(((1 << step_bits_) - 1) / steps_across, kMaxPatchSide);
-        for (int y = -range; y <= range; y += height)
+        for (int y = -range; y <= range; y += height) {
+            threads.check_interrupt();
             for (int x = -range; x <= range; x += width)
                 search_patch({x, y, min_int(width, range + 1 - x), min_int(height, range + 1 - y)});
+        }
 
         Match *matches = pass_.matches + first_slot_of_ctu(layout, ctu_x, ctu_y);
         for (int slot = 0; slot < layout.slots; ++slot)

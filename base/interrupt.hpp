@@ -1,0 +1,17 @@
+// The host program's way to end long work early.
+#pragma once
+
+#include <blockwarp/core.h>
+
+namespace bw {
+
+struct Interrupt {
+    bw_interrupt_fn is_asked = nullptr;
+    void *opaque = nullptr;
+};
+
+inline Interrupt interrupt_of(const bw_host &host) {
+    return {host.interrupted, host.interrupt_opaque};
+}
+
+} // namespace bw
