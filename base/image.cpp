@@ -78,6 +78,9 @@ Image::Image(const bw_image &view, int max_side) : view_(view) {
     check_range("format", view_.format, 0, kFormats.size() - 1);
     check_range("memory", view_.memory, BW_MEMORY_HOST, BW_MEMORY_CUDA);
     check_range("matrix", view_.matrix, BW_MATRIX_BT709, BW_MATRIX_BT2020);
+    check_range("alpha", view_.alpha, BW_ALPHA_IGNORED, BW_ALPHA_PREMULTIPLIED);
+    check_range("field_order", view_.field_order, BW_FIELD_ORDER_PROGRESSIVE,
+                BW_FIELD_ORDER_BOTTOM_FIRST);
     check_range("bit_depth", depth(), 8, 16);
     check_range("bit_shift", view_.bit_shift, 0, depth() == 8 ? 0 : 16 - depth());
     for (int plane = 0; plane < plane_count(); ++plane)

@@ -1,4 +1,5 @@
 add_library(blockwarp_painterly STATIC
+    canvas.cpp
     engine.cpp
     plan.cpp
     settings.cpp

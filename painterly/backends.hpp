@@ -12,7 +12,7 @@ namespace bw::paint {
 
 // The specification. It shares no arithmetic with the other back ends.
 namespace reference {
-void paint(const Canvas &source, const Canvas &target, Brush brush);
+void paint(const ThreadPool &threads, const Canvas &source, const Canvas &target, Brush brush);
 } // namespace reference
 
 // The others run `bin`, and then paint from the picture that it made.

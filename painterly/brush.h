@@ -2,12 +2,13 @@
 #ifndef BLOCKWARP_PAINTERLY_BRUSH_H
 #define BLOCKWARP_PAINTERLY_BRUSH_H
 
-#include "base/component.h"
+#include "painterly/opacity.h"
 
 BW_NAMESPACE_BEGIN(bw::paint)
 
 // The fullest square has 16,641 pixels: a count takes 15 bits, a sum of 16-bit samples 31, a
-// weight 23, and a weighted sum 53.
+// bin's weight 23, and a weighted sum 53. Where pixels count by their opacity, the counts and the
+// sums take kWeightBits more.
 BW_CONSTANT(kMaxRadius, 64);
 BW_CONSTANT(kMaxLevels, 256);
 BW_CONSTANT(kFullSoftness, 256);
@@ -23,7 +24,14 @@ typedef struct Canvas {
     int colour_count; // 1 or 3.
     int is_rgb;       // Otherwise the first colour alone is the intensity.
     Component alpha;  // Only where it shares a plane with the colours; otherwise `data` is null.
+    Opacity opacity;  // The source's, in a target too.
+    int is_field;     // It is every other row of a frame. Its last row may then lack chroma.
 } Canvas;
+
+// How many rows above and below a pixel its square reaches.
+BW_FUNCTION int row_radius(Brush brush, const Canvas *canvas) {
+    return brush.radius >> canvas->is_field;
+}
 
 // One colour, with what is known of it spelt out, so that constant arguments save work. A `deep`
 // canvas has more than 8 bits.
@@ -77,6 +85,11 @@ BW_FUNCTION int bin_weight(int count, int bar) {
     return max_int(kFullSoftness * count - bar, 0);
 }
 
+// The same where pixels count by their opacity. It is in whole pixels, so that a Blend holds it.
+BW_FUNCTION int weighted_bin_weight(int count, int bar) {
+    return divide_up(bin_weight(count, bar), kOpaqueWeight);
+}
+
 BW_FUNCTION Blend blend_in(Blend blend, Tally tally, uint32_t weight) {
     for (int i = 0; i < 3; ++i)
         blend.sums[i] += (uint64_t)weight * tally.sums[i];
@@ -110,6 +123,11 @@ BW_FUNCTION int rounded_tally_mean(uint32_t sum, uint32_t count) {
 // Whether a pixel's column or row is the first of those that share a sample.
 BW_FUNCTION bool starts_sample(int position, int log2_step) {
     return (position & ((1 << log2_step) - 1)) == 0;
+}
+
+// Whether a row of pixels gives a row of `colour` its values.
+BW_FUNCTION bool starts_sample_row(Component colour, int y) {
+    return starts_sample(y, colour.log2_step_y) && y >> colour.log2_step_y < colour.height;
 }
 
 BW_NAMESPACE_END

@@ -54,28 +54,43 @@ void copy_alpha_plane(Batch &batch, const Image &source, const Image &target) {
         copy_on_host(rows);
 }
 
-} // namespace
-
-Canvas canvas_of(const Image &image) {
-    Canvas canvas{.colour_count = image.component_count(), .is_rgb = image.is_rgb()};
-    for (int i = 0; i < canvas.colour_count; ++i)
-        canvas.colours[i] = image.component(i);
-    if (image.has_packed_alpha()) {
-        canvas.alpha = image.component(Image::kAlpha);
-        canvas.alpha.depth = round_up(image.depth(), 8); // It may be padding: copy every bit.
-        canvas.alpha.shift = 0;
+// With alpha where the device can read it, or with none for a picture that is found to be opaque.
+// The host looks for itself where that saves its own kernels work, or saves a plane's upload.
+Opacity readable_opacity(Batch &batch, const Image &source, const Image &readable) {
+    Opacity opacity = opacity_of(readable);
+    const bool has_plane_on_host = source.has_alpha_plane() && source.memory() != BW_MEMORY_CUDA;
+    if (!opacity.alpha.data || !(batch.device().is_host() || has_plane_on_host))
+        return opacity;
+    if (is_opaque(source))
+        return {};
+    if (has_plane_on_host) {
+        bw_image gray = source.view();
+        gray.format = BW_FORMAT_GRAY;
+        gray.planes[0] = gray.planes[Image::kAlpha];
+        gray.strides[0] = gray.strides[Image::kAlpha];
+        opacity.alpha = make_readable(batch, Image(gray), 1).component(0);
     }
-    return canvas;
+    return opacity;
 }
+
+} // namespace
 
 BinPass plan_binning(Batch &batch, const Canvas &source, const Canvas &target, int levels) {
     const Component &first = source.colours[0];
     const bool deep = first.depth > 8;
-    const std::size_t words = static_cast<std::size_t>(first.width) * first.height * (deep ? 2 : 1);
+    const std::size_t pixels = static_cast<std::size_t>(first.width) * first.height;
+    BinnedPicture binned{batch.allocate<uint32_t>(pixels * (deep ? 2 : 1)), first.width,
+                         first.height, deep};
+    if (source.opacity.alpha.data)
+        binned.weights = batch.allocate<uint16_t>(pixels);
+    if (binned.weights && !batch.device().is_host()) {
+        binned.needs_weights = batch.allocate<uint32_t>(1);
+        batch.queue().fill(binned.needs_weights, 0, sizeof(uint32_t));
+    }
     return {.grid = {divide_up(first.width, kBinRun), first.height},
             .source = source,
             .binning = make_binning(levels, first.depth, source.is_rgb),
-            .binned = {batch.allocate<uint32_t>(words), first.width, first.height, deep},
+            .binned = binned,
             .target_alpha = target.alpha};
 }
 
@@ -83,7 +98,7 @@ void queue_kernels(Batch &batch, const Canvas &source, const Canvas &target, Bru
     const auto bin = [&] { return plan_binning(batch, source, target, brush.levels); };
     switch (batch.device().backend()) {
     case Backend::reference:
-        reference::paint(source, target, brush);
+        reference::paint(threads_of(batch.queue()), source, target, brush);
         break;
     case Backend::cpu:
         simd::paint(threads_of(batch.queue()), bin(), target, brush);
@@ -106,7 +121,13 @@ Delivery queue_painting(Batch &batch, const Image &source, const Image &target, 
     const CallerStreams streams(batch, {&source, &target});
     const Image readable = make_readable(batch, source, source.plane_count());
     Delivery delivery(batch, target);
-    queue_kernels(batch, canvas_of(readable), canvas_of(delivery.canvas()), brush);
+    Canvas from = canvas_of(readable);
+    Canvas to = canvas_of(delivery.canvas());
+    to.opacity = from.opacity = readable_opacity(batch, source, readable);
+    const std::vector<Canvas> sources = fields_of(from, source.view().field_order);
+    const std::vector<Canvas> targets = fields_of(to, source.view().field_order);
+    for (std::size_t field = 0; field < sources.size(); ++field)
+        queue_kernels(batch, sources[field], targets[field], brush);
     delivery.queue_download(batch);
     if (source.has_alpha_plane())
         copy_alpha_plane(batch, source, target);

@@ -1,12 +1,11 @@
 // The work of one picture, queued in a batch.
 #pragma once
 
+#include "painterly/canvas.hpp"
 #include "painterly/passes/bin.h"
 #include "runtime/transfer.hpp"
 
 namespace bw::paint {
-
-Canvas canvas_of(const Image &image);
 
 // With room for the binned picture in `batch`.
 BinPass plan_binning(Batch &batch, const Canvas &source, const Canvas &target, int levels);
@@ -15,7 +14,8 @@ BinPass plan_binning(Batch &batch, const Canvas &source, const Canvas &target, i
 void queue_kernels(Batch &batch, const Canvas &source, const Canvas &target, Brush brush);
 
 // Everything, between pictures in any memory. Throws, and queues nothing, unless they are alike.
-// The delivery is to be finished once the batch is done.
+// The source says what its alpha is, and whether it has fields. The delivery is to be finished once
+// the batch is done.
 Delivery queue_painting(Batch &batch, const Image &source, const Image &target, Brush brush);
 
 } // namespace bw::paint

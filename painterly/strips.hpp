@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 namespace bw::paint {
 
@@ -18,12 +19,18 @@ struct Gpu {
 constexpr std::array kPackings{BW_PAINT_PACKINGS(BW_PACKING_OF)};
 #undef BW_PACKING_OF
 
-// Its place in kPackings, given the most scratch memory that one block may have.
-inline std::size_t choose_packing(const SlidePass &pass, int most_bytes) {
-    const auto suits = [&](Packing packing) {
-        return can_hold(packing, &pass) && scratch_bytes(packing, pass.brush, 2) <= most_bytes;
-    };
-    return std::ranges::find_if(kPackings, suits) - kPackings.begin();
+// The places in kPackings of the kernels to launch, given the most scratch memory that one block
+// may have: one for an opaque picture, and a weighted one too if this picture may not be opaque.
+inline std::vector<std::size_t> choose_packings(const SlidePass &pass, int most_bytes) {
+    std::vector<std::size_t> places;
+    for (int weighted = 0; weighted <= (pass.binned.weights ? 1 : 0); ++weighted) {
+        const auto suits = [&](Packing packing) {
+            return packing.weighted == weighted && can_hold(packing, &pass) &&
+                   scratch_bytes(packing, pass.brush, 2) <= most_bytes;
+        };
+        places.push_back(std::ranges::find_if(kPackings, suits) - kPackings.begin());
+    }
+    return places;
 }
 
 struct Strips {
@@ -38,13 +45,14 @@ inline Strips choose_strips(const Gpu &gpu, Packing packing, const SlidePass &pa
     const Brush brush = pass.brush;
     const int accesses =
         2 * (2 * brush.radius + 1) * packing.words + brush.levels * (brush.softness > 0 ? 2 : 1);
-    const int largest_crew = clamp_int(accesses / kAccessesEach, 1, kMaxCrew);
+    const int largest_crew = clamp_int(accesses / kAccessesEach, 1, max_crew(packing));
 
-    // A strip first counts 2 * radius rows that it does not paint, so it should be no shorter,
+    // A strip first counts rows that it does not paint, so it should be no shorter than those,
     // unless the GPU would stand idle.
+    const int unpainted = std::max(2 * row_radius(brush, &pass.target), 1);
     const int across = divide_up(pass.binned.width, packing.columns);
     const int rows_each = divide_up(across * pass.binned.height, gpu.multiprocessors);
-    const int wanted = std::max(rows_each / (2 * brush.radius), kWarpsWanted / largest_crew);
+    const int wanted = std::max(rows_each / unpainted, kWarpsWanted / largest_crew);
     const int room =
         gpu.scratch_each / (scratch_bytes(packing, brush, largest_crew) + kReservedScratchBytes);
     const int each = std::max(std::min({wanted, room, gpu.blocks_each}), 1);

@@ -26,6 +26,8 @@ BW_API bw_status bw_oilpaint_adjust(bw_oilpaint *paint, const char *options);
 
 /* Paints `source` into `target`, and copies its alpha. They have one size, format and depth, but
  * each may live in any kind of memory. They may be the same picture, and otherwise do not overlap.
+ * The source's `alpha` and `field_order` say how to paint, and the target's are not used.
+ * After BW_ERROR_INTERRUPTED the target may be partly painted, and the engine can be used again.
  * Blocks until done; with both in CUDA memory, only while `async_depth` such calls are unfinished.
  */
 BW_API bw_status bw_oilpaint_paint(bw_oilpaint *paint, const bw_image *source,

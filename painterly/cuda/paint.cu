@@ -33,12 +33,12 @@ __device__ inline void scratch_max(uint32_t *word, uint32_t value) {
 BW_DEFINE_CUDA_LAUNCHER(BinPass, bin_pixels, 32, NoScratch)
 
 // A crew of one is the common case, and as a constant it removes all that is shared out.
-template <int kDeep, int kColours, int kWords, int kColumns, bool kAlone>
+template <int kDeep, int kColours, int kWords, int kColumns, int kWeighted, bool kAlone>
 __global__ void __launch_bounds__(kMaxStripThreads, 2)
     slide_strip_kernel(const __grid_constant__ SlidePass pass) {
     const Member member{static_cast<int>(threadIdx.x), kAlone ? 0 : static_cast<int>(threadIdx.y),
                         kAlone ? 1 : static_cast<int>(blockDim.y)};
-    slide_strip(&pass, Packing{kDeep, kColours, kWords, kColumns}, member,
+    slide_strip(&pass, Packing{kDeep, kColours, kWords, kColumns, kWeighted}, member,
                 shared_memory<uint32_t>(member.column), static_cast<int>(blockIdx.x),
                 static_cast<int>(blockIdx.y));
 }
@@ -87,8 +87,10 @@ void paint(Queue &queue, const BinPass &bin, const Canvas &target, Brush brush) 
     launch_on(queue, [&](cudaStream_t stream) {
         const SlidePass pass{bin.binned, target, brush};
         const Gpu gpu = current_gpu();
-        const Kernel &kernel = kKernels[choose_packing(pass, gpu.scratch_each)];
-        launch(stream, gpu, kernel, choose_strips(gpu, kernel.packing, pass), pass);
+        for (const std::size_t place : choose_packings(pass, gpu.scratch_each)) {
+            const Kernel &kernel = kKernels[place];
+            launch(stream, gpu, kernel, choose_strips(gpu, kernel.packing, pass), pass);
+        }
     });
 }
 

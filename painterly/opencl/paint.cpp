@@ -20,17 +20,8 @@ constexpr int kGroupsEach = 32;
 constexpr int kFullGroupsEach = 4;  // Of those that take all the local memory that one may.
 constexpr int kSureGroupSize = 256; // Beyond this, a kernel's registers may set the limit.
 
-} // namespace
-
-void paint(Queue &queue, const BinPass &bin, const Canvas &target, Brush brush) {
-    KernelQueue &kernels = kernel_queue(queue);
+void slide(KernelQueue &kernels, Packing packing, SlidePass pass) {
     const Limits &limits = kernels.limits();
-    kernels.launch_teams(kBinSource, {"BinPass", "bin_pixels", kMaxTeamSize, sizeof(NoScratch)},
-                         bin);
-
-    SlidePass pass{bin.binned, target, brush};
-    const Packing packing =
-        kPackings[choose_packing(pass, limits.scratch_bytes - kReservedScratchBytes)];
     const Gpu gpu{limits.compute_units, kGroupsEach, kFullGroupsEach * limits.scratch_bytes};
     Strips strips = choose_strips(gpu, packing, pass);
     const int largest_crew = std::min(limits.group_size, kSureGroupSize) / packing.columns;
@@ -39,13 +30,25 @@ void paint(Queue &queue, const BinPass &bin, const Canvas &target, Brush brush) 
 
     kernels.launch(
         {kSlideSource,
-         define("BW_PACKING", fmt::format("{}, {}, {}, {}", packing.deep, packing.colours,
-                                          packing.words, packing.columns)) +
+         define("BW_PACKING", fmt::format("{}, {}, {}, {}, {}", packing.deep, packing.colours,
+                                          packing.words, packing.columns, packing.weighted)) +
              define("BW_ALONE", strips.crew == 1) + define("BW_IS_GPU", limits.is_gpu),
          grid,
          {packing.columns, strips.crew},
-         scratch_bytes(packing, brush, strips.crew)},
+         scratch_bytes(packing, pass.brush, strips.crew)},
         pass);
+}
+
+} // namespace
+
+void paint(Queue &queue, const BinPass &bin, const Canvas &target, Brush brush) {
+    KernelQueue &kernels = kernel_queue(queue);
+    kernels.launch_teams(kBinSource, {"BinPass", "bin_pixels", kMaxTeamSize, sizeof(NoScratch)},
+                         bin);
+    const SlidePass pass{bin.binned, target, brush};
+    for (const std::size_t place :
+         choose_packings(pass, kernels.limits().scratch_bytes - kReservedScratchBytes))
+        slide(kernels, kPackings[place], pass);
 }
 
 } // namespace bw::paint::opencl

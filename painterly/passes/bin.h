@@ -1,5 +1,5 @@
 // BinPass: brings a picture of any format into the one form that the fast back ends paint from.
-// Nothing reads the source after it, which is what lets a picture be painted in place.
+// Nothing reads the source's colours after it, which is what lets a picture be painted in place.
 #ifndef BLOCKWARP_PAINTERLY_PASSES_BIN_H
 #define BLOCKWARP_PAINTERLY_PASSES_BIN_H
 
@@ -20,6 +20,12 @@ typedef struct BinnedPicture {
     BW_GLOBAL void *data;
     int width, height;
     int deep;
+    // Each pixel's weight, or null for a picture that is known to be opaque. With weights, colours
+    // are never premultiplied.
+    BW_GLOBAL uint16_t *weights;
+    // On a GPU, with weights: 0 until the pass finds a pixel that is not opaque. The kernels for
+    // both cases follow it, and the one that is not wanted returns at once.
+    BW_GLOBAL uint32_t *needs_weights;
 } BinnedPicture;
 
 BW_CONSTANT(kNoByte, 4);

@@ -22,27 +22,38 @@ BW_NAMESPACE_BEGIN(bw::paint)
 //        3       2     count, rank, sum  | 16-bit sum, 16-bit sum
 //        3       3     count, sum        | sum | sum
 //        3       4     count, rank       | sum | sum | sum
+//        3       7     count, rank       | three sums of low bytes | three of high bytes
 typedef struct Packing {
     int deep; // As in BinnedPicture.
     int colours, words;
-    int columns; // Of a strip.
+    int columns;  // Of a strip.
+    int weighted; // A pixel is added as many times as its weight says.
 } Packing;
 
-// X(deep, colours, words, columns), the fastest first. The last two hold any tally, and fit 256
-// bins into the scratch memory of any GPU.
+// X(deep, colours, words, columns, weighted), the fastest first. The narrow ones hold any tally,
+// and fit 256 bins into the scratch memory of any GPU.
 #define BW_PAINT_PACKINGS(X)                                                                       \
-    X(0, 1, 1, 32)                                                                                 \
-    X(0, 1, 2, 32)                                                                                 \
-    X(0, 3, 2, 32)                                                                                 \
-    X(0, 3, 3, 32)                                                                                 \
-    X(0, 3, 4, 32)                                                                                 \
-    X(1, 1, 2, 32)                                                                                 \
-    X(1, 3, 3, 32)                                                                                 \
-    X(1, 3, 4, 32)                                                                                 \
-    X(0, 3, 4, 4)                                                                                  \
-    X(1, 3, 4, 4)
+    X(0, 1, 1, 32, 0)                                                                              \
+    X(0, 1, 2, 32, 0)                                                                              \
+    X(0, 3, 2, 32, 0)                                                                              \
+    X(0, 3, 3, 32, 0)                                                                              \
+    X(0, 3, 4, 32, 0)                                                                              \
+    X(1, 1, 2, 32, 0)                                                                              \
+    X(1, 3, 3, 32, 0)                                                                              \
+    X(1, 3, 4, 32, 0)                                                                              \
+    X(0, 3, 4, 4, 0)                                                                               \
+    X(1, 3, 4, 4, 0)                                                                               \
+    X(0, 3, 4, 32, 1)                                                                              \
+    X(1, 3, 7, 32, 1)                                                                              \
+    X(0, 3, 4, 4, 1)                                                                               \
+    X(1, 3, 7, 2, 1)
 
 BW_CONSTANT(kMaxCrew, 16);
+
+// Weighted totals leave room for fewer carries when a crew adds them up.
+BW_FUNCTION int max_crew(Packing packing) {
+    return packing.weighted ? kMaxCrew / 2 : kMaxCrew;
+}
 
 typedef struct Member {
     int column;      // Within the strip.
@@ -61,13 +72,17 @@ BW_FUNCTION int square_area(int radius) {
     return (2 * radius + 1) * (2 * radius + 1);
 }
 
-// The bits below the count: at least 17.
-BW_FUNCTION int count_shift(int radius) {
-    return 31 - floor_log2((uint32_t)square_area(radius));
+// The bits below the count: at least 17, or 9 if it is weighted.
+BW_FUNCTION int count_shift(Packing packing, int radius) {
+    return 31 - floor_log2((uint32_t)square_area(radius)) - packing.weighted * kWeightBits;
 }
 
 BW_FUNCTION int has_rank(Packing packing) {
     return packing.words != 3;
+}
+
+BW_FUNCTION int splits_sums(Packing packing) {
+    return packing.words == 7;
 }
 
 // The room for a sum in the first word, given the bits below the count.
@@ -81,7 +96,7 @@ BW_FUNCTION int can_hold(Packing packing, const SlidePass *pass) {
     if (packing.words > packing.colours)
         return 1;
     const int greatest_sample = (1 << pass->target.colours[0].depth) - 1;
-    const int in_first = sum_bits(packing, count_shift(pass->brush.radius));
+    const int in_first = sum_bits(packing, count_shift(packing, pass->brush.radius));
     const int room = packing.words < packing.colours ? min_int(in_first, 16) : in_first;
     return (square_area(pass->brush.radius) * greatest_sample) >> room == 0;
 }

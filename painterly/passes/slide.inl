@@ -41,9 +41,12 @@ BW_KERNEL uint32_t addend(const Column *column, BinnedPixel pixel, int word) {
     const int spare = packing.words > packing.colours; // The count has a word to itself.
     if (word == 0)
         return spare ? one : one | pixel.colours[0];
+    if (splits_sums(packing))
+        return pixel.colours[(word - 1) % 3] >> 8 * ((word - 1) / 3) & 0xff;
     return packing.words < packing.colours ? pixel.pair : pixel.colours[min_int(word - spare, 2)];
 }
 
+// Of split sums, it has the low parts.
 BW_KERNEL Tally load_tally(const Column *column, int bin) {
     const Packing packing = column->packing;
     const uint32_t first = *tally_word(column, bin, 0);
@@ -54,10 +57,19 @@ BW_KERNEL Tally load_tally(const Column *column, int bin) {
         tally.sums[1] = pair & 0xffff;
         tally.sums[2] = pair >> 16;
     } else {
-        for (int word = 1; word < packing.words; ++word)
-            tally.sums[word - (packing.words - packing.colours)] = *tally_word(column, bin, word);
+        const int words = min_int(packing.words, 4);
+        for (int word = 1; word < words; ++word)
+            tally.sums[word - (words - packing.colours)] = *tally_word(column, bin, word);
     }
     return tally;
+}
+
+// `tally` is what load_tally() gives for the bin.
+BW_KERNEL Blend blend_bin_in(const Column *column, Blend blend, int bin, Tally tally, int weight) {
+    if (splits_sums(column->packing))
+        for (int i = 0; i < 3; ++i)
+            blend.sums[i] += (uint64_t)weight * *tally_word(column, bin, 4 + i) << 8;
+    return blend_in(blend, tally, (uint32_t)weight);
 }
 
 BW_KERNEL void clear_column(const Column *column) {
@@ -73,10 +85,10 @@ BW_KERNEL void clear_column(const Column *column) {
             *note_word(column, row) = 0;
 }
 
-BW_KERNEL void count_pixel(const Column *column, BinnedPixel pixel, int sign) {
+BW_KERNEL void count_pixel(const Column *column, BinnedPixel pixel, int times) {
     for (int word = 0; word < column->packing.words; ++word)
         scratch_add(tally_word(column, (int)pixel.bin, word),
-                    (uint32_t)sign * addend(column, pixel, word));
+                    (uint32_t)times * addend(column, pixel, word));
 }
 
 // One row, or two that share a loop. A sign is 1 for a row that enters the square, -1 for one that
@@ -88,6 +100,10 @@ typedef struct RowPair {
 
 BW_CONSTANT(kLongestRun, 4);
 
+BW_KERNEL int load_weight(const Column *column, BinnedPicture binned, int64_t index) {
+    return column->packing.weighted ? binned.weights[index] : 1;
+}
+
 // All loads come first, so that they wait together. Words wrap around, so the order of additions
 // does not matter.
 BW_KERNEL void count_run(const Column *column, BinnedPicture binned, RowPair rows, int64_t first,
@@ -95,16 +111,20 @@ BW_KERNEL void count_run(const Column *column, BinnedPicture binned, RowPair row
     const int apart = (rows.other_y - rows.y) * binned.width;
     BinnedPixel pixels[kLongestRun] = {{{0}}};
     BinnedPixel others[kLongestRun] = {{{0}}};
+    int weights[kLongestRun] = {0};
+    int other_weights[kLongestRun] = {0};
     BW_UNROLL
     for (int i = 0; i < count; ++i) {
         pixels[i] = load_binned(binned, column->packing.deep, first + i);
         others[i] = load_binned(binned, column->packing.deep, first + apart + i);
+        weights[i] = load_weight(column, binned, first + i);
+        other_weights[i] = load_weight(column, binned, first + apart + i);
     }
     BW_UNROLL
     for (int i = 0; i < count; ++i) {
-        count_pixel(column, pixels[i], rows.sign);
+        count_pixel(column, pixels[i], rows.sign * weights[i]);
         if (rows.other_sign)
-            count_pixel(column, others[i], rows.other_sign);
+            count_pixel(column, others[i], rows.other_sign * other_weights[i]);
     }
 }
 
@@ -168,24 +188,30 @@ BW_KERNEL Blend blend_bins(const Column *column, int bar) {
             const int mark = floor_log2(marks);
             marks ^= 1U << mark;
             const Tally tally = load_tally(column, last - mark);
-            blend = blend_in(blend, tally, (uint32_t)bin_weight((int)tally.count, bar));
+            const int weight = column->packing.weighted ? weighted_bin_weight((int)tally.count, bar)
+                                                        : bin_weight((int)tally.count, bar);
+            blend = blend_bin_in(column, blend, last - mark, tally, weight);
         }
     }
     return blend;
 }
 
-// A total of 53 bits is noted in two halves, each with room for the carries of a whole crew.
-BW_CONSTANT(kHalfBits, 27);
+// A total of 53 bits, or 61 if it is weighted, is noted in two halves. The low one has room for the
+// carries of a whole crew.
+BW_KERNEL int half_bits(const Column *column) {
+    return column->packing.weighted ? 29 : 27;
+}
 
 BW_KERNEL void note_total(const Column *column, int which, uint64_t total) {
-    scratch_add(note_word(column, 1 + 2 * which), (uint32_t)total & ((1U << kHalfBits) - 1));
-    scratch_add(note_word(column, 2 + 2 * which), (uint32_t)(total >> kHalfBits));
+    const int bits = half_bits(column);
+    scratch_add(note_word(column, 1 + 2 * which), (uint32_t)total & ((1U << bits) - 1));
+    scratch_add(note_word(column, 2 + 2 * which), (uint32_t)(total >> bits));
 }
 
 BW_KERNEL uint64_t take_total(const Column *column, int which) {
     BW_LOCAL uint32_t *low = note_word(column, 1 + 2 * which);
     BW_LOCAL uint32_t *high = note_word(column, 2 + 2 * which);
-    const uint64_t total = ((uint64_t)*high << kHalfBits) + *low;
+    const uint64_t total = ((uint64_t)*high << half_bits(column)) + *low;
     *low = *high = 0;
     return total;
 }
@@ -211,11 +237,12 @@ BW_KERNEL Blend gather_blend(const Column *column, Blend part) {
 // A subsampled colour is that of the top left pixel of those that share it.
 typedef struct Outlet {
     BW_GLOBAL uint8_t *samples[3];
+    int x;
 } Outlet;
 
 BW_KERNEL Outlet outlet_of(const SlidePass *pass, const Column *column, int x) {
     const int stores = column->member.index == 0 && x < pass->binned.width;
-    Outlet outlet = {{0}};
+    Outlet outlet = {{0}, x};
     BW_UNROLL
     for (int i = 0; i < column->packing.colours; ++i) {
         const Component colour = colour_of(&pass->target, i, column->packing.deep);
@@ -231,8 +258,25 @@ BW_KERNEL void store_pixel(const Canvas *target, Packing packing, Outlet outlet,
     for (int i = 0; i < packing.colours; ++i) {
         Component colour = colour_of(target, i, packing.deep);
         colour.data = outlet.samples[i];
-        if (colour.data && starts_sample(y, colour.log2_step_y))
-            store_sample(colour, 0, y >> colour.log2_step_y, means[i]);
+        if (!colour.data || (i > 0 && !starts_sample_row(colour, y)))
+            continue;
+        const int sample = packing.weighted && target->opacity.is_premultiplied
+                               ? premultiply(&target->opacity, colour, i, outlet.x, y, means[i])
+                               : means[i];
+        store_sample(colour, 0, y >> colour.log2_step_y, sample);
+    }
+}
+
+// Where its whole square is transparent, which only weights can say, a pixel keeps its colours.
+BW_KERNEL void take_means(const SlidePass *pass, Packing packing, Blend blend, int x, int y,
+                          int *means) {
+    if (packing.weighted && blend.count == 0) {
+        const BinnedPixel own = load_binned(pass->binned, packing.deep, y * pass->binned.width + x);
+        for (int i = 0; i < packing.colours; ++i)
+            means[i] = (int)own.colours[i];
+    } else {
+        for (int i = 0; i < packing.colours; ++i)
+            means[i] = rounded_mean(blend.sums[i], blend.count);
     }
 }
 
@@ -244,8 +288,14 @@ BW_KERNEL void paint_pixel(const SlidePass *pass, const Column *column, Outlet o
         const int bar = blend_bar(pass->brush.softness, (int)(key >> column->count_shift));
         const Blend blend = gather_blend(column, blend_bins(column, bar));
         if (outlet.samples[0])
-            for (int i = 0; i < column->packing.colours; ++i)
-                means[i] = rounded_mean(blend.sums[i], blend.count);
+            take_means(pass, column->packing, blend, outlet.x, y, means);
+    } else if (column->packing.weighted) {
+        const Blend nothing = {{0, 0, 0}, 0};
+        const int bin = bin_of_key(column, key);
+        const Blend blend = blend_bin_in(column, nothing, bin, load_tally(column, bin), 1);
+        crew_sync(column->member);
+        if (outlet.samples[0])
+            take_means(pass, column->packing, blend, outlet.x, y, means);
     } else {
         const Tally tally = load_tally(column, bin_of_key(column, key));
         crew_sync(column->member);
@@ -273,12 +323,14 @@ BW_KERNEL void fill_square(const Column *column, BinnedPicture binned, int first
 BW_KERNEL void slide_strip(const SlidePass *pass, Packing packing, Member member,
                            BW_LOCAL uint32_t *scratch, int strip_x, int strip_y) {
     const BinnedPicture binned = pass->binned;
+    if (binned.needs_weights && (int)*binned.needs_weights != packing.weighted)
+        return;
     const int radius = pass->brush.radius;
     const int x = strip_x * packing.columns + member.column;
     const Column column = {packing,
                            member,
                            pass->brush.levels,
-                           count_shift(radius),
+                           count_shift(packing, radius),
                            scratch,
                            share_of(member, clamp_int(x - radius, 0, binned.width),
                                     min_int(x + radius + 1, binned.width)),
@@ -288,11 +340,12 @@ BW_KERNEL void slide_strip(const SlidePass *pass, Packing packing, Member member
 
     const Outlet outlet = outlet_of(pass, &column, x);
     const int top = strip_y * pass->strip_rows;
-    const int first = max_int(top - radius, 0);
+    const int reach = row_radius(pass->brush, &pass->target);
+    const int first = max_int(top - reach, 0);
     const int end = min_int(top + pass->strip_rows, binned.height);
-    fill_square(&column, binned, first, min_int(top + radius, binned.height));
+    fill_square(&column, binned, first, min_int(top + reach, binned.height));
     for (int y = top; y < end; ++y) {
-        const RowPair step = {y + radius, 1, y - radius - 1, -1};
+        const RowPair step = {y + reach, 1, y - reach - 1, -1};
         if (step.y < binned.height && step.other_y >= first)
             count_rows(&column, binned, step);
         else if (step.y < binned.height)

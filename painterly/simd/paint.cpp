@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 #include <type_traits>
 #include <vector>
 
@@ -30,13 +29,14 @@ BW_DEFINE_SOLO_RUNNER(BinPass, bin_pixels, 1, NoScratch)
 constexpr int kTileWidth = 256;
 constexpr int kTileHeight = 128;
 
-template <bool kDeep>
+template <bool kDeep, bool kWeighted>
 void paint_tiles(const ThreadPool &threads, BinnedPicture binned, const Canvas &target,
                  Brush brush) {
     const int across = divide_up(binned.width, kTileWidth);
     threads.for_ranges(across * divide_up(binned.height, kTileHeight), [&](int first, int last) {
-        TilePainter<kDeep> painter(binned, target, brush);
+        TilePainter<kDeep, kWeighted> painter(binned, target, brush);
         for (int tile = first; tile < last; ++tile) {
+            threads.check_interrupt();
             const int left = tile % across * kTileWidth;
             const int top = tile / across * kTileHeight;
             painter.paint({left, top, std::min(left + kTileWidth, binned.width),
@@ -48,7 +48,11 @@ void paint_tiles(const ThreadPool &threads, BinnedPicture binned, const Canvas &
 void run_passes(const ThreadPool &threads, const BinPass &bin, const Canvas &target, Brush brush) {
     threads.for_ranges(bin.grid.columns * bin.grid.rows,
                        [&](int first, int last) { run_items(bin, first, last); });
-    (bin.binned.deep ? paint_tiles<true> : paint_tiles<false>)(threads, bin.binned, target, brush);
+    const bool deep = bin.binned.deep;
+    const auto paint = bin.binned.weights
+                           ? (deep ? paint_tiles<true, true> : paint_tiles<false, true>)
+                           : (deep ? paint_tiles<true, false> : paint_tiles<false, false>);
+    paint(threads, bin.binned, target, brush);
 }
 
 } // namespace

@@ -73,6 +73,46 @@ TEST_P(PaintsAsTheReference, AtEveryNumberOfLevels) {
     }
 }
 
+// Alpha has holes, opaque parts and all between.
+void expect_equal_frames(const std::string &on_target, Shape shape, bw_alpha meaning,
+                         bw_field_order order, const Pattern &colours) {
+    const Pattern pattern = [&, blobs = texture(1, shape.depth)](int x, int y, int component) {
+        const int full = 1 << shape.depth;
+        return component == Image::kAlpha
+                   ? std::clamp(6 * blobs(2 * x, 2 * y, 0) - 5 * full / 2, 0, full - 1)
+                   : colours(x, y, component);
+    };
+    const FramePicture source(shape, pattern, meaning, order);
+    const FramePicture actual(shape, flat(0));
+    FramePicture expected(shape, pattern, meaning, order);
+    blockwarp::OilPainter(on_target).paint(source.view, actual.view);
+    expected.paint(on_target + ":backend=reference");
+    EXPECT_TRUE(same_bytes(actual.colours, expected.colours)) << on_target << ", alpha " << meaning;
+    EXPECT_TRUE(same_bytes(actual.alpha_plane, expected.alpha_plane));
+}
+
+TEST_P(PaintsAsTheReference, WithAlphaAndFields) {
+    Dice dice(4);
+    for (int format = BW_FORMAT_GRAY; format <= BW_FORMAT_RGB_PLANAR; ++format) {
+        for (const bw_alpha meaning : {BW_ALPHA_STRAIGHT, BW_ALPHA_PREMULTIPLIED}) {
+            const int depth = dice.pick({8, 8, 10, 16});
+            const Shape shape{dice.roll(1, 80),
+                              dice.roll(1, 40),
+                              depth,
+                              static_cast<bw_format>(format),
+                              depth > 8 ? dice.pick({0, 16 - depth}) : 0,
+                              dice.roll(0, 1) == 1};
+            const int radius = dice.pick({1, 2, 5, 20});
+            const int levels = dice.pick({3, 20, 256});
+            const std::string options = on_target(brush(radius, levels, any_softness(dice)));
+            const auto order = dice.pick({BW_FIELD_ORDER_PROGRESSIVE, BW_FIELD_ORDER_TOP_FIRST});
+            expect_equal_frames(options, shape, meaning, order, any_pattern(dice, depth));
+        }
+    }
+    expect_equal_frames(on_target("radius=3"), {301, 270, 8, BW_FORMAT_YUV420},
+                        BW_ALPHA_PREMULTIPLIED, BW_FIELD_ORDER_BOTTOM_FIRST, texture(2, 8));
+}
+
 // Several tiles each way on a CPU, and strips of many rows on a GPU.
 TEST_P(PaintsAsTheReference, AcrossTilesAndStrips) {
     expect_equal(on_target(""), {601, 299, 8, BW_FORMAT_RGB}, texture(1, 8));

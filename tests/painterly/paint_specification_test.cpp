@@ -4,22 +4,14 @@
 #include "tests/painterly/painting.hpp"
 
 #include <array>
-#include <vector>
 
 namespace bw::test {
 namespace {
 
-using Row = std::vector<int>;
-
 BW_TEST_ON(all_targets, OilPaint);
 
 Row samples_of(const TestPicture &picture, int index = 0) {
-    const Component component = Image(picture.view()).component(index);
-    Row samples;
-    for (int y = 0; y < component.height; ++y)
-        for (int x = 0; x < component.width; ++x)
-            samples.push_back(load_sample(component, x, y));
-    return samples;
+    return test::samples_of(picture.view(), index);
 }
 
 // A gray picture of one row must come out as one of one column does.

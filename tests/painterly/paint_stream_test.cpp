@@ -84,6 +84,22 @@ TEST_P(PaintStream, PaintsAndCopiesAnAlphaPlaneBetweenAllKindsOfMemory) {
     }
 }
 
+TEST_P(PaintStream, ReadsOpacityFromAnyKindOfMemory) {
+    const auto pool = open_pool();
+    Batch batch(pool, pool->device().make_queue());
+    const bool is_cuda = GetParam().backend == Backend::cuda;
+    for (const Shape shape : {kShape, Shape{45, 31, 8, BW_FORMAT_RGBA}}) {
+        FramePicture expected(shape, speckle(1, 8, 4));
+        expected.paint("backend=reference");
+        const FramePicture picture(shape, speckle(1, 8, 4));
+        const bw_image placed =
+            mirror(batch, picture.view, is_cuda ? BW_MEMORY_CUDA : BW_MEMORY_PINNED);
+        OilPainter(on_target("")).paint(placed, placed);
+        copy_planes(batch, picture.view, placed);
+        EXPECT_TRUE(same_bytes(picture.colours, expected.colours));
+    }
+}
+
 TEST_P(PaintStream, RefusesPicturesThatDifferAndGoesOn) {
     const TestPicture source(kShape, texture(1, 8));
     const OilPainter painter(on_target(""));
@@ -105,6 +121,18 @@ TEST(PaintApi, ARefusedChangeNamesItsCauseAndChangesNothing) {
                 HasSubstr("threads: only radius, levels and softness can change"));
     EXPECT_TRUE(same_bytes(painted(painter, kShape, texture(1, 8)),
                            painted("radius=2:backend=reference", kShape, texture(1, 8))));
+}
+
+TEST(PaintApi, RefusesAnUnknownAlphaOrFieldOrder) {
+    const auto error_for = [](int alpha, int order) {
+        const TestPicture picture(kShape, flat(0));
+        bw_image view = picture.view();
+        view.alpha = static_cast<bw_alpha>(alpha);
+        view.field_order = static_cast<bw_field_order>(order);
+        return error_of([&] { OilPainter("backend=cpu").paint(view, view); });
+    };
+    EXPECT_THAT(error_for(3, 0), HasSubstr("alpha=3: must be 0 to 2"));
+    EXPECT_THAT(error_for(0, 3), HasSubstr("field_order=3: must be 0 to 2"));
 }
 
 TEST(PaintApi, NamesAPointerThatIsMissing) {

@@ -9,8 +9,49 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <vector>
 
 namespace bw::test {
+
+using Row = std::vector<int>;
+
+// Of one component, row after row.
+inline Row samples_of(const bw_image &view, int index = 0) {
+    const Component component = Image(view).component(index);
+    Row samples;
+    for (int y = 0; y < component.height; ++y)
+        for (int x = 0; x < component.width; ++x)
+            samples.push_back(load_sample(component, x, y));
+    return samples;
+}
+
+// A picture that says what its alpha is, and whether it has fields. Where the format has room for
+// alpha, that is the pattern's component Image::kAlpha.
+struct FramePicture {
+    FramePicture(Shape shape, const Pattern &pattern, bw_alpha alpha = BW_ALPHA_STRAIGHT,
+                 bw_field_order order = BW_FIELD_ORDER_PROGRESSIVE)
+        : colours(shape, pattern),
+          alpha_plane({shape.width, shape.height, shape.depth, BW_FORMAT_GRAY, shape.shift},
+                      flat(0)),
+          view(colours.view()) {
+        view.alpha = alpha;
+        view.field_order = order;
+        view.planes[Image::kAlpha] = alpha_plane.view().planes[0];
+        view.strides[Image::kAlpha] = alpha_plane.view().strides[0];
+        const Image image(view);
+        if (image.has_packed_alpha() || image.has_alpha_plane())
+            for (int y = 0; y < shape.height; ++y)
+                for (int x = 0; x < shape.width; ++x)
+                    store_sample(image.component(Image::kAlpha), x, y,
+                                 pattern(x, y, Image::kAlpha));
+    }
+
+    void paint(const std::string &options) { blockwarp::OilPainter(options).paint(view, view); }
+    [[nodiscard]] Row samples(int index) const { return samples_of(view, index); }
+
+    TestPicture colours, alpha_plane;
+    bw_image view;
+};
 
 // A target that has not been painted, so that a sample which is left out shows.
 inline TestPicture blank(Shape shape) {

@@ -1,10 +1,14 @@
 // The GPU's pass, run on the host with a thread for each member of a crew.
+#include "opencl/launch.hpp"
 #include "painterly/backends.hpp"
-#include "painterly/passes/slide.h"
 #include "painterly/plan.hpp"
+#include "painterly/settings.hpp"
+#include "painterly/strips.hpp"
 #include "runtime/host.hpp"
 #include "runtime/solo_team.hpp"
 #include "tests/painterly/painting.hpp"
+
+#include <gmock/gmock.h>
 
 #include <atomic>
 #include <barrier>
@@ -14,9 +18,6 @@ namespace bw::test {
 namespace {
 
 using namespace bw::paint;
-
-#define BW_PACKING(...) Packing{__VA_ARGS__},
-constexpr std::array kPackings{BW_PAINT_PACKINGS(BW_PACKING)};
 
 thread_local std::barrier<> *crew_barrier = nullptr;
 
@@ -56,21 +57,28 @@ void run_strips(const SlidePass &pass, Packing packing, int crew) {
     }
 }
 
-void expect_as_the_reference(Packing packing, Shape shape, Brush brush, int crew) {
+void expect_as_the_reference(Packing packing, Shape shape, Brush brush, int crew,
+                             const Pattern &pattern) {
     const auto pool = std::make_shared<BufferPool>(open_host_device(Backend::cpu, 1));
     Batch batch(pool, pool->device().make_queue());
-    const TestPicture source(shape, texture(crew, shape.depth));
+    const FramePicture source(shape, pattern,
+                              packing.weighted ? BW_ALPHA_PREMULTIPLIED : BW_ALPHA_IGNORED);
     const TestPicture actual = blank(shape);
     const TestPicture expected = blank(shape);
-    const auto canvas = [](const TestPicture &picture) { return canvas_of(Image(picture.view())); };
+    const auto canvas = [&](const bw_image &view) {
+        Canvas whole = canvas_of(Image(view));
+        whole.opacity = opacity_of(Image(source.view));
+        return whole;
+    };
 
-    const BinPass bin = plan_binning(batch, canvas(source), canvas(actual), brush.levels);
+    const BinPass bin =
+        plan_binning(batch, canvas(source.view), canvas(actual.view()), brush.levels);
     run_items(bin, 0, bin.grid.columns * bin.grid.rows);
-    const SlidePass pass{bin.binned, canvas(actual), brush, 9};
+    const SlidePass pass{bin.binned, canvas(actual.view()), brush, shape.height * 2 / 3};
     ASSERT_TRUE(can_hold(packing, &pass));
     run_strips(pass, packing, crew);
 
-    reference::paint(canvas(source), canvas(expected), brush);
+    reference::paint(ThreadPool(1), canvas(source.view), canvas(expected.view()), brush);
     EXPECT_TRUE(same_bytes(actual, expected)) << packing.words << " words, a crew of " << crew;
 }
 
@@ -83,20 +91,45 @@ TEST(SlidePass, PaintsAsTheReferenceInEveryPacking) {
         for (const int crew : {1, 3})
             for (const int softness : {0, 100})
                 expect_as_the_reference(packing, shape,
-                                        {dice.roll(1, 7), dice.pick({2, 20, 256}), softness}, crew);
+                                        {dice.roll(1, 7), dice.pick({2, 20, 256}), softness}, crew,
+                                        texture(crew, shape.depth));
     }
 }
 
-// Turing gives a thread block 64 KB, the least of any GPU that is supported.
-TEST(SlidePass, HasAPackingForTheLargestBrushOnAnyGpu) {
+// Nearly all of the square is in the last bin, which the last member of the crew has to note.
+TEST(SlidePass, TheLargestCrewAddsUpWeightedBlends) {
+    const Packing packing = kPackings.back();
+    expect_as_the_reference(packing, {20, 20, 16, BW_FORMAT_RGBA}, {kMaxRadius, 16, kFullSoftness},
+                            max_crew(packing), [noise = speckle(1, 16, 16)](int x, int y, int i) {
+                                return x > 3 || i == Image::kAlpha ? 65534 : noise(x, y, 0);
+                            });
+}
+
+// OpenCL's devices have the least scratch memory.
+TEST(SlidePass, HasPackingsForTheLargestBrushOnAnyGpu) {
+    uint16_t weights = 0;
     for (const int depth : {8, 16}) {
-        SlidePass pass{.binned = {.deep = depth > 8},
-                       .target = {.colours = {{.depth = depth}}, .colour_count = 3},
-                       .brush = {kMaxRadius, kMaxLevels, kFullSoftness}};
-        EXPECT_TRUE(std::ranges::any_of(kPackings, [&](Packing packing) {
-            return can_hold(packing, &pass) && scratch_bytes(packing, pass.brush, 2) <= 64 * 1024;
-        }));
+        const SlidePass pass{.binned = {.deep = depth > 8, .weights = &weights},
+                             .target = {.colours = {{.depth = depth}}, .colour_count = 3},
+                             .brush = {kMaxRadius, kMaxLevels, kFullSoftness}};
+        EXPECT_THAT(
+            choose_packings(pass, bw::opencl::kLeastScratchBytes - kReservedScratchBytes),
+            testing::ElementsAre(testing::Lt(kPackings.size()), testing::Lt(kPackings.size())));
     }
+}
+
+// A T4 has 40 multiprocessors, each with 64 KB for up to 16 blocks.
+TEST(SlidePass, TheDefaultBrushKeepsItsFastestKernelOnTuring) {
+    const Gpu turing{40, 16, 64 << 10};
+    const SlidePass pass{.binned = {.width = 1920, .height = 1080},
+                         .target = {.colours = {{.depth = 8}}, .colour_count = 3},
+                         .brush = read_settings("").brush};
+    const Packing packing = kPackings.at(choose_packings(pass, turing.scratch_each).at(0));
+    const Strips strips = choose_strips(turing, packing, pass);
+    EXPECT_EQ(packing.columns, 32);
+    EXPECT_EQ(packing.words, 2);
+    EXPECT_GE(strips.each * strips.crew, 10);
+    EXPECT_LE(strips.each * scratch_bytes(packing, pass.brush, strips.crew), turing.scratch_each);
 }
 
 } // namespace
