@@ -3,12 +3,13 @@ pkg_check_modules(libav IMPORTED_TARGET GLOBAL
     libavformat libavcodec libavfilter libavutil>=57.28)
 find_package(CLI11 QUIET)
 find_package(nlohmann_json QUIET)
+find_package(PNG QUIET)
 
 if(libav_FOUND)
     add_subdirectory(video)
 endif()
 
-if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND)
+if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND AND PNG_FOUND)
     add_executable(blockwarp_command
         clip_run.cpp
         console.cpp
@@ -16,6 +17,8 @@ if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND)
         engine_options.cpp
         interrupt.cpp
         jpeg_command.cpp
+        jpeg_converter.cpp
+        jpeg_memory.cpp
         jpeg_plan.cpp
         main.cpp
         manual.cpp
@@ -38,9 +41,10 @@ if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND)
         output/video_writer.cpp)
     set_target_properties(blockwarp_command PROPERTIES OUTPUT_NAME blockwarp)
     target_link_libraries(blockwarp_command PRIVATE
-        blockwarp blockwarp_video CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+        blockwarp blockwarp_video CLI11::CLI11 nlohmann_json::nlohmann_json PNG::PNG
+        Threads::Threads)
     set(have_command ON)
 endif()
 
 add_feature_info("The blockwarp command" have_command
-    "needs the libraries of FFmpeg 5.1 or later, CLI11 and nlohmann-json")
+    "needs the libraries of FFmpeg 5.1 or later, CLI11, nlohmann-json and libpng")

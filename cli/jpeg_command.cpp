@@ -4,82 +4,47 @@
 
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
-#include "cli/output/overwrite_guard.hpp"
+#include "cli/jpeg_converter.hpp"
 #include "cli/progress.hpp"
 #include "cli/usage_error.hpp"
 
 #include <blockwarp/blockwarp.hpp>
-
-extern "C" {
-#include <libavutil/cpu.h>
-}
+#include <blockwarp/resources.h>
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
-#include <filesystem>
+#include <functional>
 #include <mutex>
+#include <set>
 #include <thread>
+#include <utility>
 
 #include <unistd.h>
 
 namespace bw::cli {
 namespace {
 
-using Buffer = std::vector<std::uint8_t>;
-
-// Stops at once in a file that is no JPEG, which may be a film or have no end.
-void read_jpeg(const std::string &path, Buffer &bytes) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE *)> file(
-        path == "-" ? stdin : std::fopen(path.c_str(), "r"), std::fclose);
-    constexpr std::size_t kChunk = 1 << 18;
-    bytes.clear();
-    for (bool more = file != nullptr; more;) {
-        const std::size_t before = bytes.size();
-        bytes.resize(before + kChunk);
-        bytes.resize(before + std::fread(&bytes[before], 1, kChunk, file.get()));
-        more = bytes.size() == before + kChunk && bytes[0] == 0xFF && bytes[1] == 0xD8;
-    }
-    if (!file || std::ferror(file.get()))
-        throw std::system_error(errno, std::generic_category());
-}
-
-std::vector<std::string> input_files(const JpegPlan &plan) {
-    std::vector<std::string> files;
-    files.reserve(plan.conversions.size());
-    for (const Conversion &conversion : plan.conversions)
-        files.push_back(conversion.input == "-" ? "/dev/stdin" : conversion.input);
-    return files;
-}
-
 class JpegRun {
 public:
     JpegRun(const JpegSettings &settings, const JpegPlan &plan, const bw_host &host)
         : plan_(plan),
-          guard_(input_files(plan), settings.overwrite),
-          gray_stays_gray_(!settings.options.contains("output")),
-          engine_(checked_string(BW_ENGINE_JPEG, settings.options), &host),
+          converter_(plan, settings.options, settings.overwrite, host),
           progress_(plan.conversions.size(), "file") {}
 
-    // Converts files until none is left. Any number of threads may.
-    void work() {
-        Buffer bytes;
-        Buffer pixels;
-        for (std::size_t i = next_++; i < plan_.conversions.size() && !interrupted(); i = next_++) {
-            const Conversion &conversion = plan_.conversions[i];
-            try {
-                record(conversion, convert(conversion, bytes, pixels));
-            } catch (const std::bad_alloc &) {
-                record(conversion, failure("out of memory"));
-            } catch (const std::exception &error) {
-                record(conversion, failure(error.what()));
-            }
-            // After part of a picture, the next could not be found in the pipe.
-            if (std::ferror(stdout))
-                break;
+    // Files that need the memory to themselves go last, unless one thread keeps all in order.
+    void convert_all(std::size_t threads) {
+        converter_.memory().limit_heap(threads);
+        {
+            std::vector<std::jthread> helpers(threads - 1);
+            for (std::jthread &helper : helpers)
+                helper = std::jthread([&] { work(false); });
+            work(threads == 1);
         }
+        for (const Conversion *conversion : put_off_)
+            if (!interrupted())
+                attempt(*conversion, [&] { return converter_.convert_alone(*conversion); });
     }
 
     [[nodiscard]] bool failed() const { return failed_ > 0; }
@@ -104,41 +69,34 @@ private:
         std::string message;                      // Why not, or else the damage.
     };
 
-    static Outcome failure(const char *cause) { return {std::nullopt, cause}; }
-
-    Outcome convert(const Conversion &conversion, Buffer &bytes, Buffer &pixels) const {
-        if (conversion.output != "-")
-            guard_.check(conversion.output);
-        read_jpeg(conversion.input, bytes);
-        const bw_jpeg_file file{bytes.data(), bytes.size()};
-        const bw_jpeg_info info = engine_.probe(file);
-
-        const bool gray = info.format == BW_FORMAT_GRAY ||
-                          (gray_stays_gray_ && info.colour == BW_JPEG_COLOUR_GRAY);
-        const std::ptrdiff_t row_bytes = std::ptrdiff_t{info.width} * (gray ? 1 : 3);
-        pixels.resize(std::max<std::size_t>(pixels.size(), row_bytes * info.height));
-        const bw_image image{.size = sizeof image,
-                             .width = info.width,
-                             .height = info.height,
-                             .format = gray ? BW_FORMAT_GRAY : BW_FORMAT_RGB,
-                             .planes = {pixels.data()},
-                             .strides = {row_bytes}};
-        const bw_jpeg_result result = engine_.decode(file, image);
-
-        std::size_t profile_bytes = 0;
-        blockwarp::check(bw_jpeg_icc_profile(file, nullptr, 0, &profile_bytes));
-        Buffer profile(profile_bytes);
-        blockwarp::check(bw_jpeg_icc_profile(file, profile.data(), profile.size(), &profile_bytes));
-        if (plan_.to_folder)
-            create_folder(std::filesystem::path(conversion.output).parent_path());
-        write_still({image, profile}, plan_.format, conversion.output);
-        return {result.schedule, result.message};
+    // Takes files until none is left. Any number of threads may.
+    void work(bool is_only_thread) {
+        for (std::size_t i = next_++; i < plan_.conversions.size() && !interrupted(); i = next_++) {
+            const Conversion &conversion = plan_.conversions[i];
+            attempt(conversion, [&] {
+                std::optional<bw_jpeg_result> result = converter_.convert_beside_others(conversion);
+                if (!result && is_only_thread && !interrupted())
+                    result = converter_.convert_alone(conversion);
+                return result;
+            });
+            // After part of a picture, the next could not be found in the pipe.
+            if (std::ferror(stdout))
+                break;
+        }
     }
 
-    static void create_folder(const std::filesystem::path &folder) {
-        std::error_code error;
-        if (std::filesystem::create_directories(folder, error); error)
-            throw std::system_error(error, "cannot create " + folder.string());
+    void attempt(const Conversion &conversion,
+                 const std::function<std::optional<bw_jpeg_result>()> &convert) {
+        try {
+            if (const std::optional<bw_jpeg_result> result = convert())
+                return record(conversion, {result->schedule, result->message});
+            const std::scoped_lock lock(mutex_);
+            put_off_.insert(&conversion);
+        } catch (const std::bad_alloc &) {
+            record(conversion, {std::nullopt, "out of memory"});
+        } catch (const std::exception &error) {
+            record(conversion, {std::nullopt, error.what()});
+        }
     }
 
     void record(const Conversion &conversion, const Outcome &outcome) {
@@ -156,12 +114,11 @@ private:
     }
 
     const JpegPlan &plan_;
-    OverwriteGuard guard_;
-    bool gray_stays_gray_;
-    blockwarp::JpegDecoder engine_;
+    JpegConverter converter_;
     std::atomic<std::size_t> next_ = 0;
 
     std::mutex mutex_; // Guards the rest.
+    std::set<const Conversion *> put_off_;
     Progress progress_;
     std::map<std::string, std::int64_t> by_schedule_;
     std::int64_t damaged_ = 0;
@@ -185,7 +142,8 @@ std::size_t thread_count(const JpegSettings &settings, const JpegPlan &plan) {
         return 1; // Pictures follow one another in a pipe.
     const auto given = settings.options.find("threads");
     const int threads = given == settings.options.end() ? 0 : std::stoi(given->second);
-    return std::min<std::size_t>(threads > 0 ? threads : av_cpu_count(), plan.conversions.size());
+    return std::min<std::size_t>(threads > 0 ? threads : bw_default_threads(),
+                                 plan.conversions.size());
 }
 
 } // namespace
@@ -193,6 +151,8 @@ std::size_t thread_count(const JpegSettings &settings, const JpegPlan &plan) {
 bool run_jpeg(const JpegSettings &settings) {
     check_usage(settings);
     const JpegPlan plan(settings.paths);
+    for (const std::string &path : plan.passed_over)
+        say(BW_LOG_WARNING, path + ": passed over, since it is a pipe, a socket or a device");
     for (const std::string &problem : plan.problems)
         say(BW_LOG_ERROR, problem);
     if (plan.conversions.empty())
@@ -200,12 +160,7 @@ bool run_jpeg(const JpegSettings &settings) {
 
     const bw_host host = console_host();
     JpegRun run(settings, plan, host);
-    {
-        std::vector<std::jthread> helpers(thread_count(settings, plan) - 1);
-        for (std::jthread &helper : helpers)
-            helper = std::jthread([&] { run.work(); });
-        run.work();
-    }
+    run.convert_all(thread_count(settings, plan));
     if (plan.conversions.size() > 1 || !run.failed())
         say(BW_LOG_INFO, run.summary());
     return !run.failed() && plan.problems.empty();

@@ -1,10 +1,8 @@
 // Walks folders, and gives every picture a name of its own.
 #include "cli/jpeg_plan.hpp"
 
-#include "cli/output/partial_file.hpp"
 #include "cli/usage_error.hpp"
 #include "cli/video/av.hpp"
-#include "cli/video/file_pattern.hpp"
 
 #include <fmt/core.h>
 
@@ -34,17 +32,17 @@ public:
 
     void add(const std::string &input) {
         const fs::file_status status = status_of(input);
-        const video::FilePattern pattern(input);
+        const blockwarp::Pattern pattern = blockwarp::read_pattern(input, BW_PATTERN_INPUT);
         const std::size_t mentions_before = mentions_ + problems_.size();
         if (input == "-") {
             add_file(input, "stdin");
         } else if (fs::is_directory(status)) {
             has_group = true;
             add_folder(input, "");
-        } else if (!fs::exists(status) && pattern.numbered()) {
+        } else if (!fs::exists(status) && pattern->digits > 0) {
             has_group = true;
-            for (const auto &[number, path] : pattern.existing())
-                add_file(path, fs::path(path).filename());
+            for (const char *path : std::span(pattern->files, pattern->file_count))
+                add_found(path, fs::path(path).filename());
         } else {
             add_file(input, fs::path(input).filename());
         }
@@ -53,6 +51,7 @@ public:
     }
 
     std::vector<Source> files;
+    std::vector<std::string> passed_over;
     bool has_group = false; // A folder or a pattern, of however many files.
 
 private:
@@ -60,6 +59,14 @@ private:
         ++mentions_;
         if (seen_.emplace(fs::path(path).lexically_normal(), name).second)
             files.push_back({path, name});
+    }
+
+    // A pipe or a device is read only if the user names it.
+    void add_found(const std::string &path, const fs::path &name) {
+        if (fs::is_other(status_of(path)))
+            passed_over.push_back(path);
+        else
+            add_file(path, name);
     }
 
     // Hidden names are passed over: macOS, for one, leaves a ._photo.jpg that is no picture.
@@ -78,7 +85,7 @@ private:
             if (entry.is_directory(error) && !entry.is_symlink(error))
                 add_folder(entry.path(), name / own);
             else if (av_match_ext(own.c_str(), "jpg,jpeg,jpe,jfif,mpo"))
-                add_file(entry.path(), name / own);
+                add_found(entry.path(), name / own);
         }
     }
 
@@ -130,7 +137,8 @@ std::vector<Conversion> name_in_folder(const std::vector<Source> &sources, const
     for (const Source &source : sources) {
         const fs::path name = uses[stem(source)] > 1 ? source.name : stem(source);
         const std::string output = (folder / name).string() + extension;
-        for (const std::string &path : {output, working_name(output)})
+        const std::string working_name = (folder / name).string() + ".partial" + extension;
+        for (const std::string &path : {output, working_name})
             if (const std::string &writer = writers.emplace(path, source.path).first->second;
                 writer != source.path)
                 throw UsageError(fmt::format("{} and {} would both be written to {}", writer,
@@ -145,12 +153,14 @@ std::vector<Conversion> name_in_folder(const std::vector<Source> &sources, const
 JpegPlan::JpegPlan(const JpegPaths &paths) {
     if (paths.output.empty())
         throw UsageError("-o must name a file or a folder");
-    if (video::FilePattern(paths.output).numbered() && !fs::exists(status_of(paths.output)))
+    if (!fs::exists(status_of(paths.output)) &&
+        blockwarp::read_pattern(paths.output, BW_PATTERN_OUTPUT)->digits > 0)
         throw UsageError(fmt::format(
             "-o {}: name a folder, in which pictures keep their inputs' names", paths.output));
     Sources sources(problems);
     for (const std::string &input : paths.inputs)
         sources.add(input);
+    passed_over = std::move(sources.passed_over);
 
     to_folder = names_folder(paths, paths.inputs.size() > 1 || sources.has_group);
     format = choose_format(paths, to_folder);

@@ -27,6 +27,8 @@ struct JpegPlan {
     bool to_folder;
     // Folders that could not be read, and those and patterns with nothing in them.
     std::vector<std::string> problems;
+    // What a folder or a pattern holds under a JPEG's name, but might never come to an end.
+    std::vector<std::string> passed_over;
 };
 
 } // namespace bw::cli

@@ -1,67 +1,84 @@
-// PPM exactly as djpeg writes it, and PNG through FFmpeg's encoder.
+// PPM exactly as djpeg writes it, and PNG through libpng. Both go to the file row by row, so
+// neither holds a second copy of the picture.
 #include "cli/output/still.hpp"
 
-#include "cli/output/partial_file.hpp"
 #include "cli/video/av.hpp"
 
 #include <fmt/core.h>
+#include <png.h>
+#include <zlib.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <system_error>
+#include <vector>
 
 namespace bw::cli {
 namespace {
 
-using Bytes = std::span<const std::uint8_t>;
+using Bytes = std::vector<std::uint8_t>;
 
 bool is_gray(const Still &still) {
     return still.image.format == BW_FORMAT_GRAY;
 }
 
-video::Packet encode_png(const Still &still) {
-    using namespace video;
-    const AVCodec *codec = avcodec_find_encoder(AV_CODEC_ID_PNG);
-    if (!codec)
-        throw std::runtime_error("this FFmpeg has no PNG encoder");
-    const Codec encoder(allocated(avcodec_alloc_context3(codec)));
-    const Frame frame = make_frame();
-    frame->width = encoder->width = still.image.width;
-    frame->height = encoder->height = still.image.height;
-    frame->format = encoder->pix_fmt = is_gray(still) ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGB24;
-    frame->data[0] = static_cast<std::uint8_t *>(still.image.planes[0]);
-    frame->linesize[0] = static_cast<int>(still.image.strides[0]);
-    if (profile_fits(still.icc_profile, encoder->pix_fmt))
-        std::ranges::copy(still.icc_profile,
-                          allocated(av_frame_new_side_data(frame.get(), AV_FRAME_DATA_ICC_PROFILE,
-                                                           still.icc_profile.size()))
-                              ->data);
-
-    // Compression takes far longer than decoding even so, and photographs gain little from more.
-    encoder->compression_level = 1;
-    encoder->time_base = {1, 1};
-    encoder->sample_aspect_ratio = {1, 1};
-    Dictionary options;
-    options.set("pred", "paeth");
-    constexpr std::string_view kAction = "cannot encode PNG";
-    check(avcodec_open2(encoder.get(), codec, options.address()), kAction);
-    return std::move(encoded(*encoder, frame.get(), kAction).at(0));
+// What the iCCP chunk holds, or nothing. libpng's own call would refuse many a camera's profile.
+Bytes profile_chunk(const Still &still) {
+    if (!video::profile_fits(still.icc_profile,
+                             is_gray(still) ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGB24))
+        return {};
+    Bytes chunk{'i', 'c', 'c', '\0', PNG_COMPRESSION_TYPE_BASE};
+    const std::size_t head = chunk.size();
+    uLongf bytes = compressBound(still.icc_profile.size());
+    chunk.resize(head + bytes);
+    if (compress(&chunk[head], &bytes, still.icc_profile.data(), still.icc_profile.size()) != Z_OK)
+        throw std::bad_alloc();
+    chunk.resize(head + bytes);
+    return chunk;
 }
 
-void write_file(const std::string &path, std::string_view header, Bytes body) {
-    const bool piped = path == "-";
-    std::optional<PartialFile> partial;
-    std::FILE *file =
-        piped ? stdout : std::fopen(partial.emplace(path).working_path().c_str(), "w");
-    const bool written = file &&
-                         std::fwrite(header.data(), 1, header.size(), file) == header.size() &&
-                         std::fwrite(body.data(), 1, body.size(), file) == body.size();
-    const bool closed = file && (piped ? std::fflush(file) : std::fclose(file)) == 0;
-    if (!written || !closed)
-        throw std::system_error(errno, std::generic_category(),
-                                "cannot write " + (piped ? "the standard output" : path));
-    if (partial)
-        partial->commit();
+void encode_png(png_structp png, png_infop info, const Still &still, const Bytes &profile) {
+    const bw_image &image = still.image;
+    png_set_IHDR(png, info, image.width, image.height, 8,
+                 is_gray(still) ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+    // Compression takes far longer than decoding even so, and photographs gain little from more.
+    png_set_compression_level(png, 1);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
+    png_write_info(png, info);
+    if (!profile.empty())
+        png_write_chunk(png, reinterpret_cast<png_const_bytep>("iCCP"), profile.data(),
+                        profile.size());
+    for (int y = 0; y < image.height; ++y)
+        png_write_row(png, static_cast<png_const_bytep>(image.planes[0]) + y * image.strides[0]);
+    png_write_end(png, nullptr);
+}
+
+// Both say whether all was written. If not, errno has the cause.
+bool write_png(const Still &still, std::FILE *file) {
+    struct Encoder {
+        png_structp png = png_create_write_struct(
+            PNG_LIBPNG_VER_STRING, nullptr,
+            [](png_structp failed, png_const_charp) { png_longjmp(failed, 1); }, nullptr);
+        png_infop info = png_create_info_struct(png);
+        ~Encoder() { png_destroy_write_struct(&png, &info); }
+    };
+    const Bytes profile = profile_chunk(still);
+    const Encoder encoder;
+    if (!encoder.info)
+        throw std::bad_alloc();
+    if (setjmp(png_jmpbuf(encoder.png))) // NOLINT(cert-err52-cpp): libpng's way to fail.
+        return false;
+    png_init_io(encoder.png, file);
+    encode_png(encoder.png, encoder.info, still, profile);
+    return true;
+}
+
+bool write_ppm(const Still &still, std::FILE *file) {
+    const bw_image &image = still.image;
+    const std::string header =
+        fmt::format("P{}\n{} {}\n255\n", is_gray(still) ? 5 : 6, image.width, image.height);
+    return std::fputs(header.c_str(), file) != EOF &&
+           std::fwrite(image.planes[0], image.strides[0] * image.height, 1, file) == 1;
 }
 
 } // namespace
@@ -74,16 +91,19 @@ std::optional<StillFormat> still_format_of(const std::string &path) {
     return std::nullopt;
 }
 
-void write_still(const Still &still, StillFormat format, const std::string &path) {
-    if (format == StillFormat::png) {
-        const video::Packet png = encode_png(still);
-        write_file(path, "", Bytes(png->data, png->size));
-        return;
-    }
-    const bw_image &image = still.image;
-    write_file(
-        path, fmt::format("P{}\n{} {}\n255\n", is_gray(still) ? 5 : 6, image.width, image.height),
-        Bytes(static_cast<const std::uint8_t *>(image.planes[0]), image.strides[0] * image.height));
+void write_still(const Still &still, StillFormat format, const std::string &path,
+                 const blockwarp::Guard &guard) {
+    const bool piped = path == "-";
+    std::optional<blockwarp::Output> output;
+    const auto close = piped ? std::fflush : std::fclose;
+    std::unique_ptr<std::FILE, int (*)(std::FILE *)> file(
+        piped ? stdout : std::fopen(output.emplace(guard, path).path().c_str(), "w"), close);
+    const auto write = format == StillFormat::png ? write_png : write_ppm;
+    if (!file || !write(still, file.get()) || close(file.release()) != 0)
+        throw std::system_error(errno, std::generic_category(),
+                                "cannot write " + (piped ? "the standard output" : path));
+    if (output)
+        output->publish();
 }
 
 } // namespace bw::cli

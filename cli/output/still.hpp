@@ -1,7 +1,7 @@
 // One picture as a PPM or PNG file, its pixels unchanged.
 #pragma once
 
-#include <blockwarp/image.h>
+#include <blockwarp/blockwarp.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -21,6 +21,7 @@ struct Still {
 };
 
 // `-` is the standard output. A file gets its name only once it is whole.
-void write_still(const Still &still, StillFormat format, const std::string &path);
+void write_still(const Still &still, StillFormat format, const std::string &path,
+                 const blockwarp::Guard &guard);
 
 } // namespace bw::cli

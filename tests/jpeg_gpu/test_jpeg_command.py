@@ -5,12 +5,13 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
-from jpegs import djpeg, from_pnm, jpeg, tool, with_frame_header, with_icc_parts
+from jpegs import cjpeg, djpeg, from_pnm, jpeg, picture, tool, with_frame_header, with_icc_parts
 
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
@@ -198,6 +199,59 @@ def test_a_full_disk_is_an_error(blockwarp):
     result = blockwarp("jpeg", "a.jpg", "-o", "/dev/full", check=False)
     assert result.returncode == 1
     assert "No space left" in result.stderr
+
+
+def test_pipes_and_devices_are_read_only_when_they_are_named(blockwarp):
+    put("in/f1.jpg", "in/f4.jpg")
+    os.mkfifo("in/f2.jpg")
+    Path("in/f3.jpg").symlink_to("/dev/zero")
+    for source in "in", "in/f%d.jpg":
+        log = blockwarp("jpeg", source, "-o", "out", "-y").stderr
+        assert re.findall(r"warning: (\S+): passed over", log) == ["in/f2.jpg", "in/f3.jpg"]
+        assert files("out") == ["f1.ppm", "f4.ppm"]
+
+    os.mkfifo("out/stdin.ppm")
+    result = blockwarp("jpeg", "-", "-o", "out", "-y", input=jpeg(), check=False)
+    assert (result.returncode, "is a named pipe" in result.stderr) == (1, True)
+
+
+def peak_megabytes(blockwarp, *args):
+    """Of a child of a small process, since a child starts with its parent's peak."""
+    script = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", script, *blockwarp.command("jpeg", *args)]
+    return int(subprocess.check_output(command)) * 1024 / 1e6
+
+
+@pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="it holds freed memory back")
+@pytest.mark.parametrize(("limit", "kind"), [(24, "png"), (60, "ppm")])
+def test_max_memory_bounds_the_whole_command(blockwarp, limit, kind):
+    """A picture has 9 MB of pixels, and a progressive one as much again in coefficients."""
+    pixels = picture(250, 200).repeat(8, 0).repeat(8, 1)[:1500]
+    put("small.jpg", "in/small.jpg")
+    put(*(f"in/b{i}.jpg" for i in range(5)), data=cjpeg(pixels))
+    put(*(f"in/p{i}.jpg" for i in range(3)), data=cjpeg(pixels, "-progressive"))
+    options = ("-o", "out", "--backend", "cpu", "--format", kind, "--threads", 8, "-y")
+    idle = peak_megabytes(blockwarp, "small.jpg", *options)
+    peak = peak_megabytes(blockwarp, "in", *options, "--max-memory", limit)
+    assert len(files("out")) == 9
+    assert 9 < peak - idle < limit
+
+
+def test_a_picture_past_max_memory_fails_alone_and_names_what_it_needs(blockwarp):
+    put("in/a.jpg", "in/c.jpg")
+    put("in/b.jpg", data=jpeg("-progressive", size=(1000, 1000)))
+    result = blockwarp("jpeg", "in", "-o", "out", "--max-memory", 5, check=False)
+    assert (result.returncode, files("out")) == (1, ["a.ppm", "c.ppm"])
+    needed = int(re.search(r"b.jpg: .*needs max_memory=(\d+).* is max_memory=5", result.stderr)[1])
+    names = ["in/a.jpg", "in/b.jpg", "in/c.jpg"]
+    piped = blockwarp("jpeg", *names, "-o", "-", "--max-memory", needed, text=False).stdout
+    assert piped == b"".join(map(ppm_of, names))
+    endless = b"\xff\xd8" + bytes(5_000_000)
+    result = blockwarp("jpeg", "-", "-o", "x.ppm", "--max-memory", 4, input=endless, check=False)
+    assert "too large for max_memory=4" in result.stderr
 
 
 def test_an_interrupted_run_keeps_whole_files_only(blockwarp):
