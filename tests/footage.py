@@ -133,7 +133,7 @@ def with_clean_aperture(ffmpeg):
     return "cropped.mp4"
 
 
-def heif(tiles, columns, size, properties):
+def heif(tiles, columns, size, properties, on_tiles_too):
     """A grid of 64x64 `tiles`, each an MP4 of one HEVC picture. The first is the thumbnail too."""
     version_0 = bytes(4)
     layout = struct.pack(">4B2H", 0, 0, len(tiles) // columns - 1, columns - 1, *size)
@@ -141,12 +141,14 @@ def heif(tiles, columns, size, properties):
     numbers = range(1, len(items) + 1)
     of_tiles = [whole_box(tiles[0], b"hvcC"), box(b"ispe", version_0, struct.pack(">2I", 64, 64))]
     of_grid = [box(b"ispe", version_0, struct.pack(">2I", *size)), *properties]
+    shared = range(4, 4 + len(properties))
 
     names, places, links = b"", b"", b""
     start = box(b"ftyp", b"heic", bytes(4), b"mif1heic")
     offset = len(start) + 8
     for number, item in zip(numbers, items, strict=True):
-        kind, own = (b"grid", range(3, 3 + len(of_grid))) if number == 1 else (b"hvc1", (1, 2))
+        kind, own = (b"grid", (3, *shared)) if number == 1 else (b"hvc1", (1, 2))
+        own += tuple(shared) if number > 1 and on_tiles_too else ()
         names += box(b"infe", struct.pack(">B3xHH4sx", 2, number, 0, kind))
         places += struct.pack(">3H2I", number, 0, 1, offset, len(item))
         links += struct.pack(">HB", number, len(own)) + bytes(own)
@@ -170,14 +172,14 @@ def heif(tiles, columns, size, properties):
     return start + box(b"mdat", *items) + meta
 
 
-def tiled(size, *properties):
+def tiled(size, *properties, on_tiles_too=False):
     """A HEIC photo of 3x2 tiles, of which `size` is shown. `properties` are boxes of the grid."""
 
     def write(ffmpeg):
         cut = ("-f", "lavfi", "-i", "testsrc2=s=192x128:r=1:d=1,untile=3x2")
         ffmpeg(*cut, *X265, "-g", "1", "-f", "segment", "-segment_time", "0.01", "tile%d.mp4")
         tiles = [Path(f"tile{number}.mp4").read_bytes() for number in range(6)]
-        Path("in.heic").write_bytes(heif(tiles, 3, size, properties))
+        Path("in.heic").write_bytes(heif(tiles, 3, size, properties, on_tiles_too))
         return "in.heic"
 
     return write

@@ -27,8 +27,10 @@ constexpr double kLongestPause = 30 * 3600;
 constexpr AVRational kFinestForMpeg4 = {1, 60000};
 
 AVRational nearest_rate(AVRational rate, const AVCodec &codec) {
-    if (const auto listed = formats_of(codec).frame_rates; !listed.empty()) {
-        std::vector<AVRational> rates(listed.begin(), listed.end());
+    if (const auto all = formats_of(codec).frame_rates; !all.empty()) {
+        std::vector<AVRational> rates(all.begin(), all.end());
+        if (codec.id == AV_CODEC_ID_MPEG1VIDEO) // It lists some slow rates that it then refuses.
+            std::erase_if(rates, [](AVRational listed) { return av_q2d(listed) < 23; });
         rates.push_back({0, 0});
         return rates[av_find_nearest_q_idx(rate, rates.data())];
     }

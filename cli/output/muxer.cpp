@@ -70,9 +70,10 @@ AVStream &Muxer::add_stream(const AVStream &source) {
 AVStream *Muxer::add_if_held(const AVStream &source, const AVCodecParameters &codec) {
     const video::Parameters ours = make_parameters();
     check(avcodec_parameters_copy(ours.get(), &codec), action());
-    if (!format().codec_tag ||
+    // A tag tells HEVC's two forms apart, and says what data is. Each container has its own tags.
+    if (codec.codec_type == AVMEDIA_TYPE_AUDIO ||
         av_codec_get_id(format().codec_tag, codec.codec_tag) != codec.codec_id)
-        ours->codec_tag = 0; // It is another container's.
+        ours->codec_tag = 0;
     if (!lists(*ours) || !accepts_header(source, *ours))
         return nullptr;
     AVStream &stream = add_stream(source);
@@ -135,6 +136,8 @@ void Muxer::finish() {
 
 bool Muxer::lists(const AVCodecParameters &codec) const {
     if (format().audio_codec == AV_CODEC_ID_NONE) // A format for one picture or one bare video.
+        return false;
+    if (codec.codec_type == AVMEDIA_TYPE_VIDEO && is("flv")) // Players would mix the two.
         return false;
     if (codec.codec_type == AVMEDIA_TYPE_ATTACHMENT)
         return is("matroska");

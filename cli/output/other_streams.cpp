@@ -126,7 +126,7 @@ void OtherStreams::add_to_muxer() {
     }
     for (const auto &[kind, indices] : left_out)
         say(BW_LOG_WARNING,
-            fmt::format("the {} of stream{} {} is left out: {} cannot hold it", kind,
+            fmt::format("the {} of stream{} {} is left out: FFmpeg cannot store it in {}", kind,
                         indices.size() > 1 ? "s" : "", fmt::join(indices, ", "), muxer_.name()));
 
     added_ = true;

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from footage import GAIN_MAP, INPUTS, PHOTOS, multi_picture, photo
+from footage import GAIN_MAP, INPUTS, PHOTOS, box, multi_picture, photo, tiled
 from PIL import Image
 
 PLAIN = ("--draw", "none", "--search", "full", "--range", "1", "--goal", "coding")
@@ -46,6 +46,15 @@ def test_a_photo_is_one_picture_with_ffmpegs_pixels(blockwarp, ffmpeg, kind):
     np.testing.assert_array_equal(Image.open("ours.png"), Image.open("theirs.png"))
     blockwarp("oilpaint", name, "-o", "painted.png")
     assert Image.open("painted.png").size == Image.open("theirs.png").size
+
+
+def test_a_photo_is_turned_once_though_its_tiles_repeat_the_turn(blockwarp, ffmpeg):
+    """avifenc writes such files. ffmpeg 9.0 turns each tile as well, so it is no guide here."""
+    blockwarp("me", INPUTS["tiles"](ffmpeg), *PLAIN, "-o", "flat.png")
+    name = tiled((192, 128), box(b"irot", b"\1"), on_tiles_too=True)(ffmpeg)
+    blockwarp("me", name, *PLAIN, "-o", "turned.png")
+    expected = np.rot90(np.asarray(Image.open("flat.png"), int))
+    assert np.median(np.abs(np.asarray(Image.open("turned.png")) - expected)) <= 1
 
 
 def test_a_photo_that_lacks_a_tile_is_refused(blockwarp, ffmpeg, files):
@@ -110,6 +119,12 @@ def test_formats_that_count_in_frames_have_ffmpegs_times(
     )
     # MPEG-PS need not state the last frame's time.
     np.testing.assert_allclose(np.diff(ours[:-1]), np.diff(theirs[:-1]), atol=1e-4)
+
+
+def test_a_slow_clip_keeps_its_length_in_mpeg_1(blockwarp, make, streams):
+    blockwarp("me", make("in.mp4", frames=10), *PLAIN, "-o", "out.mpg")
+    video = streams("out.mpg")[0]
+    assert (video["r_frame_rate"], video["nb_read_frames"]) == ("24000/1001", "24")
 
 
 def test_frames_that_a_fixed_rate_leaves_out_are_counted_in_a_warning(blockwarp, ffmpeg, streams):
