@@ -22,8 +22,12 @@ public:
         : source_(source), muxer_(muxer), stream_(stream) {}
 
     void write(Packet packet) override {
-        if (packet->pts == AV_NOPTS_VALUE) // As in AVI. Most containers need one.
+        // Most containers need a time, which AVI's video and a drone's telemetry do not state.
+        if (packet->pts == AV_NOPTS_VALUE && packet->dts == AV_NOPTS_VALUE)
+            packet->dts = next_time_;
+        if (packet->pts == AV_NOPTS_VALUE)
             packet->pts = packet->dts;
+        next_time_ = av_sat_add64(packet->pts, packet->duration);
         muxer_.write(std::move(packet), source_.time_base, stream_);
     }
 
@@ -31,6 +35,7 @@ private:
     const AVStream &source_;
     Muxer &muxer_;
     const AVStream &stream_;
+    std::int64_t next_time_ = 0;
 };
 
 std::unique_ptr<Track> copy(const AVStream &source, Muxer &muxer) {

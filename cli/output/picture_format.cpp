@@ -40,13 +40,15 @@ AVPixelFormat best_format(const AVCodecContext &encoder, const AVFrame &first,
     if (is_one_of(encoder, AV_CODEC_ID_GIF))
         return AV_PIX_FMT_PAL8;
 
-    // These two crop by whole chroma samples, so an odd size needs finer chroma.
+    // These two crop by whole chroma samples, so an odd size, of the picture or of a field, needs
+    // finer chroma.
+    const int fields = (encoder.flags & AV_CODEC_FLAG_INTERLACED_DCT) ? 2 : 1;
     std::vector<AVPixelFormat> usable(offered.begin(), offered.end());
     if (is_one_of(encoder, AV_CODEC_ID_H264, AV_CODEC_ID_HEVC)) {
         std::erase_if(usable, [&](AVPixelFormat format) {
             const AVPixFmtDescriptor &layout = *av_pix_fmt_desc_get(format);
             return encoder.width % (1 << layout.log2_chroma_w) != 0 ||
-                   encoder.height % (1 << layout.log2_chroma_h) != 0;
+                   encoder.height / fields % (1 << layout.log2_chroma_h) != 0;
         });
     }
 

@@ -7,8 +7,8 @@
 
 namespace bw::cli {
 
-// Sets the pixel format and the colour tags of an encoder that already has its size: those of
-// `first` wherever the encoder takes them.
+// Sets the pixel format and the colour tags of an encoder that already has its size and flags:
+// those of `first` wherever the encoder takes them.
 void choose_picture_format(AVCodecContext &encoder, const AVFrame &first, bool for_y4m);
 
 // The filters that bring `frame` to the encoder's size, format and colours. It takes from the frame

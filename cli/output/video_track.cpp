@@ -52,10 +52,10 @@ void keep_fields(AVCodecContext &encoder, const AVFrame &first, const AVStream &
     if (encoder.field_order == AV_FIELD_PROGRESSIVE)
         return;
     // These mark fields only if they code them. To others the flags mean something else, or an
-    // error. In H.264, each field of 4:2:0 needs an even height.
+    // error. In H.264, the two fields have one height.
     const char *name = encoder.codec->name;
     if (av_match_name(name, "mpeg2video,mpeg4,prores,prores_aw,prores_ks") ||
-        (av_match_name(name, "libx264,libx264rgb") && encoder.height % 4 == 0))
+        (av_match_name(name, "libx264,libx264rgb") && encoder.height % 2 == 0))
         encoder.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
 }
 
@@ -143,9 +143,9 @@ void VideoTrack::open(const AVFrame &first) {
         if (first.sample_aspect_ratio.num > 0)
             encoder.sample_aspect_ratio = av_inv_q(first.sample_aspect_ratio);
     }
+    keep_fields(encoder, first, source_);
     choose_picture_format(encoder, first, muxer_.is("yuv4mpegpipe"));
     keep_light_levels(encoder, first);
-    keep_fields(encoder, first, source_);
 
     Dictionary options;
     if (av_dict_parse_string(options.address(), options_.c_str(), "=", ":", 0) < 0)

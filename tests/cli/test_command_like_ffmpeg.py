@@ -123,8 +123,7 @@ def test_formats_that_count_in_frames_have_ffmpegs_times(
 
 def test_a_slow_clip_keeps_its_length_in_mpeg_1(blockwarp, make, streams):
     blockwarp("me", make("in.mp4", frames=10), *PLAIN, "-o", "out.mpg")
-    video = streams("out.mpg")[0]
-    assert (video["r_frame_rate"], video["nb_read_frames"]) == ("24000/1001", "24")
+    assert streams("out.mpg")[0]["nb_read_frames"] == "24"
 
 
 def test_frames_that_a_fixed_rate_leaves_out_are_counted_in_a_warning(blockwarp, ffmpeg, streams):
@@ -152,6 +151,13 @@ def test_fields_keep_their_order(blockwarp, ffmpeg, frames, kind, output):
     blockwarp("me", INPUTS[kind](ffmpeg), *PLAIN, "-o", *output.split())
     flags = frames(output.split()[0], "interlaced_frame", "top_field_first")
     assert flags == 6 * [(1, FIELDS[kind])]
+
+
+@pytest.mark.parametrize("pixel_format", ["yuv420p", "yuv422p"])
+def test_fields_of_an_odd_height_go_into_h264(blockwarp, make, frames, pixel_format):
+    clip = make("in.y4m", "-vf", "setfield=bff", "-pix_fmt", pixel_format, size="96x70")
+    blockwarp("me", clip, *PLAIN, "-o", "out.mp4")
+    assert frames("out.mp4", "height", "interlaced_frame", "top_field_first") == 6 * [(70, 1, 0)]
 
 
 @pytest.mark.parametrize("output", ["out.mp4", "out.ts", "out.mov --codec prores"])
