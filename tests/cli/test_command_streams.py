@@ -80,6 +80,12 @@ def test_all_comes_back_from_mp4_as_it_was(blockwarp, ffmpeg, contents, parts):
     ]
 
 
+def test_a_second_video_that_states_no_times_is_kept(blockwarp, ffmpeg, streams):
+    ffmpeg("-i", INPUTS["no times"](ffmpeg), "-map", "0", "-map", "0", "-c", "copy", "two.avi")
+    blockwarp("me", "two.avi", "-o", "out.mkv")
+    assert [stream["nb_read_frames"] for stream in streams("out.mkv")] == ["12", "12"]
+
+
 def test_a_font_keeps_its_bytes(blockwarp, ffmpeg):
     blockwarp("me", INPUTS["everything"](ffmpeg), "-o", "out.mkv")
     ffmpeg("-dump_attachment:t", "again.ttf", "-i", "out.mkv", "-f", "null", "-")
