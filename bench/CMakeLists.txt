@@ -30,7 +30,7 @@ add_executable(blockwarp-bench
     row.cpp)
 blockwarp_embed_opencl(blockwarp-bench bw::bench::kPublishedSource peers/published.cl)
 target_link_libraries(blockwarp-bench PRIVATE
-    blockwarp_internal blockwarp_media blockwarp_video CLI11::CLI11 nlohmann_json::nlohmann_json)
+    blockwarp_video blockwarp_internal blockwarp_media CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # A peer that is loaded at run time, with its headers and then its libraries.
 function(add_peer name headers)

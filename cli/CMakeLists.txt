@@ -33,7 +33,6 @@ if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND AND PNG_FOUND)
         output/muxer.cpp
         output/other_streams.cpp
         output/overwrite_guard.cpp
-        output/partial_file.cpp
         output/picture_format.cpp
         output/still.cpp
         output/subtitle_track.cpp

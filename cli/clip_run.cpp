@@ -5,6 +5,7 @@
 #include "cli/interrupt.hpp"
 #include "cli/output/overwrite_guard.hpp"
 #include "cli/usage_error.hpp"
+#include "cli/video/input_name.hpp"
 
 #include <fmt/core.h>
 
@@ -29,8 +30,9 @@ ClipRun::ClipRun(const std::string &input, const OutputSettings &output, bool ex
     : input_(input == "-" ? "the standard input" : input),
       input_files_(video::files_of_input(input)),
       plan_(output.path.empty() ? std::nullopt : std::optional(OutputPlan(output))),
-      guard_(make_guard(input_files_, output.overwrite)),
-      reader_(open_input(input, exact_photos)) {
+      reader_(open_input(input, exact_photos)),
+      guard_(
+          make_guard(video::files_read_by(reader_.input().container(), input), output.overwrite)) {
     if (plan_)
         plan_->check(guard_);
 }

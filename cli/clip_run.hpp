@@ -44,8 +44,8 @@ private:
     std::string input_;
     std::vector<std::string> input_files_;
     std::optional<OutputPlan> plan_;
-    blockwarp::Guard guard_;
     video::Reader reader_;
+    blockwarp::Guard guard_;
     std::unique_ptr<VideoWriter> writer_;
     Progress progress_{std::nullopt};
     bool stopped_ = false;

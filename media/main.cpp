@@ -110,7 +110,7 @@ int main(int argc, char **argv) {
     try {
         return bw::media::run(argc, argv);
     } catch (const std::exception &error) {
-        std::cerr << "blockwarp-scene: " << error.what() << '\n';
+        std::cerr << "blockwarp-scene: " << blockwarp::printable(error.what()) << '\n';
         return bw::media::kFailed;
     }
 }

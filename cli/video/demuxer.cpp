@@ -1,14 +1,13 @@
-// Input names, the choice of a stream, timestamps, and the signs of a truncated file.
+// The choice of a stream, timestamps, and the signs of a truncated file.
 #include "cli/video/demuxer.hpp"
 
-#include "cli/video/file_pattern.hpp"
+#include "cli/video/input_name.hpp"
 
 #include <blockwarp/image.h>
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <stdexcept>
 
 namespace bw::video {
@@ -23,42 +22,7 @@ constexpr std::int64_t kLongestOverlap = AV_TIME_BASE / 2;
 // Stated durations are rounded, and may count padding that no packet holds.
 constexpr double kDurationSlackSeconds = 0.5;
 
-bool exists(const std::string &name) {
-    std::error_code unknown;
-    return std::filesystem::exists(name, unknown);
-}
-
-// "file:" keeps a colon in a name from being read as a protocol.
-std::string url_for(const std::string &name, Dictionary &options) {
-    if (name == "-")
-        return "pipe:0";
-    if (exists(name)) {
-        options.set("pattern_type", "none");
-        return "file:" + name;
-    }
-    const FilePattern pattern(name);
-    if (const auto files = pattern.existing(); pattern.numbered() && !files.empty()) {
-        options.set("pattern_type", "sequence");
-        options.set("start_number", std::to_string(files.begin()->first));
-        return "file:" + pattern.for_ffmpeg();
-    }
-    return avio_find_protocol_name(name.c_str()) ? name : "file:" + name;
-}
-
 } // namespace
-
-std::vector<std::string> files_of_input(const std::string &name) {
-    if (name == "-")
-        return {"/dev/stdin"};
-    if (exists(name))
-        return {name};
-    if (constexpr std::string_view kProtocol = "file:"; name.starts_with(kProtocol))
-        return files_of_input(name.substr(kProtocol.size()));
-    std::vector<std::string> files;
-    for (auto &[number, file] : FilePattern(name).existing())
-        files.push_back(std::move(file));
-    return files;
-}
 
 Demuxer::Demuxer(const std::string &name, AVIOInterruptCB interrupt)
     : action_("cannot read " + (name == "-" ? "the standard input" : name)) {

@@ -9,13 +9,9 @@
 
 namespace bw::video {
 
-// The files behind an input's name: one, a pattern's, or none for a URL.
-std::vector<std::string> files_of_input(const std::string &name);
-
 class Demuxer {
 public:
-    // `name` is a file, a pattern with %d, a URL, or "-" for the standard input. A file of exactly
-    // that name always wins. `interrupt` can end a read that blocks.
+    // `name` is as for url_for(). `interrupt` can end a read that blocks.
     Demuxer(const std::string &name, AVIOInterruptCB interrupt);
 
     // The next packet of any stream, with times that start at 0; null at the end.

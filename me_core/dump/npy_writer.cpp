@@ -96,10 +96,9 @@ private:
         const bool same_picture = !picture_ || *picture_ == std::pair(field.width, field.height);
         if (shape_.frames > 0 && !(same_grid && same_picture))
             fail(BW_ERROR_IO,
-                 "the picture size changes to {}x{} at frame {}, and a .npy array has one shape: "
-                 "the dump keeps the {} frames before it; scale the video, or dump to another "
-                 "format",
-                 field.width, field.height, field.frame, shape_.frames);
+                 "cannot write {}: the picture size changes to {}x{} at frame {}, and a .npy array "
+                 "has one shape; scale the video, or dump to another format",
+                 file_.name(), field.width, field.height, field.frame);
     }
 
     RecordFile file_;

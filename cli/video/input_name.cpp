@@ -1,0 +1,123 @@
+// Patterns, protocols and playlists.
+#include "cli/video/input_name.hpp"
+
+#include <blockwarp/blockwarp.hpp>
+
+extern "C" {
+#include <libavutil/avstring.h>
+}
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
+#include <set>
+
+#include <fcntl.h>
+
+namespace bw::video {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char *kBlanks = " \t\r";
+
+bool exists(const std::string &name) {
+    std::error_code unknown;
+    return fs::exists(name, unknown);
+}
+
+std::string with_percent_doubled(std::string_view text) {
+    std::string result;
+    for (const char c : text)
+        result.append(c == '%' ? 2 : 1, c);
+    return result;
+}
+
+// Protocols such as concat:, cache: and pipe: have opened their files by now.
+std::vector<std::string> files_open_for_reading() {
+    std::vector<std::string> files;
+    std::error_code unknown;
+    for (const fs::directory_entry &entry : fs::directory_iterator("/dev/fd", unknown)) {
+        if ((fcntl(std::stoi(entry.path().filename()), F_GETFL) & O_ACCMODE) == O_RDONLY)
+            files.push_back(entry.path());
+    }
+    return files;
+}
+
+// The file that a line of a concat script or of an HLS playlist names, if any.
+std::string file_in(const std::string &line, bool is_script) {
+    if (!is_script) {
+        constexpr std::string_view kUri = "URI=\"";
+        const std::size_t uri = line.find(kUri);
+        const std::string rest = uri == std::string::npos ? line : line.substr(uri + kUri.size());
+        return rest.starts_with('#') ? "" : rest.substr(0, rest.find_first_of("\"\r"));
+    }
+    const char *rest = line.c_str();
+    const auto next_word = [&] {
+        const std::unique_ptr<char, void (*)(void *)> word(av_get_token(&rest, kBlanks), av_free);
+        return std::string(allocated(word.get()));
+    };
+    return next_word() == "file" ? next_word() : "";
+}
+
+// FFmpeg opens these only as it gets to them. A list may name further lists.
+void add_listed_files(const fs::path &list, bool is_script, std::set<std::string> &files) {
+    std::error_code unknown;
+    if (!fs::is_regular_file(list, unknown))
+        return;
+    std::ifstream lines(list);
+    for (std::string line; std::getline(lines, line);) {
+        const std::string name = file_in(line, is_script);
+        const fs::path file = fs::canonical(list.parent_path() / name, unknown);
+        if (!name.empty() && !unknown && files.insert(file).second &&
+            file.extension() == list.extension())
+            add_listed_files(file, is_script, files);
+    }
+}
+
+} // namespace
+
+// "file:" keeps a colon in a name from being read as a protocol.
+std::string url_for(const std::string &name, Dictionary &options) {
+    if (name == "-")
+        return "pipe:0";
+    if (exists(name)) {
+        options.set("pattern_type", "none");
+        return "file:" + name;
+    }
+    const blockwarp::Pattern pattern = blockwarp::read_pattern(name, BW_PATTERN_INPUT);
+    if (pattern->digits > 0 && pattern->file_count > 0) {
+        options.set("pattern_type", "sequence");
+        options.set("start_number", std::to_string(pattern->numbers[0]));
+        return fmt::format("file:{}%0{}d{}", with_percent_doubled(pattern->head), pattern->digits,
+                           with_percent_doubled(pattern->tail));
+    }
+    return avio_find_protocol_name(name.c_str()) ? name : "file:" + name;
+}
+
+std::vector<std::string> files_of_input(const std::string &name) {
+    if (name == "-")
+        return {"/dev/stdin"};
+    if (exists(name))
+        return {name};
+    if (constexpr std::string_view kProtocol = "file:"; name.starts_with(kProtocol))
+        return files_of_input(name.substr(kProtocol.size()));
+    const blockwarp::Pattern pattern = blockwarp::read_pattern(name, BW_PATTERN_INPUT);
+    return {pattern->files, pattern->files + pattern->file_count};
+}
+
+std::vector<std::string> files_read_by(const AVFormatContext &input, const std::string &name) {
+    std::vector<std::string> files = files_of_input(name);
+    if (files.empty())
+        return files_open_for_reading();
+    if (const std::string_view format = input.iformat->name;
+        format == "concat" || format == "hls") {
+        std::set<std::string> listed;
+        add_listed_files(files.front(), format == "concat", listed);
+        files.insert(files.end(), listed.begin(), listed.end());
+    }
+    return files;
+}
+
+} // namespace bw::video
