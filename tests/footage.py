@@ -270,6 +270,7 @@ INPUTS = {
     # Fields
     "top field first": interlaced("in.ts", "tff", *FIELDS),
     "bottom field first": interlaced("in.mp4", "bff", *FIELDS),
+    "fields that only the container states": interlaced("in.mkv", "tff", *X265),
     "fields in y4m": interlaced("in.y4m", "bff"),
     # Matrices that FFmpeg's scaler does not know
     "constant luminance": tagged(10),

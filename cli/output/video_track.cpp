@@ -43,7 +43,7 @@ bool keeps_rotation(const AVStream &source, const Muxer &muxer) {
            !Orientation(side_data(source, AV_PKT_DATA_DISPLAYMATRIX)).tilted();
 }
 
-// A broadcast may begin with a progressive frame, and raw video's frames do not know their order.
+// With some codecs, such as HEVC, only the container says that the frames are interlaced.
 void keep_fields(AVCodecContext &encoder, const AVFrame &first, const AVStream &source) {
     encoder.field_order = field_order_of(first);
     if (encoder.field_order == AV_FIELD_PROGRESSIVE &&
@@ -193,6 +193,9 @@ void VideoTrack::encode_ready_frames() {
         frame->pict_type = AV_PICTURE_TYPE_NONE; // The input's would force the encoder's.
         frame->quality = encoder_->global_quality;
         frame->sample_aspect_ratio = encoder_->sample_aspect_ratio;
+        if (const AVFieldOrder order = encoder_->field_order;
+            order != AV_FIELD_PROGRESSIVE && field_order_of(*frame) == AV_FIELD_PROGRESSIVE)
+            mark_interlaced(*frame, order == AV_FIELD_TT || order == AV_FIELD_TB);
         tag_colours(*frame, *encoder_);
         drop_untrue_side_data(*frame);
         clock_.place(std::move(frame));

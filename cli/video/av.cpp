@@ -102,6 +102,16 @@ AVFieldOrder field_order_of(const AVFrame &frame) {
     return top_first ? AV_FIELD_TB : AV_FIELD_BT;
 }
 
+void mark_interlaced(AVFrame &frame, bool top_first) {
+#if BW_FFMPEG_6_1
+    frame.flags &= ~AV_FRAME_FLAG_TOP_FIELD_FIRST;
+    frame.flags |= AV_FRAME_FLAG_INTERLACED | (top_first ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0);
+#else
+    frame.interlaced_frame = 1;
+    frame.top_field_first = top_first ? 1 : 0;
+#endif
+}
+
 bool is_premultiplied([[maybe_unused]] const AVFrame &frame) {
 #if BW_FFMPEG_8_1
     return has_alpha(frame.format) && frame.alpha_mode == AVALPHA_MODE_PREMULTIPLIED;

@@ -114,6 +114,7 @@ void set_duration(AVFrame &frame, std::int64_t duration);
 
 // AV_FIELD_PROGRESSIVE, or for top and bottom field first AV_FIELD_TB and AV_FIELD_BT.
 AVFieldOrder field_order_of(const AVFrame &frame);
+void mark_interlaced(AVFrame &frame, bool top_first);
 
 // Whether the colours have been multiplied by alpha, which FFmpeg tells from 8.1.
 bool is_premultiplied(const AVFrame &frame);

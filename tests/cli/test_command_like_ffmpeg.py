@@ -146,11 +146,13 @@ def test_other_formats_keep_every_frame_at_its_time(blockwarp, ffmpeg, times, ki
     "output",
     ["out.ts", "out.mp4", "out.mkv --codec ffv1", "out.mov --codec prores", "out.avi"],
 )
-@pytest.mark.parametrize("kind", FIELDS)
-def test_fields_keep_their_order(blockwarp, ffmpeg, frames, kind, output):
+@pytest.mark.parametrize(
+    ("kind", "top_first"), [*FIELDS.items(), ("fields that only the container states", 1)]
+)
+def test_fields_keep_their_order(blockwarp, ffmpeg, frames, kind, top_first, output):
     blockwarp("me", INPUTS[kind](ffmpeg), *PLAIN, "-o", *output.split())
     flags = frames(output.split()[0], "interlaced_frame", "top_field_first")
-    assert flags == 6 * [(1, FIELDS[kind])]
+    assert flags == 6 * [(1, top_first)]
 
 
 @pytest.mark.parametrize("pixel_format", ["yuv420p", "yuv422p"])
