@@ -1,6 +1,7 @@
 // Walks folders, and gives every picture a name of its own.
 #include "cli/jpeg_plan.hpp"
 
+#include "cli/output/overwrite_guard.hpp"
 #include "cli/usage_error.hpp"
 #include "cli/video/av.hpp"
 
@@ -153,8 +154,7 @@ std::vector<Conversion> name_in_folder(const std::vector<Source> &sources, const
 JpegPlan::JpegPlan(const JpegPaths &paths) {
     if (paths.output.empty())
         throw UsageError("-o must name a file or a folder");
-    if (!fs::exists(status_of(paths.output)) &&
-        blockwarp::read_pattern(paths.output, BW_PATTERN_OUTPUT)->digits > 0)
+    if (!fs::exists(status_of(paths.output)) && is_numbered(paths.output))
         throw UsageError(fmt::format(
             "-o {}: name a folder, in which pictures keep their inputs' names", paths.output));
     Sources sources(problems);

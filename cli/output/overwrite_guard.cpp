@@ -2,6 +2,7 @@
 #include "cli/output/overwrite_guard.hpp"
 
 #include "cli/console.hpp"
+#include "cli/usage_error.hpp"
 
 namespace bw::cli {
 
@@ -11,6 +12,12 @@ blockwarp::Guard make_guard(const std::vector<std::string> &inputs, bool overwri
              .advice = "add -y to replace it",
              .log = console_host().log},
             inputs};
+}
+
+bool is_numbered(const std::string &name) try {
+    return blockwarp::read_pattern(name, BW_PATTERN_OUTPUT)->digits > 0;
+} catch (const blockwarp::Error &error) {
+    throw UsageError(std::string("-o ") + error.what());
 }
 
 } // namespace bw::cli

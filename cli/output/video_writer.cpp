@@ -4,6 +4,7 @@
 #include "cli/console.hpp"
 #include "cli/output/metadata.hpp"
 #include "cli/output/other_streams.hpp"
+#include "cli/output/overwrite_guard.hpp"
 #include "cli/output/video_track.hpp"
 #include "cli/usage_error.hpp"
 
@@ -158,8 +159,7 @@ OutputPlan::OutputPlan(OutputSettings given)
                                      "pictures, such as .mp4, .mkv, .mov, .y4m, .gif or .png",
                                      settings.path));
     codec = &find_encoder(settings, *format);
-    numbered = is_picture(*format) &&
-               blockwarp::read_pattern(settings.path, BW_PATTERN_OUTPUT)->digits > 0;
+    numbered = is_picture(*format) && is_numbered(settings.path);
 }
 
 void OutputPlan::check(const blockwarp::Guard &guard) const {

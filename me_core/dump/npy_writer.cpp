@@ -48,20 +48,18 @@ std::optional<Shape> shape_in(const std::string &header) {
 }
 
 // Checked before opening, since opening a named pipe waits for a reader.
-const output::File &seekable(const output::File &output) {
-    const std::string &path = output.place().path;
+void require_seekable(const std::string &path) {
     std::error_code unknown;
     if (std::filesystem::is_fifo(path, unknown) || is_link_to_redirected_output(path))
         fail(BW_ERROR_IO,
              "cannot write {}: it is a pipe or the standard output, and .npy must go "
              "back to its header to count frames; use a file, .csv or .jsonl",
              path);
-    return output;
 }
 
 class NpyWriter final : public Writer {
 public:
-    explicit NpyWriter(const output::File &output) : file_(seekable(output)) {
+    explicit NpyWriter(const output::File &output) : file_(output) {
         if (file_.size() == 0)
             return;
         const std::optional<Shape> shape = shape_in(file_.read(0, kHeaderBytes));
@@ -110,6 +108,7 @@ private:
 } // namespace
 
 std::unique_ptr<Writer> make_npy_writer(const output::File &output) {
+    require_seekable(output.place().path);
     return std::make_unique<NpyWriter>(output);
 }
 

@@ -94,13 +94,14 @@ TEST_F(ForkTest, AnEngineThatAnotherThreadWasUsingIsRefused) {
                        .log_opaque = &gate};
     std::optional<blockwarp::MotionEstimator> engine;
     engine.emplace("backend=cpu:dump=" + blockwarp::escape(at("a.csv")), &host);
-    const auto sending = std::async(std::launch::async, [&] { engine->send(picture.view()); });
+    auto sending = std::async(std::launch::async, [&] { engine->send(picture.view()); });
     gate.reached.get_future().wait();
     in_child([&] {
         expect_refused(bw_me_send(engine->get(), &picture.view(), 0));
         engine.reset();
     });
     gate.opened.set_value();
+    sending.get();
 }
 
 TEST_F(ForkTest, TheChildLeavesTheParentsFilesAlone) {

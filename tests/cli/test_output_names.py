@@ -19,6 +19,12 @@ def test_a_percent_sign_that_is_no_number_stands_for_itself(blockwarp, make, pan
     assert set(files()) == {"in.jpg", *(stem + ending for ending in endings)}
 
 
+@pytest.mark.parametrize("flag", ["-o %d_%d.png", "--dump %d_%d.flo", "-o %021d.png"])
+def test_a_pattern_that_cannot_name_files_is_bad_usage(blockwarp, pan, files, flag):
+    assert blockwarp("me", "-", *flag.split(), input=pan(), check=False).returncode == 2
+    assert files() == []
+
+
 def test_a_percent_sign_in_a_folder_stands_for_itself(blockwarp, pan):
     Path("50%discount").mkdir()
     blockwarp("me", "-", "--dump", "50%discount/a.flo", "-o", "50%discount/%d.png", input=pan(2))
