@@ -28,41 +28,41 @@ BW_FUNCTION int weight_at(const Opacity *opacity, int x, int y) {
 }
 
 // The mean alpha, rounded up, of the pixels that share their sample of `colour` with (x, y).
-BW_FUNCTION uint32_t shared_alpha(const Opacity *opacity, Component colour, int x, int y) {
-    const int left = x >> colour.log2_step_x << colour.log2_step_x;
-    const int top = y >> colour.log2_step_y << colour.log2_step_y;
-    const int right = min_int(left + (1 << colour.log2_step_x), opacity->alpha.width);
-    const int bottom = min_int(top + (1 << colour.log2_step_y), opacity->alpha.height);
+BW_FUNCTION int shared_alpha(const Opacity *opacity, const Component *colour, int x, int y) {
+    if (colour->log2_step_x + colour->log2_step_y == 0)
+        return load_sample(opacity->alpha, x, y);
+    const int left = x >> colour->log2_step_x << colour->log2_step_x;
+    const int top = y >> colour->log2_step_y << colour->log2_step_y;
+    const int right = min_int(left + (1 << colour->log2_step_x), opacity->alpha.width);
+    const int bottom = min_int(top + (1 << colour->log2_step_y), opacity->alpha.height);
     int sum = 0;
     for (int v = top; v < bottom; ++v)
         for (int u = left; u < right; ++u)
             sum += load_sample(opacity->alpha, u, v);
-    return (uint32_t)divide_up(sum, (right - left) * (bottom - top));
+    return divide_up(sum, (right - left) * (bottom - top));
 }
 
-// Scales a sample's distance from black by times / over, to nearest and within the depth.
-BW_FUNCTION int scale_from_black(const Opacity *opacity, int index, int sample, uint32_t times,
-                                 uint32_t over) {
+// Scales a sample of colour `index` away from black by times / over, to nearest and within the
+// depth. If either is 0, that gives black.
+BW_FUNCTION int scale_from_black(const Opacity *opacity, int index, int sample, int times,
+                                 int over) {
     const int black = opacity->black[index];
+    if (times == over)
+        return sample;
+    if (times == 0 || over == 0)
+        return black;
     const uint32_t scaled = ((uint32_t)abs_int(sample - black) * times + over / 2) / over;
     const int distance = (int)min_u64(scaled, (uint64_t)opaque_alpha(opacity));
     return clamp_int(sample < black ? black - distance : black + distance, 0,
                      opaque_alpha(opacity));
 }
 
-// In both, `sample` is the one that covers pixel (x, y) in `colour`, which is number `index`.
-BW_FUNCTION int unpremultiply(const Opacity *opacity, Component colour, int index, int x, int y,
-                              int sample) {
-    const uint32_t alpha = shared_alpha(opacity, colour, x, y);
-    if (alpha == 0)
-        return opacity->black[index];
-    return scale_from_black(opacity, index, sample, (uint32_t)opaque_alpha(opacity), alpha);
+BW_FUNCTION int unpremultiply(const Opacity *opacity, int index, int sample, int alpha) {
+    return scale_from_black(opacity, index, sample, opaque_alpha(opacity), alpha);
 }
 
-BW_FUNCTION int premultiply(const Opacity *opacity, Component colour, int index, int x, int y,
-                            int sample) {
-    return scale_from_black(opacity, index, sample, shared_alpha(opacity, colour, x, y),
-                            (uint32_t)opaque_alpha(opacity));
+BW_FUNCTION int premultiply(const Opacity *opacity, int index, int sample, int alpha) {
+    return scale_from_black(opacity, index, sample, alpha, opaque_alpha(opacity));
 }
 
 BW_NAMESPACE_END

@@ -5,14 +5,19 @@ BW_KERNEL uint32_t bin_of_colours(const BinPass *pass, BinnedPixel pixel) {
     return bin_of(pass->binning, pixel.colours[0] + others);
 }
 
-BW_KERNEL BinnedPixel bin_pixel(const BinPass *pass, int deep, int colour_count, int x, int y) {
+// The samples of one colour that cover row `y` of the pixels, as a component of one row.
+BW_KERNEL Component row_of(const BinPass *pass, int index, int deep, int y) {
+    Component row = colour_of(&pass->source, index, deep);
+    row.data = component_at(row, 0, min_int(y >> row.log2_step_y, row.height - 1));
+    return row;
+}
+
+BW_KERNEL BinnedPixel bin_pixel(const BinPass *pass, const Component *rows, int colour_count,
+                                int x) {
     BinnedPixel pixel = {{0, 0, 0}, 0, 0};
     BW_UNROLL
-    for (int i = 0; i < colour_count; ++i) {
-        const Component colour = colour_of(&pass->source, i, deep);
-        const int row = min_int(y >> colour.log2_step_y, colour.height - 1);
-        pixel.colours[i] = (uint32_t)load_sample(colour, x >> colour.log2_step_x, row);
-    }
+    for (int i = 0; i < colour_count; ++i)
+        pixel.colours[i] = (uint32_t)load_sample(rows[i], x >> rows[i].log2_step_x, 0);
     pixel.bin = bin_of_colours(pass, pixel);
     return pixel;
 }
@@ -20,12 +25,15 @@ BW_KERNEL BinnedPixel bin_pixel(const BinPass *pass, int deep, int colour_count,
 // A lane loads several pixels before it stores any, so that those loads wait together.
 BW_KERNEL void bin_run(const BinPass *pass, int deep, int colour_count, Team team, int run, int y) {
     const int last = min_int((run + 1) * kBinRun, pass->binned.width) - 1;
+    Component rows[3];
+    BW_UNROLL
+    for (int i = 0; i < colour_count; ++i)
+        rows[i] = row_of(pass, i, deep, y);
     for (int first = run * kBinRun + team.lane; first <= last; first += kBinBatch * team.size) {
         BinnedPixel pixels[kBinBatch];
         BW_UNROLL
         for (int i = 0; i < kBinBatch; ++i)
-            pixels[i] =
-                bin_pixel(pass, deep, colour_count, min_int(first + i * team.size, last), y);
+            pixels[i] = bin_pixel(pass, rows, colour_count, min_int(first + i * team.size, last));
         BW_UNROLL
         for (int i = 0; i < kBinBatch; ++i)
             if (first + i * team.size <= last)
@@ -39,12 +47,14 @@ BW_KERNEL void bin_run(const BinPass *pass, int deep, int colour_count, Team tea
 BW_KERNEL void unpremultiply_pixel(const BinPass *pass, int x, int y) {
     const Canvas *source = &pass->source;
     const int index = y * pass->binned.width + x;
+    const int alpha = load_sample(source->opacity.alpha, x, y);
+    const int chroma_alpha = shared_alpha(&source->opacity, &source->colours[1], x, y);
     BinnedPixel pixel = load_binned(pass->binned, pass->binned.deep, index);
     BW_UNROLL
     for (int i = 0; i < 3; ++i)
         if (i < source->colour_count)
-            pixel.colours[i] = (uint32_t)unpremultiply(&source->opacity, source->colours[i], i, x,
-                                                       y, (int)pixel.colours[i]);
+            pixel.colours[i] = (uint32_t)unpremultiply(&source->opacity, i, (int)pixel.colours[i],
+                                                       i == 0 ? alpha : chroma_alpha);
     pixel.bin = bin_of_colours(pass, pixel);
     store_binned(pass->binned, pass->binned.deep, index, pixel);
 }

@@ -261,7 +261,8 @@ BW_KERNEL void store_pixel(const Canvas *target, Packing packing, Outlet outlet,
         if (!colour.data || (i > 0 && !starts_sample_row(colour, y)))
             continue;
         const int sample = packing.weighted && target->opacity.is_premultiplied
-                               ? premultiply(&target->opacity, colour, i, outlet.x, y, means[i])
+                               ? premultiply(&target->opacity, i, means[i],
+                                             shared_alpha(&target->opacity, &colour, outlet.x, y))
                                : means[i];
         store_sample(colour, 0, y >> colour.log2_step_y, sample);
     }

@@ -57,7 +57,7 @@ public:
             else
                 take_first_candidates();
             if constexpr (kWeighted)
-                apply_opacity(y);
+                fill_transparent_squares(y);
             store_row(y);
         }
     }
@@ -282,18 +282,19 @@ private:
         }
     }
 
-    // A pixel whose whole square is transparent keeps its colours. Then the means are
-    // premultiplied, if the source was.
-    void apply_opacity(int y) {
-        const Opacity &opacity = target_.opacity;
-        for (int x = 0; x < width_; ++x) {
+    // A pixel whose whole square is transparent keeps its colours.
+    void fill_transparent_squares(int y) {
+        for (int x = 0; x < width_; ++x)
             if (fullest_[x] == 0)
                 means_[x] = totals_of_pixel(binned_, y * binned_.width + left_ + x);
-            for (int i = 0; opacity.is_premultiplied && i < target_.colour_count; ++i)
-                if (const Component &colour = target_.colours[i];
-                    starts_sample(x, colour.log2_step_x) && starts_sample_row(colour, y))
-                    means_[x][i] = premultiply(&opacity, colour, i, left_ + x, y, means_[x][i]);
-        }
+    }
+
+    void premultiply_means(int index, int y) {
+        const Opacity opacity = target_.opacity;
+        const Component &colour = target_.colours[index];
+        for (int x = 0; x < width_; x += 1 << colour.log2_step_x)
+            means_[x][index] = premultiply(&opacity, index, means_[x][index],
+                                           shared_alpha(&opacity, &colour, left_ + x, y));
     }
 
     // A tile's left edge is that of a chroma sample.
@@ -303,6 +304,8 @@ private:
             const Component colour = colour_of(&target_, i, kDeep);
             if (!starts_sample_row(colour, y))
                 continue;
+            if (kWeighted && target_.opacity.is_premultiplied)
+                premultiply_means(i, y);
             const int first = left_ >> colour.log2_step_x;
             const int count = divide_up(width_, 1 << colour.log2_step_x);
             for (int x = 0; x < count; ++x)
