@@ -5,12 +5,17 @@
 // hands their buffers over one by one, and the kernel puts the pass together again:
 //
 //     __kernel void name(BW_PARAMETERS) { BW_UNPACK(Pass, pass); ... }
+//
+// A driver resets a GPU that drives a display if one kernel runs too long: Intel's after 640 ms. So
+// a launch says how much work it is, and the queue cuts its work-groups into parts that are short
+// enough. A kernel therefore asks BW_GROUP(axis) for its work-group, and never get_group_id().
 #pragma once
 
 #include "opencl/pointers.hpp"
 #include "runtime/device.hpp"
 #include "runtime/team.h"
 
+#include <algorithm>
 #include <span>
 #include <string>
 
@@ -21,9 +26,12 @@ constexpr int kLeastGroupSize = kMaxTeamSize;
 constexpr int kLeastScratchBytes = 24 << 10;
 
 struct Limits {
-    bool is_gpu;
+    bool is_gpu; // Or runs kernels in the form that suits one.
     int compute_units;
     int group_size, scratch_bytes; // The most that one work-group may have.
+    // The most steps in one run of a kernel: of one work-item, and of all together. A step is about
+    // one instruction.
+    int64_t item_steps, total_steps;
 };
 
 struct Launch {
@@ -31,13 +39,32 @@ struct Launch {
     std::string definitions; // ...for each set of these, which are lines of "#define".
     Grid groups, group_size;
     int scratch_bytes = 0; // Above 0, the kernel has a last parameter in local memory.
-    int first_row = 0;     // What get_global_id(1) counts from.
+    int64_t steps = 0;     // Of a work-item, at most. Keep them within Limits::item_steps.
 };
+
+// The steps that a work-group takes from the device. A small one still occupies a whole warp.
+inline int64_t group_steps(const Launch &launch) {
+    return launch.steps * round_up(launch.group_size.columns * launch.group_size.rows, 32);
+}
+
+// The work-groups of one part: whole rows if a row fits. The parts are about equal.
+inline Grid largest_part(const Limits &limits, const Launch &launch) {
+    const auto [columns, rows] = launch.groups;
+    const int64_t affordable = limits.total_steps / std::max<int64_t>(group_steps(launch), 1);
+    const auto share = [](int whole, int64_t most) {
+        return divide_up(whole, divide_up(whole, std::clamp<int64_t>(most, 1, whole)));
+    };
+    return {share(columns, affordable), share(rows, affordable / columns)};
+}
+
+// Enough for a lane of any pass that does not search among many vectors.
+constexpr int kOrdinarySteps = 1 << 14;
 
 // One row of a pass list.
 struct ListedPass {
     const char *type, *body;
     int team_size, scratch_bytes;
+    int64_t steps = kOrdinarySteps; // Of a lane.
 };
 
 template <class Value>
@@ -55,7 +82,8 @@ inline Launch team_launch(const char *source, const ListedPass &listed, int item
                            define("BW_TEAM_SIZE", listed.team_size),
             .groups = {items, 1},
             .group_size = {listed.team_size, 1},
-            .scratch_bytes = 8 * listed.team_size + round_up(listed.scratch_bytes, 8)};
+            .scratch_bytes = 8 * listed.team_size + round_up(listed.scratch_bytes, 8),
+            .steps = listed.steps};
 }
 
 class KernelQueue : public Queue {

@@ -57,6 +57,28 @@ std::string features_of(cl_device_id device) {
     return features;
 }
 
+// A kernel gets a tenth of a second at one step a cycle in each lane. The lanes are the fewest that
+// the vendor's compute units have: Intel counts each 8-lane execution unit as one.
+Limits limits_of(cl_device_id device, bool is_gpu) {
+    constexpr cl_uint kAmd = 0x1002;
+    constexpr cl_uint kNvidia = 0x10de;
+    constexpr int kCyclesOfALoneStep = 32; // With no other work to hide its waits for memory.
+    const auto vendor = property<cl_uint>(device, CL_DEVICE_VENDOR_ID);
+    const int lanes = is_gpu && (vendor == kAmd || vendor == kNvidia) ? 64 : 8;
+    const int units = static_cast<int>(property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS));
+    const int64_t megahertz = // Some drivers report none.
+        std::clamp<cl_uint>(property<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY), 300, 2000);
+    const int64_t cycles = megahertz * 100'000;
+    return {.is_gpu = is_gpu,
+            .compute_units = units,
+            .group_size =
+                static_cast<int>(property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
+            .scratch_bytes = static_cast<int>(
+                std::min<cl_ulong>(property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE), 1 << 20)),
+            .item_steps = cycles / kCyclesOfALoneStep,
+            .total_steps = cycles * lanes * units};
+}
+
 Hardware describe(cl_platform_id platform, cl_device_id device) {
     const auto of_platform = [&](cl_platform_info which) {
         return query<std::string>(cl().GetPlatformInfo, platform, which);
@@ -67,6 +89,9 @@ Hardware describe(cl_platform_id platform, cl_device_id device) {
     const auto driver = property<std::string>(device, CL_DRIVER_VERSION);
     std::string detail = fmt::format("{}, {} {}", is_gpu ? "GPU" : "not a GPU",
                                      of_platform(CL_PLATFORM_NAME), driver);
+    // Mesa's software device ends a work-item's loops after 65,535 turns in all, and says nothing.
+    // A lane of a whole team stays below that, but a lone one does not.
+    const bool needs_teams = name.starts_with("llvmpipe");
     const char *lack = shortcoming(device);
     if (lack)
         detail += fmt::format(", but {}", lack);
@@ -78,13 +103,7 @@ Hardware describe(cl_platform_id platform, cl_device_id device) {
                      .memory_bytes = property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
                      .name = name,
                      .detail = detail},
-            .limits = {.is_gpu = is_gpu,
-                       .compute_units =
-                           static_cast<int>(property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS)),
-                       .group_size = static_cast<int>(
-                           property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
-                       .scratch_bytes = static_cast<int>(std::min<cl_ulong>(
-                           property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE), 1 << 20))},
+            .limits = limits_of(device, is_gpu || needs_teams),
             .compiler = fmt::format("{}\n{}\n{}\n", of_platform(CL_PLATFORM_VERSION), name, driver),
             .features = features_of(device)};
 }

@@ -10,8 +10,12 @@ namespace {
 // Some drivers print warnings, and the library never prints.
 constexpr const char *kOptions = "-cl-std=CL1.2 -w";
 
+constexpr const char *kGroupMacro =
+    "#define BW_GROUP(axis) ((int)get_group_id(axis) + (int)get_global_offset(axis))\n";
+
 // Defines BW_PARAMETERS and BW_UNPACK, to match what queue.cpp sends. Every index is a constant,
-// so the pass dissolves into the arguments unless its body indexes it.
+// so the pass dissolves into the arguments unless its body indexes it. The count of offsets is
+// even because Mesa leaves a struct's tail padding out of its size, and then refuses the argument.
 std::string unpacking(const KernelQueue::PassWords &pass) {
     std::string buffers;
     std::string steps;
@@ -32,8 +36,8 @@ std::string unpacking(const KernelQueue::PassWords &pass) {
                        " typedef char is_laid_out_as_on_the_host[sizeof(Pass) == {3} ? 1 : -1];"
                        " union {{ Pass fields; ulong words[{4}]; __global uchar *pointers[{4}]; }}"
                        " whole;{5} const Pass *name = &whole.fields\n",
-                       words, pointers, buffers, pass.whole_bytes, pass.whole_bytes / kWordBytes,
-                       steps);
+                       words, round_up(pointers, 2), buffers, pass.whole_bytes,
+                       pass.whole_bytes / kWordBytes, steps);
 }
 
 // Empty if the driver gives none.
@@ -49,6 +53,10 @@ std::string binary_of(cl_program program) {
 
 } // namespace
 
+std::string source_of(const Launch &launch, const KernelQueue::PassWords &pass) {
+    return launch.definitions + kGroupMacro + unpacking(pass) + launch.source;
+}
+
 Programs::Loan Programs::borrow(const Launch &launch, const KernelQueue::PassWords &pass) {
     std::unique_lock finding(mutex_);
     Entry &entry = entries_[{launch.source, launch.definitions}];
@@ -56,7 +64,7 @@ Programs::Loan Programs::borrow(const Launch &launch, const KernelQueue::PassWor
 
     std::unique_lock lock(entry.mutex);
     if (!entry.kernel) {
-        entry.program = obtain(launch.definitions + unpacking(pass) + launch.source);
+        entry.program = obtain(source_of(launch, pass));
         cl_kernel kernel = nullptr;
         check(cl().CreateKernelsInProgram(entry.program.get(), 1, &kernel, nullptr),
               "create a kernel");

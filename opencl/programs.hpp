@@ -8,6 +8,9 @@
 
 namespace bw::opencl {
 
+// The text of a launch's program, but for the definitions of a vendor's features.
+std::string source_of(const Launch &launch, const KernelQueue::PassWords &pass);
+
 // Safe to use from any thread.
 class Programs {
 public:

@@ -164,15 +164,29 @@ private:
         const cl_uint count = set_arguments(loan.kernel, pass);
         if (what.scratch_bytes > 0)
             set_argument(loan.kernel, count, what.scratch_bytes, nullptr);
-        const std::array local{static_cast<std::size_t>(what.group_size.columns),
-                               static_cast<std::size_t>(what.group_size.rows)};
-        const std::array global{local[0] * what.groups.columns, local[1] * what.groups.rows};
-        const std::array<std::size_t, 2> offset{0, static_cast<std::size_t>(what.first_row)};
-        if (what.first_row > 0) // A part of a long job, which the driver must not join to the last.
-            check(cl().Flush(handle_.get()), "start its work");
-        check(cl().EnqueueNDRangeKernel(handle_.get(), loan.kernel, 2, offset.data(), global.data(),
-                                        local.data(), 0, nullptr, nullptr),
+        const Grid part = largest_part(limits(), what);
+        for (int y = 0; y < what.groups.rows; y += part.rows)
+            for (int x = 0; x < what.groups.columns; x += part.columns)
+                launch_part(loan.kernel, what, {x, y},
+                            {std::min(part.columns, what.groups.columns - x),
+                             std::min(part.rows, what.groups.rows - y)});
+    }
+
+    // The offset counts work-groups rather than work-items, which spares BW_GROUP a division.
+    void launch_part(cl_kernel kernel, const Launch &what, Grid first, Grid groups) {
+        const auto sizes = [](Grid grid) {
+            return std::array{static_cast<std::size_t>(grid.columns),
+                              static_cast<std::size_t>(grid.rows)};
+        };
+        const std::array local = sizes(what.group_size);
+        const std::array global{local[0] * groups.columns, local[1] * groups.rows};
+        check(cl().EnqueueNDRangeKernel(handle_.get(), kernel, 2, sizes(first).data(),
+                                        global.data(), local.data(), 0, nullptr, nullptr),
               "launch a kernel");
+        // Some watchdogs time all that is submitted together, so a long part ends its submission.
+        if (what.steps > limits().item_steps / 4 ||
+            group_steps(what) * groups.columns * groups.rows > limits().total_steps / 4)
+            check(cl().Flush(handle_.get()), "start its work");
     }
 
     std::shared_ptr<Context> context_;

@@ -10,7 +10,7 @@ __kernel __attribute__((reqd_work_group_size(BW_TEAM_SIZE, 1, 1))) void
 BW_KERNEL_NAME(BW_BODY)(BW_PARAMETERS, __local uint64_t *memory) {
     BW_UNPACK(BW_PASS, pass);
     const Team team = {BW_TEAM_SIZE == 1 ? 0 : (int)get_local_id(0), BW_TEAM_SIZE, memory};
-    const int item = (int)get_group_id(0);
+    const int item = BW_GROUP(0);
     BW_BODY(pass, team, (__local void *)(memory + BW_TEAM_SIZE), item % pass->grid.columns,
             item / pass->grid.columns);
 }

@@ -11,7 +11,7 @@
 //   BW_LANES   a power of two
 //   BW_PACKED  whether it is SAD at 8 bits
 //   BW_NARROW  whether a region's keys fit 31 bits
-#include "me_core/passes/exhaustive.h"
+#include "me_core/opencl/exhaustive.h"
 
 // The keys and the cells stay in registers only if all that touches them is inlined.
 #undef BW_KERNEL
@@ -20,9 +20,6 @@
 #include "me_core/opencl/packed.cl"
 
 enum {
-    kRegionSize = 16,
-    kRegions = 16,
-    kStack = 4,
     kRoundCandidates = kStack * BW_LANES,
     kGroupSize = kRegions * BW_LANES,
 
@@ -70,7 +67,7 @@ typedef struct Cuts {
 // The top of a stack. Lanes that are left over in the last round repeat the last stack.
 BW_KERNEL Candidate stack_at(int range, int round, int lane) {
     const int side = 2 * range + 1;
-    const int stack = min_int(round * BW_LANES + lane, side * divide_up(side, kStack) - 1);
+    const int stack = min_int(round * BW_LANES + lane, stack_count(range) - 1);
     const Candidate top = {stack % side - range, stack / side * kStack - range};
     return top;
 }
@@ -186,9 +183,14 @@ BW_KERNEL int slot_of_joined_key(int quarter, int key) {
     return quarter == 1 ? 1 + part : kPusPerSmallCu + quarter + part / 2 * 4 + part % 2;
 }
 
+BW_KERNEL uint64_t key_of_match(Match match, int range) {
+    return candidate_key(match.cost, candidate_rank(match.vector.x / 4, match.vector.y / 4, range));
+}
+
 // A region's key is held by its lanes, and a joined key by a quarter of the work-group.
 BW_KERNEL void store_matches(const ExhaustivePass *pass, __local Scratch *scratch,
-                             const uint64_t *keys, Vector predictor, __global Match *matches) {
+                             const uint64_t *keys, Vector predictor, bool has_earlier,
+                             __global Match *matches) {
     const int item = (int)get_local_id(0);
     for (int first = 0; first < kKeys; first += kKeysAtOnce) {
         const int count = min_int(kKeysAtOnce, kKeys - first);
@@ -206,8 +208,11 @@ BW_KERNEL void store_matches(const ExhaustivePass *pass, __local Scratch *scratc
                 least = min_u64(least, scratch->keys[row][owner * holders + i]);
             const int slot = key < kRegionKeys ? slot_of_region_key(pass->layout, owner, key)
                                                : slot_of_joined_key(owner, key - kRegionKeys);
-            if (slot >= 0)
-                matches[slot] = match_of_key(least, pass->range, predictor);
+            if (slot < 0)
+                continue;
+            if (has_earlier)
+                least = min_u64(least, key_of_match(matches[slot], pass->range));
+            matches[slot] = match_of_key(least, pass->range, predictor);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
@@ -216,8 +221,9 @@ BW_KERNEL void store_matches(const ExhaustivePass *pass, __local Scratch *scratc
 __kernel __attribute__((reqd_work_group_size(kGroupSize, 1, 1))) void
 search_exhaustively(BW_PARAMETERS) {
     __local Scratch scratch;
-    BW_UNPACK(ExhaustivePass, pass);
-    const int ctu_x = (int)get_group_id(0), ctu_y = (int)get_global_id(1);
+    BW_UNPACK(ExhaustiveRounds, rounds);
+    const ExhaustivePass *pass = &rounds->pass;
+    const int ctu_x = BW_GROUP(0), ctu_y = BW_GROUP(1);
     if (!is_wanted(pass, ctu_x, ctu_y))
         return;
 
@@ -241,9 +247,7 @@ search_exhaustively(BW_PARAMETERS) {
     for (int i = 0; i < kJoinedKeys; ++i)
         joined_keys[i] = UINT64_MAX;
 
-    const int side = 2 * pass->range + 1;
-    const int rounds = divide_up(side * divide_up(side, kStack), BW_LANES);
-    for (int round = 0; round < rounds; ++round) {
+    for (int round = rounds->first; round < rounds->end; ++round) {
         const Candidate top = stack_at(pass->range, round, lane);
         uint32_t cells[kStack][16];
         measure_stack(pass, x, y, top, cells);
@@ -292,6 +296,6 @@ search_exhaustively(BW_PARAMETERS) {
     BW_UNROLL
     for (int i = 0; i < kJoinedKeys; ++i)
         keys[kRegionKeys + i] = joined_keys[i];
-    store_matches(pass, &scratch, keys, predictor,
+    store_matches(pass, &scratch, keys, predictor, rounds->first > 0,
                   pass->matches + first_slot_of_ctu(pass->layout, ctu_x, ctu_y));
 }

@@ -5,6 +5,9 @@
 
 namespace bw::me::opencl {
 
+extern const char *const kPassesSource;
+extern const char *const kExhaustiveSource;
+
 void run(Queue &queue, const Pass &pass);
 
 } // namespace bw::me::opencl

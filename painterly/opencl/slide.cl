@@ -26,6 +26,5 @@ __kernel void slide_strip_kernel(BW_PARAMETERS, __local uint32_t *scratch) {
     const Packing packing = {BW_PACKING};
     const Member member = {(int)get_local_id(0), BW_ALONE ? 0 : (int)get_local_id(1),
                            BW_ALONE ? 1 : (int)get_local_size(1)};
-    slide_strip(pass, packing, member, scratch + member.column, (int)get_group_id(0),
-                (int)get_group_id(1));
+    slide_strip(pass, packing, member, scratch + member.column, BW_GROUP(0), BW_GROUP(1));
 }

@@ -44,14 +44,14 @@ class OpenClKernel : public testing::Test {
 protected:
     void SetUp() override { require_opencl(); }
 
-    static std::array<int, 4> run(const std::string &answer, int first_row = 0) {
+    static std::array<int, 4> run(const std::string &answer) {
         std::array numbers{10, 20, 30, 40};
         const auto device = opencl::open_device(0, opencl::Kind::any);
         Batch batch(std::make_shared<BufferPool>(device), device->make_queue());
         int *on_device = batch.allocate<int>(numbers.size());
         batch.queue().copy_bytes(on_device, numbers.data(), sizeof numbers);
         opencl::kernel_queue(batch.queue())
-            .launch({kJobSource, opencl::define("ANSWER", answer), {1, 1}, {1, 1}, 0, first_row},
+            .launch({kJobSource, opencl::define("ANSWER", answer), {1, 1}, {1, 1}},
                     Job{true, {{{1, 2, 3}, on_device + 1}, {}}, on_device + 2});
         batch.queue().copy_bytes(numbers.data(), on_device, sizeof numbers);
         batch.queue().finish();
@@ -78,11 +78,40 @@ TEST_F(OpenClKernel, IsRefusedToAForkedChildRatherThanLeftWaiting) {
     EXPECT_EQ(status, 0);
 }
 
-TEST_F(OpenClKernel, CountsItsRowsFromTheOneThatItIsGiven) {
-    EXPECT_THAT(run("get_global_id(1)", 5), ElementsAre(10, 20, 60, 5));
+TEST_F(OpenClKernel, RunsEachWorkGroupOnceInPartsOfAnySize) {
+    constexpr const char *kSource = R"(
+        typedef struct { long unused; __global int *places, *part_sizes; } Census;
+        __kernel void run(BW_PARAMETERS) {
+            BW_UNPACK(Census, census);
+            const int place = 7 * BW_GROUP(1) + BW_GROUP(0);
+            atomic_add(census->places + place, place);
+            census->part_sizes[place] = get_num_groups(0) * get_num_groups(1);
+        })";
+    struct Census {
+        int64_t unused;
+        int *places, *part_sizes;
+    };
+    constexpr int kGroups = 7 * 5;
+    const auto device = opencl::open_device(0, opencl::Kind::any);
+    for (const int affordable : {1, 3, 15, kGroups}) {
+        std::array<int, std::size_t{2} * kGroups> results{};
+        Batch batch(std::make_shared<BufferPool>(device), device->make_queue());
+        opencl::KernelQueue &queue = opencl::kernel_queue(batch.queue());
+        int *on_device = batch.allocate<int>(results.size());
+        queue.fill(on_device, 0, sizeof results);
+        queue.launch({kSource, "", {7, 5}, {4, 2}, 0, queue.limits().total_steps / 32 / affordable},
+                     Census{0, on_device, on_device + kGroups});
+        queue.copy_bytes(results.data(), on_device, sizeof results);
+        queue.finish();
+        for (int place = 0; place < kGroups; ++place) {
+            EXPECT_EQ(results[place], 4 * 2 * place) << "in parts of " << affordable;
+            EXPECT_LE(results[kGroups + place], affordable);
+        }
+        EXPECT_GT(results[kGroups], affordable / 2);
+    }
 }
 
-TEST_F(OpenClKernel, SearchesInBandsWhatIsTooLongForOneLaunch) {
+TEST_F(OpenClKernel, SearchesInPartsWhatIsTooLongForOneLaunch) {
     if (!opencl::list_devices().front().is_gpu)
         GTEST_SKIP() << "it takes too long on a CPU";
     const Shape shape{4096, 2176};
