@@ -1,7 +1,7 @@
 # The API as objects, for tests and benchmarks that also reach below it.
 add_library(blockwarp_api_objects OBJECT buffer.cpp core.cpp devices.cpp dump.cpp hints.cpp jpeg.cpp
                                          jpeg_metadata.cpp jpeg_tune.cpp motion.cpp oilpaint.cpp
-                                         output.cpp)
+                                         opencl_trial.cpp output.cpp)
 target_compile_definitions(blockwarp_api_objects PRIVATE BW_VERSION_STRING="${PROJECT_VERSION}")
 target_link_libraries(blockwarp_api_objects PUBLIC blockwarp_jpeg_tuner blockwarp_me
                                                    blockwarp_painterly)

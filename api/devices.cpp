@@ -40,6 +40,35 @@ std::shared_ptr<Device> open_gpu([[maybe_unused]] void *context, [[maybe_unused]
         fail_without_cuda();
 }
 
+std::vector<DeviceInfo> list_opencl() {
+    std::vector<DeviceInfo> devices = opencl::list_devices();
+    std::ranges::transform(devices, devices.begin(), with_verdict);
+    return devices;
+}
+
+// Where no device is named, `auto` takes the first GPU that works.
+std::shared_ptr<Device> open_opencl(const DeviceOptions &options, const Trial &trial,
+                                    const Log &log) {
+    const auto open = [&](int index) {
+        std::shared_ptr<Device> device =
+            opencl::open_device(index, options.backend ? opencl::Kind::any : opencl::Kind::gpu);
+        if (trial.results)
+            hold_trial(device, trial, log);
+        return device;
+    };
+    const int gpus = options.backend || options.index != 0 ? 0 : opencl::count_gpus();
+    if (gpus == 0)
+        return open(options.index);
+    for (int index = 0; index < gpus; ++index) {
+        try {
+            return open(index);
+        } catch (const Error &error) {
+            log.warning(fmt::format("passing over OpenCL's device {}: {}", index, error.what()));
+        }
+    }
+    fail(BW_ERROR_UNAVAILABLE, "none of its GPUs can be used");
+}
+
 DeviceInfo describe(const Device &device) {
     DeviceInfo info = device.info();
     if (info.backend == Backend::cpu)
@@ -57,7 +86,7 @@ std::vector<DeviceInfo> list_devices() {
         }
     };
     add(Backend::cuda, list_gpus);
-    add(Backend::opencl, opencl::list_devices);
+    add(Backend::opencl, list_opencl);
     for (const Backend backend : {Backend::cpu, Backend::reference})
         devices.push_back(describe(*open_host_device(backend, 0)));
     return devices;
@@ -85,7 +114,7 @@ bool gpu_opens_at_once([[maybe_unused]] int index) {
 }
 
 bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log, Gpus gpus,
-                      Interrupt interrupt) {
+                      Interrupt interrupt, const Trial &trial) {
     std::shared_ptr<Device> device;
     std::string why_not_cuda;
     std::string passed_over;
@@ -104,8 +133,7 @@ bw_device open_device(const DeviceOptions &options, void *cuda_context, const Lo
     if (!device && gpus == Gpus::cuda_and_opencl &&
         options.backend.value_or(Backend::opencl) == Backend::opencl) {
         try {
-            device = opencl::open_device(options.index,
-                                         options.backend ? opencl::Kind::any : opencl::Kind::gpu);
+            device = open_opencl(options, trial, log);
         } catch (const Error &error) {
             if (options.backend)
                 fail(error.status(), "OpenCL cannot be used: {}", error.what());

@@ -1,6 +1,7 @@
 // Finds and opens devices: the one place that knows every back end.
 #pragma once
 
+#include "api/opencl_trial.hpp"
 #include "base/home_process.hpp"
 #include "base/interrupt.hpp"
 #include "base/log.hpp"
@@ -17,9 +18,11 @@ namespace bw::api {
 // Which GPUs an engine has kernels for.
 enum class Gpus { cuda, cuda_and_opencl };
 
-// Logs what it chose. A back end that was asked for by name and is not there is an error.
+// Logs what it chose. A back end that was asked for by name and is not there is an error. An
+// OpenCL device must first pass the `trial`, if there is one.
 bw_device open_device(const DeviceOptions &options, void *cuda_context, const Log &log,
-                      Gpus gpus = Gpus::cuda_and_opencl, Interrupt interrupt = {});
+                      Gpus gpus = Gpus::cuda_and_opencl, Interrupt interrupt = {},
+                      const Trial &trial = {});
 
 // Whether opening that CUDA GPU takes no time: the process has started it, or there is none.
 bool gpu_opens_at_once(int index);

@@ -11,7 +11,8 @@ struct bw_me {
     bw_me(bw::me::Settings settings, const bw_host &host)
         : log(host.log, host.log_opaque),
           device(bw::api::open_device(settings.device, host.cuda_context, log,
-                                      bw::api::Gpus::cuda_and_opencl, bw::interrupt_of(host))),
+                                      bw::api::Gpus::cuda_and_opencl, bw::interrupt_of(host),
+                                      bw::api::motion_trial(settings))),
           engine(std::move(settings), device.pool),
           stream(engine, log) {
         tenancy.pin_if_gpu(device.pool->device());

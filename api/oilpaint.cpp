@@ -13,7 +13,7 @@ using namespace bw::api;
 struct bw_oilpaint {
     bw_oilpaint(const paint::Settings &settings, const bw_host &host)
         : device(open_device(settings.device, host.cuda_context, Log(host.log, host.log_opaque),
-                             Gpus::cuda_and_opencl, interrupt_of(host))),
+                             Gpus::cuda_and_opencl, interrupt_of(host), paint_trial())),
           engine(settings, device.pool) {
         tenancy.pin_if_gpu(device.pool->device());
     }

@@ -19,9 +19,10 @@ std::shared_ptr<Context> context_of(const Hardware &hardware) {
 
 class OpenClDevice final : public Device {
 public:
-    explicit OpenClDevice(const Hardware &hardware) : context_(context_of(hardware)) {}
+    explicit OpenClDevice(const Hardware &hardware)
+        : info_(hardware.info), context_(context_of(hardware)) {}
 
-    [[nodiscard]] const DeviceInfo &info() const override { return context_->hardware.info; }
+    [[nodiscard]] const DeviceInfo &info() const override { return info_; }
 
     void *allocate(Memory memory, std::size_t bytes) override {
         return context_->memory.allocate(memory, bytes);
@@ -38,6 +39,7 @@ public:
     }
 
 private:
+    DeviceInfo info_;
     std::shared_ptr<Context> context_;
 };
 
@@ -48,6 +50,14 @@ std::vector<DeviceInfo> list_devices() {
     for (const Hardware &hardware : find_hardware())
         devices.push_back(hardware.info);
     return devices;
+}
+
+int count_gpus() try {
+    if (!may_have_gpu())
+        return 0;
+    return static_cast<int>(std::ranges::count(list_devices(), true, &DeviceInfo::is_gpu));
+} catch (const Error &) {
+    return 0;
 }
 
 std::shared_ptr<Device> open_device(int index, Kind kind) {

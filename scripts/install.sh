@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs whatever is missing from the named groups: build, python, lint, jpeg, opencl, fuzz, bench, bundle,
-# package.
+# Installs whatever is missing from the named groups: build, python, lint, jpeg, opencl, drivers, fuzz,
+# bench, bundle, package.
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
@@ -100,6 +100,14 @@ install_fuzz() {
 
 install_jpeg() { apt_install libjpeg-turbo-progs; }
 install_opencl() { apt_install pocl-opencl-icd ocl-icd-libopencl1 oclgrind; }
+
+# Mesa's OpenCL driver, and the compilers of Intel's and AMD's.
+install_drivers() {
+    apt_install mesa-opencl-icd rocm-device-libs "clang-$llvm_version"
+    # Later systems give Intel's compiler a package of its own.
+    if apt_offers intel-ocloc; then apt_install intel-ocloc; else apt_install intel-opencl-icd; fi
+}
+
 install_bench() {
     local nvcc
     apt_install libopencv-video-dev libopencv-contrib-dev

@@ -11,13 +11,19 @@ if(NOT BLOCKWARP_HAVE_CUDA)
     list(FILTER sources EXCLUDE REGEX "/tests/cuda/[^/]*$")
 endif()
 if(NOT BLOCKWARP_HAVE_OPENCL)
-    list(FILTER sources EXCLUDE REGEX "/tests/opencl/fault_test.cpp$")
+    list(FILTER sources EXCLUDE REGEX "/tests/opencl/(fault|trial)_test.cpp$")
 endif()
 add_executable(blockwarp-tests-unit ${sources})
 target_link_libraries(blockwarp-tests-unit PRIVATE blockwarp_internal blockwarp_media
                                                    GTest::gmock_main ${CMAKE_DL_LIBS})
 blockwarp_embed_opencl(blockwarp-tests-unit bw::test::kTeamSource opencl/team_test.cl)
 gtest_discover_tests(blockwarp-tests-unit DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+if(BLOCKWARP_HAVE_OPENCL)
+    target_link_options(blockwarp-tests-unit PRIVATE LINKER:--wrap=access) # opencl/trial_test.cpp
+    add_executable(blockwarp-write-kernels opencl/write_kernels.cpp)
+    target_link_libraries(blockwarp-write-kernels PRIVATE blockwarp_internal)
+endif()
 
 if(BLOCKWARP_HAVE_CUDA)
     set(wrapped cudaMalloc cudaHostAlloc cudaFree cudaFreeHost cudaMemcpyAsync cudaMemcpy2DAsync

@@ -92,7 +92,7 @@ TEST_P(OpenClFault, InASearchIsReportedAndLeaksNothing) {
     frames.emplace_back(Shape{72, 40}, texture(1, 8, 2, -1));
     const std::string options = "range=2:search=full:goal=coding";
     const auto expected = run_stream(options + ":backend=cpu", frames);
-    // It keeps the programs built between attempts.
+    // It holds the trial of the device, and keeps the programs built between attempts.
     const blockwarp::MotionEstimator keeper(options + ":backend=opencl");
     fail_each_call([&] {
         EXPECT_TRUE(same_field(run_stream(options + ":backend=opencl", frames).at(1), expected[1]));
@@ -102,6 +102,7 @@ TEST_P(OpenClFault, InASearchIsReportedAndLeaksNothing) {
 TEST_P(OpenClFault, InPaintingIsReportedAndLeaksNothing) {
     const Shape shape{90, 70, 8, BW_FORMAT_YUV420};
     const TestPicture expected = painted("backend=cpu", shape, texture(1, 8));
+    const blockwarp::OilPainter keeper("backend=opencl");
     fail_each_call([&] {
         EXPECT_TRUE(same_bytes(painted("backend=opencl", shape, texture(1, 8)), expected));
     });

@@ -1,4 +1,4 @@
-"""backend=opencl through the programs, its cache, and its kernels under Oclgrind."""
+"""backend=opencl through the programs, its cache, and its kernels under Oclgrind and rusticl."""
 
 import json
 import os
@@ -11,6 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+RUSTICL = Path("/etc/OpenCL/vendors/rusticl.icd")
 DRAWN_ON_THE_CPU = {"predict_block", "show_no_residual", "composite_bin"}
 
 
@@ -22,19 +23,13 @@ def _clip_in_a_folder_of_its_own(tmp_path, monkeypatch):
     Path("in.y4m").write_bytes(b"YUV4MPEG2 W70 H40 F25:1 Ip A1:1 C444\n" + b"".join(frames))
 
 
-def missing(cause):
-    if os.environ.get("BLOCKWARP_REQUIRE_OPENCL") == "1":
-        pytest.fail(f"BLOCKWARP_REQUIRE_OPENCL=1, but: {cause}", pytrace=False)
-    pytest.skip(cause)
-
-
 def opencl_devices(blockwarp, **options):
     devices = json.loads(blockwarp("devices", "--json", **options).stdout)
     return [device for device in devices if device["backend"] == "opencl"]
 
 
 @pytest.fixture
-def device(blockwarp):
+def device(blockwarp, missing):
     first = opencl_devices(blockwarp)[0]
     if os.environ.get("BLOCKWARP_REQUIRE_GPU") == "1":
         assert first["is_gpu"], f"BLOCKWARP_REQUIRE_GPU=1, but: {first['detail']}"
@@ -116,9 +111,9 @@ def test_programs_are_built_once_and_again_if_their_file_is_damaged(blockwarp, t
 
     expected = paint(blockwarp, "--backend", "cpu").stdout
     first = stored_after_a_run()
-    assert len(first) == 2
+    assert len(first) >= 2
     assert stored_after_a_run() == first
-    damaged, sound = first
+    damaged, sound, *_ = first
     damaged.write_bytes(damaged.read_bytes()[:-100])
     mended = stored_after_a_run()
     assert mended[sound] == first[sound]
@@ -131,7 +126,55 @@ def test_jpeg_says_that_it_has_no_opencl(blockwarp):
     assert "JPEG has no OpenCL kernels" in result.stderr
 
 
-def test_every_kernel_is_clean_under_oclgrind(blockwarp, tmp_path):
+def run_unit_tests(blockwarp, pattern, env):
+    """Returns what they print to stderr."""
+    program = blockwarp.path.with_name("blockwarp-tests-unit")
+    result = subprocess.run(
+        [program, f"--gtest_filter={pattern}"], env=env, capture_output=True, text=True, check=False
+    )
+    assert result.returncode == 0, result.stdout + result.stderr[:4000]
+    assert "[       OK ]" in result.stdout
+    assert "SKIPPED" not in result.stdout
+    return result.stderr
+
+
+@pytest.fixture
+def rusticl(blockwarp, missing):
+    """The environment in which Mesa's software device, llvmpipe, is the only one."""
+    env = os.environ | {
+        "OCL_ICD_VENDORS": str(RUSTICL),
+        "OCL_ICD_FILENAMES": "",
+        "RUSTICL_ENABLE": "llvmpipe",
+        "LP_CL": "1",
+    }
+    if not RUSTICL.exists() or "llvmpipe" not in opencl_devices(blockwarp, env=env)[0]["name"]:
+        missing("Mesa's rusticl is not installed")
+    return env
+
+
+def test_rusticl_gives_the_bits_of_the_reference(blockwarp, rusticl):
+    suites = "OpenClOnASmallPicture.*:OpenClTeam.*:OpenClWideSearch.*:OpenClKernel.Runs*"
+    run_unit_tests(blockwarp, suites, rusticl)
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        "gpu_me=draw=arrows+cost",
+        "gpu_me=search=full:draw=arrows+cost",
+        "gpu_me=goal=coding:show=residual",
+        "gpu_oilpaint=radius=64:levels=256",
+    ],
+)
+def test_the_filters_give_the_frames_of_the_cpu_on_rusticl(ffmpeg, rusticl, graph):
+    def checksums(backend):
+        filters = f"{graph}:backend={backend}"
+        return ffmpeg("-i", "in.y4m", "-vf", filters, "-f", "framemd5", "-", env=rusticl).stdout
+
+    assert checksums("opencl") == checksums("cpu")
+
+
+def test_every_kernel_is_clean_under_oclgrind(blockwarp, missing, tmp_path):
     """Oclgrind counts as a GPU, so here teams and crews have many lanes, and barriers."""
     if not OCLGRIND.exists():
         missing("Oclgrind is not installed")
@@ -142,21 +185,11 @@ def test_every_kernel_is_clean_under_oclgrind(blockwarp, tmp_path):
         "OCLGRIND_CHECK_API": "1",
         "OCLGRIND_DATA_RACES": "1",
         "OCLGRIND_MAX_WGSIZE": "128",
+        "BLOCKWARP_SKIP_OPENCL_TRIAL": "1",  # Its pictures are too large for a simulator.
         "XDG_CACHE_HOME": str(tmp_path),
     }
     assert "Oclgrind" in opencl_devices(blockwarp, env=env)[0]["name"]
-    program = blockwarp.path.with_name("blockwarp-tests-unit")
-    result = subprocess.run(
-        [program, "--gtest_filter=OpenClOnASmallPicture.*"],
-        env=env,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert result.stderr[:4000] == ""
-    assert result.returncode == 0, result.stdout
-    assert "[       OK ]" in result.stdout
-    assert "SKIPPED" not in result.stdout
+    assert run_unit_tests(blockwarp, "OpenClOnASmallPicture.*", env)[:4000] == ""
 
     # A binary holds its kernel's name, which is that of the pass's body.
     built = b"".join(path.read_bytes() for path in tmp_path.glob("blockwarp/opencl/*"))

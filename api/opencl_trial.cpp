@@ -1,0 +1,186 @@
+#include "api/opencl_trial.hpp"
+
+#include "base/cache_folder.hpp"
+#include "base/fail.hpp"
+#include "me_core/engine.hpp"
+#include "me_core/opencl/kernels.hpp"
+#include "opencl/binary_cache.hpp"
+#include "painterly/engine.hpp"
+#include "runtime/host.hpp"
+
+#include <random>
+
+namespace bw::paint::opencl {
+extern const char *const kBinSource;
+extern const char *const kSlideSource;
+} // namespace bw::paint::opencl
+
+namespace bw::api {
+namespace {
+
+using Pool = std::shared_ptr<BufferPool>;
+
+constexpr const char *kVerdictFolder = "opencl-trials";
+constexpr int kWidth = 100; // Two CTUs by two, of which only one is whole.
+constexpr int kHeight = 70;
+
+// Grainy stripes, whose two halves move apart. The three colours are rows of one texture.
+class Frame {
+public:
+    Frame(int time, int depth, bw_format format) : samples_(std::size_t{3} * kWidth * kHeight) {
+        const int sample_bytes = depth > 8 ? 2 : 1;
+        auto *bytes = reinterpret_cast<uint8_t *>(samples_.data());
+        for (int i = 0; i < std::ssize(samples_); ++i) {
+            const int x = i % kWidth;
+            const int y = i / kWidth;
+            const int sample = x < kWidth / 2 ? texture(x + 3 * time, y + time)
+                                              : texture(x + 16 - 2 * time, y + 2 * time);
+            if (depth > 8)
+                samples_[i] = static_cast<uint16_t>(sample >> (16 - depth));
+            else
+                bytes[i] = static_cast<uint8_t>(sample >> 8);
+        }
+        view_ = {.size = sizeof view_,
+                 .width = kWidth,
+                 .height = kHeight,
+                 .format = format,
+                 .bit_depth = depth};
+        for (int plane = 0; plane < (format == BW_FORMAT_GRAY ? 1 : 3); ++plane) {
+            view_.strides[plane] = std::ptrdiff_t{kWidth} * sample_bytes;
+            view_.planes[plane] = bytes + view_.strides[plane] * kHeight * plane;
+        }
+    }
+
+    [[nodiscard]] Image image() const { return Image(view_); }
+    [[nodiscard]] std::span<const uint16_t> samples() const { return samples_; }
+
+private:
+    // In 16 bits.
+    static int texture(int x, int y) {
+        const auto wave = [](int phase) { return std::abs(phase % 64 - 32); };
+        std::minstd_rand grain(x * x * 977 + y * y * 131 + x * y);
+        grain.discard(2);
+        return 800 * (wave(3 * x + y) + wave(x + 5 * y)) + static_cast<int>(grain() % 8192);
+    }
+
+    std::vector<uint16_t> samples_;
+    bw_image view_{};
+};
+
+template <class T>
+void append(std::string &results, std::span<const T> values) {
+    results.append(reinterpret_cast<const char *>(values.data()), values.size_bytes());
+}
+
+void append_field(std::string &results, const me::Field &field) {
+    append(results, std::span(field.blocks, field.block_count));
+    results += fmt::format("{} {} {}", field.mean_motion, field.mean_distortion, field.cut_score);
+}
+
+void append_hints(std::string &results, me::EncoderHints &hints) {
+    hints.wait(true);
+    for (int side = me::kTileSize; side <= me::kCtuSize; side *= 2) {
+        for (int y = 0; y + side <= kHeight; y += side) {
+            for (int x = 0; x + side <= kWidth; x += side) {
+                const me::CuHint &cu = *hints.cu(x, y, side);
+                append<uint16_t>(results, cu.trials);
+                append(results, std::span(hints.pus(cu, 0, 0), me::kPusPerSmallCu));
+                results += fmt::format("{} {}", cu.inter_cost, cu.intra_cost);
+            }
+        }
+    }
+}
+
+std::string search_results(const me::Settings &settings, const Pool &pool) {
+    std::string results;
+    me::Engine engine(settings, pool);
+    for (const int depth : {8, 10}) {
+        const auto picture = [&](int time) {
+            return engine.prepare(Frame(time, depth, BW_FORMAT_GRAY).image());
+        };
+        const me::Search search{picture(2), {{picture(1), -1}, {picture(0), -2}}};
+        append_field(results, *engine.search(search));
+        // An encoder's engine. Hints are made at 8 bits in any case.
+        if (depth == 8 && settings.goal == me::Goal::coding && settings.block == 0)
+            append_hints(results, *engine.request_hints({search.current, {{{{picture(1)}}}}, 27}));
+    }
+    return results;
+}
+
+std::string paint_results(const Pool &pool) {
+    std::string results;
+    // A GPU gives each column one thread for the first brush, and a crew for the second.
+    for (const auto &[brush, depth] : {std::pair{"", 8}, {"radius=20:softness=0.5", 10}}) {
+        const Frame source(0, depth, BW_FORMAT_RGB_PLANAR);
+        const Frame target(1, depth, BW_FORMAT_RGB_PLANAR);
+        paint::Engine(paint::read_settings(brush), pool).paint(source.image(), target.image());
+        append(results, target.samples());
+    }
+    return results;
+}
+
+// With no `name`, the device's fault; with one, the mark that it has passed that trial.
+opencl::CachedBinary verdict(const DeviceInfo &info, const std::string &name = {}) {
+    return {in_cache_folder(kVerdictFolder),
+            fmt::format("{}\n{}\n{}\n{}\n{}{}{}{}", name, info.name, info.detail, BW_VERSION_STRING,
+                        me::opencl::kPassesSource, me::opencl::kExhaustiveSource,
+                        paint::opencl::kBinSource, paint::opencl::kSlideSource)};
+}
+
+} // namespace
+
+Trial motion_trial(const me::Settings &settings) {
+    me::Settings tried = me::read_settings("");
+    tried.search = settings.search;
+    tried.goal = settings.goal;
+    tried.metric = settings.metric;
+    tried.block = settings.block;
+    tried.subpel = settings.subpel;
+    tried.range = settings.search == me::SearchMethod::full ? 6 : 12;
+    return {"motion vectors",
+            fmt::format("{} {} {} {} {}", static_cast<int>(tried.search),
+                        static_cast<int>(tried.goal), static_cast<int>(tried.metric), tried.block,
+                        tried.subpel),
+            [tried](const Pool &pool) { return search_results(tried, pool); }};
+}
+
+Trial paint_trial() {
+    return {"oil paint", "", paint_results};
+}
+
+DeviceInfo with_verdict(DeviceInfo info) {
+    if (const std::string fault = verdict(info).load(); !fault.empty()) {
+        info.usable = false;
+        info.detail += ", but " + fault;
+    }
+    return info;
+}
+
+void hold_trial(const std::shared_ptr<Device> &device, const Trial &trial, const Log &log) {
+    const DeviceInfo &info = device->info();
+    if (const char *skip = std::getenv("BLOCKWARP_SKIP_OPENCL_TRIAL"); skip && *skip == '1') {
+        log.warning(fmt::format("BLOCKWARP_SKIP_OPENCL_TRIAL=1: {} is used without a test, and "
+                                "its results may be wrong",
+                                info.name));
+        return;
+    }
+    const opencl::CachedBinary passed = verdict(info, trial.subject + trial.variant);
+    std::string fault = verdict(info).load();
+    if (fault.empty()) {
+        if (!passed.load().empty())
+            return;
+        if (trial.results(std::make_shared<BufferPool>(device)) ==
+            trial.results(std::make_shared<BufferPool>(open_host_device(Backend::cpu, 1)))) {
+            passed.store("passed");
+            return;
+        }
+        fault = fmt::format("it gave wrong {} on a test picture", trial.subject);
+        verdict(info).store(fault);
+    }
+    const std::filesystem::path folder = in_cache_folder(kVerdictFolder);
+    fail(BW_ERROR_UNAVAILABLE, "{} is not usable ({}, but {}); update its driver{}", info.name,
+         info.detail, fault,
+         folder.empty() ? "" : fmt::format(", or delete {} to test it again", folder.string()));
+}
+
+} // namespace bw::api
