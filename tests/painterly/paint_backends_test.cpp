@@ -27,16 +27,20 @@ double any_softness(Dice &dice) {
     return dice.pick({0.0, 0.0, dice.roll(1, 255) / 256.0, 1.0});
 }
 
+Shape any_shape(Dice &dice, int format, int depth) {
+    return {dice.roll(1, 80),
+            dice.roll(1, 40),
+            depth,
+            static_cast<bw_format>(format),
+            depth > 8 ? dice.pick({0, 16 - depth}) : 0,
+            dice.roll(0, 1) == 1};
+}
+
 TEST_P(PaintsAsTheReference, InEveryFormatAndDepth) {
     Dice dice(1);
     for (int format = BW_FORMAT_GRAY; format <= BW_FORMAT_RGB_PLANAR; ++format) {
         for (const int depth : {8, dice.roll(9, 15), 16}) {
-            const Shape shape{dice.roll(1, 80),
-                              dice.roll(1, 40),
-                              depth,
-                              static_cast<bw_format>(format),
-                              depth > 8 ? dice.pick({0, 16 - depth}) : 0,
-                              dice.roll(0, 1) == 1};
+            const Shape shape = any_shape(dice, format, depth);
             const int radius = dice.roll(1, 9);
             const int levels = dice.roll(2, 60);
             const std::string options = on_target(brush(radius, levels, any_softness(dice)));
@@ -96,12 +100,7 @@ TEST_P(PaintsAsTheReference, WithAlphaAndFields) {
     for (int format = BW_FORMAT_GRAY; format <= BW_FORMAT_RGB_PLANAR; ++format) {
         for (const bw_alpha meaning : {BW_ALPHA_STRAIGHT, BW_ALPHA_PREMULTIPLIED}) {
             const int depth = dice.pick({8, 8, 10, 16});
-            const Shape shape{dice.roll(1, 80),
-                              dice.roll(1, 40),
-                              depth,
-                              static_cast<bw_format>(format),
-                              depth > 8 ? dice.pick({0, 16 - depth}) : 0,
-                              dice.roll(0, 1) == 1};
+            const Shape shape = any_shape(dice, format, depth);
             const int radius = dice.pick({1, 2, 5, 20});
             const int levels = dice.pick({3, 20, 256});
             const std::string options = on_target(brush(radius, levels, any_softness(dice)));
