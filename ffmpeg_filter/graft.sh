@@ -73,7 +73,7 @@ insert libavfilter/Makefile '^SKIPHEADERS-' \
 
 # FFmpeg converts a palette as if it had no transparency.
 insert libavfilter/avfiltergraph.c '^#include "avfilter.h"' '#include "blockwarp_relay.h"'
-insert libavfilter/avfiltergraph.c 'int has_alpha *=' \
+within='int has_alpha *=' insert_before libavfilter/avfiltergraph.c 'for \(' \
     'BLOCKWARP(has_alpha |= ref->format == AV_PIX_FMT_PAL8 && avfilter_blockwarp_is_reached(link->dst) > 0;)'
 
 # Last of all, so that mjpeg stays the default decoder.
@@ -104,8 +104,9 @@ insert libavdevice/lavfi.c '^\} LavfiContext;' '#include "libavfilter/blockwarp_
     'AVFilterGraph *avdevice_blockwarp_graph(void *lavfi) { return ((LavfiContext *)lavfi)->graph; }'
 
 file=fftools/ffmpeg_filter.c
+within='^static int configure_input_video_filter' insert $file 'AVFilterContext \*last_filter;' \
+    'BLOCKWARP(const BlockwarpInput input = { &last_filter, in->filter_ctx, ifp->hw_frames_ctx, ifp->displaymatrix, ifp->opts.flags };)'
 insert $file 'desc = av_pix_fmt_desc_get\(ifp->format\);' \
-    'BLOCKWARP(const BlockwarpInput input = { &last_filter, in->filter_ctx, ifp->hw_frames_ctx, ifp->displaymatrix, ifp->opts.flags };)' \
     'BLOCKWARP(if ((ret = blockwarp_before_turning(&input, &desc)) < 0) return ret;)'
 insert_before $file '"trim_in_%s"' \
     'BLOCKWARP(if ((ret = blockwarp_after_turning(&input, &ifp->displaymatrix_applied)) < 0) return ret;)'
