@@ -131,7 +131,7 @@ static int end_stream(AVFilterContext *ctx)
     return drain(ctx);
 }
 
-int ff_blockwarp_activate(AVFilterContext *ctx)
+static int step(AVFilterContext *ctx)
 {
     BlockwarpContext *s = ctx->priv;
     AVFilterLink *inlink = ctx->inputs[0], *outlink = ctx->outputs[0];
@@ -151,13 +151,27 @@ int ff_blockwarp_activate(AVFilterContext *ctx)
         return ret;
 
     if (ff_inlink_acknowledge_status(inlink, &status, &pts)) {
-        ret = end_stream(ctx);
-        ff_outlink_set_status(outlink, status, pts);
+        if ((ret = end_stream(ctx)) >= 0)
+            ff_outlink_set_status(outlink, status, pts);
         return ret;
     }
 
     FF_FILTER_FORWARD_WANTED(outlink, inlink);
     return FFERROR_NOT_READY;
+}
+
+int ff_blockwarp_activate(AVFilterContext *ctx)
+{
+    BlockwarpContext *s = ctx->priv;
+    const int ret = step(ctx);
+
+    /* A host that passes over the error, as one that probes its input does, meets it again. */
+    if (ret < 0 && ret != FFERROR_NOT_READY) {
+        s->stream->error = ret;
+        if (!ff_outlink_get_status(ctx->outputs[0]))
+            ff_outlink_set_status(ctx->outputs[0], ret, AV_NOPTS_VALUE);
+    }
+    return ret;
 }
 
 int ff_blockwarp_process_command(AVFilterContext *ctx, const char *cmd, const char *arg,

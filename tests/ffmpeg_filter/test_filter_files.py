@@ -1,5 +1,6 @@
 """A dump destroys nothing: not an input, not under -n, and not an older dump if the run fails."""
 
+import copy
 import json
 import os
 import signal
@@ -28,11 +29,13 @@ def place(request, clip):
 
 @pytest.mark.parametrize(("name", "file"), DUMPS)
 def test_n_writes_a_new_dump_and_refuses_an_old_one(ffmpeg, place, name, file):
-    command = [ffmpeg.path, "-nostdin", "-n", *place(f"gpu_me=dump={name}"), *NULL]
-    assert subprocess.run(command, capture_output=True, check=False).returncode == 0
+    careful = copy.copy(ffmpeg)
+    careful.leading = ("-nostdin", "-n")
+    arguments = (*place(f"gpu_me=dump={name}"), *NULL)
+    careful(*arguments)
     assert Path(file).stat().st_size > 0
     Path(file).write_text("precious")
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    result = careful(*arguments, check=False)
     assert result.returncode != 0
     assert any(file in line and "leave out -n" in line for line in result.stderr.splitlines())
     assert Path(file).read_text() == "precious"
