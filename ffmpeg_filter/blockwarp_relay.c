@@ -127,6 +127,16 @@ static void free_spent_graphs(BlockwarpRelay *relay)
     relay->nb_retired = kept;
 }
 
+static void close_sink(AVFilterContext *sink)
+{
+    AVFrame *peeked = av_frame_alloc();
+
+    ff_inlink_set_status(sink->inputs[0], AVERROR_EOF);
+    if (peeked)
+        av_buffersink_get_frame_flags(sink, peeked, AV_BUFFERSINK_FLAG_NO_REQUEST);
+    av_frame_free(&peeked);
+}
+
 AVFilterContext *avfilter_blockwarp_sink(BlockwarpRelay *relay, AVFilterContext *sink)
 {
     if (!relay)
@@ -140,7 +150,7 @@ AVFilterContext *avfilter_blockwarp_sink(BlockwarpRelay *relay, AVFilterContext 
             return old;
         /* The output ended at a held frame, as by trim=end_frame, whose successor counts anew. */
         if (ret == AVERROR_EOF) {
-            ff_inlink_set_status(sink->inputs[0], AVERROR_EOF);
+            close_sink(sink);
             break;
         }
     }

@@ -12,13 +12,13 @@ source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 # What the tests use, apart from those that need real clips, a GPU or the command. The ffmpeg program
 # itself brings a few more filters.
 components=(--disable-everything --disable-network --disable-asm --enable-indev=lavfi
-    '--enable-protocol=file,pipe' '--enable-demuxer=image_pgm_pipe,rawvideo' --enable-parser=pnm
+    '--enable-protocol=concat,fd,file,pipe' '--enable-demuxer=concat,image_pgm_pipe,rawvideo'
     '--enable-decoder=pgm,rawvideo,wrapped_avframe' '--enable-encoder=rawvideo,wrapped_avframe'
     '--enable-muxer=framemd5,null,rawvideo,yuv4mpegpipe'
     '--enable-filter=gpu_me,codecview,mestimate,metadata,movie,scale,select,setpts,settb,split'
     '--enable-filter=gpu_oilpaint,color,hstack,loop,overlay,sendcmd,setparams,showinfo,testsrc2'
     '--enable-decoder=gpu_jpeg,mjpeg' '--enable-demuxer=avi,image2,image_jpeg_pipe'
-    --enable-parser=mjpeg)
+    '--enable-parser=mjpeg,pnm')
 
 for series; do
     prefix=$build/ffmpeg-$series
