@@ -1,5 +1,6 @@
 """Dumps written under ffmpeg: their times, their failures, and what an interruption leaves."""
 
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -112,13 +113,13 @@ def test_ctrl_c_leaves_a_dump_of_whole_frames(ffmpeg, name):
 
 
 def test_ctrl_c_abandons_a_slow_search(ffmpeg):
-    """The two frames would take the reference back end hours."""
+    """The first frame has no reference, and the second would take hours."""
     graph = "gpu_me=search=full:range=512:backend=reference:threads=1:dump=mv.jsonl"
     source = ("-f", "lavfi", "-i", "testsrc2=size=1920x1080")
-    command = ffmpeg.command(*source, "-vf", graph, "-flush_packets", 1, "-f", "framemd5", "-")
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+    command = ffmpeg.command(*source, "-vf", f"showinfo,{graph}", "-f", "null", "-")
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            next(line for line in process.stdout if not line.startswith(b"#"))
+            next(line for line in process.stderr if re.search(r"\] n: +1 ", line))
             process.send_signal(signal.SIGINT)
             process.communicate(timeout=120)
         finally:

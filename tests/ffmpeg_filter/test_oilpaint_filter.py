@@ -11,11 +11,11 @@ RAW = ("-f", "rawvideo", "-")
 WIDTH, HEIGHT = 45, 27
 
 
-def paint(colours, bins, radius, softness=0):
+def paint(colours, bins, radius, softness, opacity):
     """The manual's formula, on an array of (colours, rows, columns)."""
     side = 2 * radius + 1
     members = bins == np.unique(bins)[:, None, None, None]
-    weighted = members * np.concatenate([colours, np.ones_like(colours[:1])])
+    weighted = opacity * members * np.concatenate([colours, np.ones_like(colours[:1])])
     padded = np.pad(weighted, [(0, 0), (0, 0), (radius, radius), (radius, radius)])
     squares = np.lib.stride_tricks.sliding_window_view(padded, (side, side), (2, 3)).sum((4, 5))
     counts = squares[:, -1:]
@@ -64,7 +64,10 @@ def test_every_format_is_painted_as_it_is_at_an_odd_size(run, raw_clip, name, so
     colours = np.stack([planes[0], *chroma])
     most = 2 ** depth_of(name) - 1
     bins = colours.sum(0) * 20 // (3 * most + 1) if name in RGB else colours[0] * 20 // (most + 1)
-    first, *others = paint(colours, bins, 3, softness)
+    # The texture is nowhere quite transparent or quite opaque.
+    has_alpha = len(planes) == 4 and name not in ("rgb0", "0bgr")
+    opacity = planes[3] >> (depth_of(name) - 8) if has_alpha else 1
+    first, *others = paint(colours, bins, 3, softness, opacity)
     expected = [first, *(plane[::down, ::across] for plane in others), *planes[3:]]
 
     painted = run(source, f"gpu_oilpaint=3:20:{softness}", *RAW, text=False).stdout
