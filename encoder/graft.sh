@@ -17,6 +17,8 @@ if ! grep -qs 'X265_BUILD 215)' "$tree/source/CMakeLists.txt"; then
 fi
 # shellcheck source=encoder/anchors.sh
 source "$here/anchors.sh"
+# shellcheck source=encoder/cmake4.sh
+source "$here/cmake4.sh"
 
 for source in "$here"/gpu_me*; do
     cmp -s "$source" "$tree/source/encoder/${source##*/}" || cp "$source" "$tree/source/encoder"
@@ -25,6 +27,7 @@ done
 # The build.
 
 edit CMakeLists.txt
+allow_cmake_4
 before 'add_subdirectory(encoder)' \
     'find_package(PkgConfig REQUIRED)' \
     'pkg_check_modules(BLOCKWARP REQUIRED blockwarp)' \

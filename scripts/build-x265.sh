@@ -39,6 +39,14 @@ build_grafted() {
 }
 
 build_stock() {
+    local tree=$work/src
+    # shellcheck source=encoder/anchors.sh
+    source "$root/encoder/anchors.sh"
+    # shellcheck source=encoder/cmake4.sh
+    source "$root/encoder/cmake4.sh"
+    edit CMakeLists.txt
+    allow_cmake_4
+    save
     step "Building an ungrafted x265 in $work"
     compile 8-bit -DENABLE_ASSEMBLY=OFF -DENABLE_SHARED=OFF
     install -C -D "$work/8-bit/x265" "$prefix/bin/x265-stock"
