@@ -14,7 +14,8 @@ with tempfile.TemporaryDirectory() as folder:
     clip = Path(folder) / "pan.y4m"
     with av.open(str(clip), "w") as output:
         stream = output.add_stream("rawvideo", rate=25)
-        stream.width, stream.height, stream.pix_fmt = 256, 160, "gray"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = 256, 160, "gray"
         for left in range(0, 15, 3):
             frame = av.VideoFrame.from_ndarray(scene[:, left : left + 256].copy(), "gray")
             output.mux(stream.encode(frame))

@@ -17,7 +17,8 @@ endif()
 find_package(nanobind CONFIG REQUIRED)
 add_feature_info("The Python package" ON "for Python ${Python_VERSION}")
 
-nanobind_add_module(blockwarp_python NB_SUPPRESS_WARNINGS native/image.cpp native/module.cpp)
+nanobind_add_module(blockwarp_python NB_SUPPRESS_WARNINGS
+    native/gil.cpp native/image.cpp native/messages.cpp native/module.cpp native/outputs.cpp)
 target_link_libraries(blockwarp_python PRIVATE blockwarp)
 set(package ${PROJECT_BINARY_DIR}/python/blockwarp)
 set_target_properties(blockwarp_python PROPERTIES

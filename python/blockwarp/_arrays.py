@@ -4,16 +4,27 @@ import sys
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _native
+from ._errors import ArgumentError
 
 _DLPACK_HOST = (1, 3)  # kDLCPU, kDLCUDAHost
 _DLPACK_DEFAULT_STREAM = 1  # What CUDA calls stream 0.
+_SAMPLE_TYPES = (np.dtype(np.uint8), np.dtype(np.uint16))
 
 
 class Picture(NamedTuple):
-    array: Any  # The one given, or a copy of it with simpler strides.
+    array: Any  # The one given.
     image: _native.Image
+    host: NDArray[Any] | None = None  # The samples of `image`, unless they are on a GPU.
+    stands_for: NDArray[Any] | None = None  # A view of `array`, if `host` is other memory.
+
+    def written(self) -> Any:
+        """The array, with what the library has written to the image."""
+        if self.stands_for is not None:
+            self.stands_for[...] = self.host
+        return self.array
 
 
 def _library_of(array: object, name: str, array_type: str) -> Any:
@@ -39,27 +50,101 @@ def _cuda_export(array: Any) -> tuple[object, int] | None:
     return None
 
 
-def lend(array: Any, bit_depth: int | None = None, *, writing: bool = False) -> Picture:
-    """Copies only a host array that is to be read, and whose rows are not contiguous."""
-    host = array
-    if not isinstance(array, np.ndarray):
-        if exported := _cuda_export(array):
-            return Picture(array, _native.Image(exported[0], bit_depth or 0, exported[1]))
-        if writing and not hasattr(array, "__dlpack__"):
-            raise TypeError(f"out is a {type(array).__name__}: must be an array")
-        host = np.asarray(array) if hasattr(array, "__array__") else _from_protocols(array)
-    if host.dtype not in (np.uint8, np.uint16):
+def _on_gpu(array: Any, bit_depth: int | None) -> Picture | None:
+    if isinstance(array, np.ndarray) or not (exported := _cuda_export(array)):
+        return None
+    return Picture(array, _native.Image(exported[0], bit_depth or 0, exported[1]))
+
+
+def _on_host(array: Any) -> NDArray[Any]:
+    host: NDArray[Any]
+    host = np.asarray(array) if hasattr(array, "__array__") else _from_protocols(array)
+    if host.dtype not in _SAMPLE_TYPES:
         raise TypeError(f"a picture of type {host.dtype}: must be uint8 or uint16")
-    if writing and not host.flags.writeable:
-        raise ValueError("out is read-only")
+    return host
+
+
+def _in_place(
+    host: NDArray[Any], bit_depth: int | None, packed: bool | None
+) -> _native.Image | None:
+    """None if the library cannot take the samples where they lie, or they are not as `packed`."""
+    aligned = host.flags.aligned
     try:
-        return Picture(array, _native.Image(host, bit_depth or 0, 0))
+        # DLPack cannot describe words at odd addresses. The copy only has its shape checked.
+        image = _native.Image(host if aligned else host.copy(), bit_depth or 0, 0)
     except _native.StrideError:
-        if writing:
-            raise
-    if torch := _library_of(array, "torch", "Tensor"):
-        return lend(array.clone(memory_format=torch.contiguous_format), bit_depth)
-    return lend(np.ascontiguousarray(host), bit_depth)
+        return None
+    return image if aligned and (packed is None or packed == image.packed) else None
+
+
+def _channels_last(host: NDArray[Any]) -> NDArray[Any]:
+    if host.ndim == 2:
+        return host[..., np.newaxis]
+    return host if host.shape[2] in (1, 3, 4) else np.moveaxis(host, 0, 2)
+
+
+def _stand_in(view: NDArray[Any], packed: bool | None) -> NDArray[Any]:
+    """An empty array of the shape (H, W, C) of `view`. With None, it is the quicker to copy to."""
+    height, width, channels = view.shape
+    if packed or (packed is None and abs(view.strides[2]) < abs(view.strides[1])):
+        return np.empty(view.shape, view.dtype)
+    return np.moveaxis(np.empty((channels, height, width), view.dtype), 0, 2)
+
+
+def _check_depth(host: NDArray[Any], bit_depth: int, has_alpha: bool) -> None:
+    if host.max(initial=0) >> bit_depth == 0:
+        return
+    highest = int(_channels_last(host)[..., : 4 if has_alpha else 3].max())
+    if highest >> bit_depth:
+        raise ArgumentError(
+            f"bit_depth={bit_depth}: a sample is {highest}, and must be at most "
+            f"{(1 << bit_depth) - 1}; for samples in the high bits, as in P010, state no depth"
+        )
+
+
+def lend(
+    array: Any, bit_depth: int | None = None, *, has_alpha: bool = False, packed: bool | None = None
+) -> Picture:
+    """A picture to be read. On the host it is copied if its strides or `packed` call for that."""
+    if picture := _on_gpu(array, bit_depth):
+        return picture
+    host, view = _on_host(array), None
+    if not (image := _in_place(host, bit_depth, packed)):
+        view = _channels_last(host)
+        host = _stand_in(view, packed)
+        host[...] = view
+        image = _native.Image(host, bit_depth or 0, 0)
+    if bit_depth and bit_depth < 8 * host.itemsize:
+        _check_depth(host, bit_depth, has_alpha)
+    return Picture(array, image, host, view)
+
+
+def lend_target(array: Any, bit_depth: int | None = None, source: Picture | None = None) -> Picture:
+    """A picture to be written, which `written` gives. On the host it is laid out as `source`."""
+    if picture := _on_gpu(array, bit_depth):
+        return picture
+    if not hasattr(array, "__dlpack__"):
+        raise TypeError(f"out is a {type(array).__name__}: must be an array")
+    host = _on_host(array)
+    if not host.flags.writeable:
+        raise ValueError("out is read-only")
+    packed = source.image.packed if source else None
+    image = _in_place(host, bit_depth, packed)
+    if image and not (source and _overlaps_askew(host, source.host)):
+        return Picture(array, image, host)
+    view = _channels_last(host)
+    stand_in = _stand_in(view, packed)
+    return Picture(array, _native.Image(stand_in, bit_depth or 0, 0), stand_in, view)
+
+
+def _overlaps_askew(target: NDArray[Any], source: NDArray[Any] | None) -> bool:
+    """The library paints a picture onto itself, but not onto a shifted or mirrored view of it."""
+    return (
+        source is not None
+        and source is not target
+        and np.may_share_memory(target, source)
+        and target.__array_interface__ != source.__array_interface__
+    )
 
 
 def _from_protocols(array: Any) -> Any:
@@ -74,17 +159,24 @@ def gpu_of(array: Any) -> int:
     return -1 if kind in _DLPACK_HOST else int(index)
 
 
-def allocate(like: Any, shape: tuple[int, ...] | None = None) -> Any:
-    """An array of the library and on the device of `like`: bytes of that shape, or its twin."""
+def allocate(like: Any, shape: tuple[int, ...] | None = None, *, contiguous: bool = False) -> Any:
+    """An array of the library and on the device of `like`: bytes of that shape, or its twin.
+
+    A twin has its axes in the same order in memory, unless it is on the host and `contiguous`.
+    """
+    if isinstance(like, np.ndarray):
+        if shape:
+            return np.empty(shape, np.uint8)
+        return np.empty_like(like, order="C" if contiguous else "K")
     if torch := _library_of(like, "torch", "Tensor"):
-        return like.new_empty(shape, dtype=torch.uint8) if shape else torch.empty_like(like)
+        if shape:
+            return like.new_empty(shape, dtype=torch.uint8)
+        return like.new_empty(like.shape) if contiguous else torch.empty_like(like)
     if cupy := _library_of(like, "cupy", "ndarray"):
         with like.device:
             return cupy.empty(shape, cupy.uint8) if shape else cupy.empty_like(like)
-    if not isinstance(like, np.ndarray):
-        if gpu_of(like) >= 0:
-            raise TypeError(f"blockwarp cannot allocate a {type(like).__name__}: give it out=")
-        if shape and not hasattr(like, "__dlpack__"):
-            raise TypeError(f"like is a {type(like).__name__}: must be an array")
-        like = _from_protocols(like)
-    return np.empty(shape, np.uint8) if shape else np.empty_like(like)
+    if gpu_of(like) >= 0:
+        raise TypeError(f"blockwarp cannot allocate a {type(like).__name__}: give it out=")
+    if shape and not hasattr(like, "__dlpack__"):
+        raise TypeError(f"like is a {type(like).__name__}: must be an array")
+    return allocate(_from_protocols(like), shape, contiguous=contiguous)

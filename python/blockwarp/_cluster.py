@@ -1,6 +1,7 @@
 """Joins or starts a Ray cluster, and shares its GPUs or CPUs out among workers."""
 
 import contextlib
+import ipaddress
 import os
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,30 +9,49 @@ from unittest import mock
 
 import ray
 
+from . import _native
 from ._errors import UnavailableError
+
+# The series of Ray whose sources have been read for every address that it listens on or asks.
+# Do that again before you change it, here and in pyproject.toml.
+_CHECKED_RAY = "2.61"
+
+
+def _unguarded(cause: str) -> UnavailableError:
+    return UnavailableError(
+        f"Ray {ray.__version__} cannot be kept to this machine, since {cause}: install Ray "
+        f"{_CHECKED_RAY}, or start a Ray yourself, with ray.init() or for address="
+    )
 
 
 @contextlib.contextmanager
 def private_ray(cpus: int | None = None) -> Iterator[None]:
     """A Ray of this machine alone: it listens on loopback, and contacts no other host.
 
-    Ray has no public switch for two of the steps. If its internals move, the patch fails, and
-    nothing is started.
+    Ray has no public switch for two of the steps, so its internals are patched. Where the patches
+    may not hold, no Ray is started, or none is left running.
     """
+    if not ray.__version__.startswith(f"{_CHECKED_RAY}."):
+        raise _unguarded(f"blockwarp knows only how {_CHECKED_RAY} starts")
     environment = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
-    with (
-        mock.patch.dict(os.environ, environment),
-        # That last variable, which Ray read as it was imported, keeps it on loopback.
-        mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
-        # Even with no dashboard and no usage reports, this server asks for cloud metadata.
-        mock.patch("ray._private.node.Node.start_api_server"),
-    ):
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(mock.patch.dict(os.environ, environment))
         try:
-            # So does the detection of TPUs.
-            ray.init("local", num_cpus=cpus, resources={"TPU": 0}, include_dashboard=False)
-            yield
-        finally:
-            ray.shutdown()
+            # That last variable, which Ray read as it was imported, keeps it on loopback.
+            stack.enter_context(mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
+            # Even with no dashboard and no usage reports, this server asks for cloud metadata.
+            no_server = stack.enter_context(mock.patch("ray._private.node.Node.start_api_server"))
+            address = ray._private.services.get_node_ip_address()  # type: ignore[no-untyped-call]
+        except (AttributeError, ImportError) as error:
+            raise _unguarded(f"its internals have moved ({error})") from None
+        if not ipaddress.ip_address(address).is_loopback:
+            raise _unguarded(f"it would listen on {address}")
+        stack.callback(ray.shutdown)
+        # The detection of TPUs asks for cloud metadata too.
+        ray.init("local", num_cpus=cpus, resources={"TPU": 0}, include_dashboard=False)
+        if not no_server.called:
+            raise _unguarded("it starts its API server in another way")
+        yield
 
 
 @contextlib.contextmanager
@@ -41,7 +61,7 @@ def cluster(address: str | None, workers: int | None) -> Iterator[None]:
     if ray.is_initialized():
         yield
     elif address in (None, "", "local"):
-        with private_ray(max(workers or 1, len(os.sched_getaffinity(0)))):
+        with private_ray(max(workers or 1, _native.default_threads())):
             yield
     else:
         ray.init(address)
@@ -55,6 +75,7 @@ class Crew(NamedTuple):
     workers: int
     cpus: int  # For each.
     gpus: int
+    spares: int = 0  # Further GPUs, which can take the place of broken ones.
 
 
 def crew_for(nodes: list[dict[str, float]], backend: str, workers: int | None) -> Crew:
@@ -63,7 +84,8 @@ def crew_for(nodes: list[dict[str, float]], backend: str, workers: int | None) -
     total_gpus = sum(gpus for _, gpus in sizes)
     if total_gpus and backend not in ("cpu", "reference"):
         share = min(cpus // gpus for cpus, gpus in sizes if gpus)
-        return Crew(min(workers or total_gpus, total_gpus), share, 1)
+        workers = min(workers or total_gpus, total_gpus)
+        return Crew(workers, share, 1, total_gpus - workers)
     if backend == "cuda":
         raise UnavailableError("backend=cuda: the Ray cluster has no GPU")
     counts = [cpus for cpus, _ in sizes if cpus]

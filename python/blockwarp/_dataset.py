@@ -12,7 +12,7 @@ import json
 import os
 import re
 import shutil
-import uuid
+import stat
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from . import _native
-from ._errors import ArgumentError, WriteError
+from ._engine import printable
+from ._errors import ArgumentError, UnsupportedError, WriteError
 from ._field import PART_MODES, ROW, MotionField, columns_of
 
 _VERSION = 1
@@ -42,14 +43,15 @@ _SCHEMA = pa.schema(
 @contextlib.contextmanager
 def _replacing(path: Path) -> Iterator[Path]:
     """A name to write to. Only a whole file, safely on disk, ever has the name `path`."""
-    working = path.with_name(f".{uuid.uuid4().hex}.partial")
+    output = _native.Output(os.fsencode(path))
     try:
+        working = Path(os.fsdecode(output.path()))
         yield working
         with working.open("rb") as file:
             os.fsync(file.fileno())
-        working.replace(path)
+        output.publish()
     finally:
-        working.unlink(missing_ok=True)
+        output.discard()
 
 
 def _write_json(path: Path, content: object) -> None:
@@ -64,8 +66,16 @@ def _read_json(path: Path) -> Any:
         return None
 
 
+def _column_value(video: str) -> str:
+    """Parquet's text is UTF-8. A path that is not becomes a file: URI, which no path looks like."""
+    try:
+        return os.fsencode(video).decode()
+    except UnicodeDecodeError:
+        return Path(video).as_uri()
+
+
 def write_piece(path: Path, video: str, fields: Iterable[MotionField]) -> None:
-    name = pa.array([os.fsencode(video).decode(errors="replace")])
+    name = pa.array([_column_value(video)])
     modes = pa.array(PART_MODES.tolist())
 
     def batch_of(field: MotionField) -> Any:
@@ -96,14 +106,15 @@ def write_piece(path: Path, video: str, fields: Iterable[MotionField]) -> None:
 def claimed(folder: Path, options: Mapping[str, str]) -> Iterator[None]:
     """Keeps other runs out, and rows that were found with other options."""
     folder.mkdir(parents=True, exist_ok=True)
+    name = printable(folder)
     record, lock_path = folder / "_blockwarp.json", folder / "_lock"
     if not lock_path.exists() and not record.exists() and any(folder.iterdir()):
-        raise ArgumentError(f"{folder} holds other files: name a new or empty folder")
+        raise ArgumentError(f"{name} holds other files: name a new or empty folder")
     with lock_path.open("a") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise WriteError(f"another run is writing {folder}") from None
+            raise WriteError(f"another run is writing {name}") from None
         except OSError:
             pass  # Some network file systems have no locks.
         wanted = {"version": _VERSION, "options": dict(options)}
@@ -111,7 +122,7 @@ def claimed(folder: Path, options: Mapping[str, str]) -> Iterator[None]:
         if not record.exists() or not any(videos):
             _write_json(record, wanted)
         if (found := _read_json(record)) != wanted:
-            raise ArgumentError(f"{folder} was written with {found}, not {wanted}: name another")
+            raise ArgumentError(f"{name} was written with {found}, not {wanted}: name another")
         yield
 
 
@@ -125,7 +136,10 @@ class Entry:
         name = f"{stem}-{hashlib.sha256(os.fsencode(video)).hexdigest()[:16]}"
         self._whole, self._partial = dataset / name, dataset / "_partial" / name
         status = os.stat(video)
-        self._source = {"file": video, "bytes": status.st_size, "modified": status.st_mtime_ns}
+        if not stat.S_ISREG(status.st_mode):  # A worker would wait for good on a named pipe.
+            raise UnsupportedError(f"cannot read {printable(video)}: it is not a regular file")
+        file = _column_value(video)
+        self._source = {"file": file, "bytes": status.st_size, "modified": status.st_mtime_ns}
         self.starts: list[int] = []  # Each piece's first frame; none until it is planned.
 
     def _record_in(self, folder: Path) -> dict[str, Any]:
@@ -172,8 +186,6 @@ class Entry:
         return self._partial / self._name(start)
 
     def publish(self) -> None:
-        for left_by_killed_worker in self._partial.glob(".*.partial"):
-            left_by_killed_worker.unlink()
         if missing := [path for path in map(self.piece, self.starts) if not path.exists()]:
-            raise WriteError(f"{missing[0]} is missing: do all machines share this folder?")
+            raise WriteError(f"{printable(missing[0])} is missing: do all machines share it?")
         self._partial.rename(self._whole)

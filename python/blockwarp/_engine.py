@@ -35,6 +35,11 @@ def devices() -> list[Device]:
     return [Device(**described) for described in _native.devices()]
 
 
+def printable(name: str | os.PathLike[str]) -> str:
+    """A file's name, or text that quotes one, with escapes for what a terminal would act on."""
+    return _native.printable(os.fsencode(name))
+
+
 def option_texts(options: Mapping[str, OptionValue]) -> dict[str, str]:
     def text(value: OptionValue) -> str:
         if isinstance(value, os.PathLike):
@@ -81,7 +86,7 @@ AnyEngine = TypeVar("AnyEngine", bound=Engine)
 
 @functools.cache
 def _engines_of(process: int) -> Callable[..., Any]:
-    """A forked child has none of an engine's threads, so it must neither use nor destroy one."""
+    """A forked child cannot use its parent's GPU engines, nor those that were busy."""
     return functools.lru_cache(_KEPT_ENGINES, typed=True)(lambda kind, **options: kind(**options))
 
 

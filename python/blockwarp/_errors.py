@@ -48,7 +48,7 @@ class DamageWarning(UserWarning):
 
 
 # By bw_status and bw_log_level.
-_ERRORS: dict[int, type[Error]] = {
+ERRORS: dict[int, type[Error]] = {
     -1: ArgumentError,
     -2: OptionError,
     -3: UnavailableError,
@@ -56,14 +56,12 @@ _ERRORS: dict[int, type[Error]] = {
     -5: DeviceError,
     -6: WriteError,
     -7: LimitError,
+    -8: Error,
     -9: DataError,
     -10: UnsupportedError,
+    -11: Error,
 }
 _LEVELS = (logging.ERROR, logging.WARNING, logging.INFO, logging.DEBUG)
-
-
-def error_of(status: int, message: str) -> Error:
-    return _ERRORS.get(status, Error)(message)
 
 
 def log(level: int, line: str) -> None:

@@ -53,6 +53,8 @@ class MotionField:
     mean_motion: float
     mean_distortion: float
     scene_cut: bool
+    cut_score: float
+    """0 to 1. `scene_cut` is set from the option `cut_threshold` up."""
     _bytes: NDArray[np.uint8] = dataclasses.field(repr=False)
 
     @functools.cached_property
@@ -70,8 +72,9 @@ class MotionField:
     ) -> NDArray[np.float32]:
         """(mv_x, mv_y) at every `step`th pixel, shaped (⌈height / step⌉, ⌈width / step⌉, 2).
 
-        The direction is "prev" unless the field has only later references. Where it has none in
-        that direction, all is NaN.
+        It is the motion of one frame: a vector into a reference that is further away is divided by
+        that distance. The direction is "prev" unless the field has only later references. Where it
+        has none in that direction, all is NaN.
         """
         if step < 1:
             raise ArgumentError(f"step={step}: must be 1 or more")

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import allocate, gpu_of, lend
-from ._engine import Engine, OptionValue, kept, option_string
-from ._errors import ArgumentError, DamageWarning, Error, OptionError, error_of
+from ._arrays import allocate, gpu_of, lend_target
+from ._engine import Engine, OptionValue, kept, option_string, printable
+from ._errors import ERRORS, ArgumentError, DamageWarning, Error, OptionError
 
 JpegFile: TypeAlias = bytes | bytearray | memoryview | NDArray[np.uint8] | str | os.PathLike[str]
 """A file's bytes, or its path."""
@@ -23,12 +23,13 @@ _NUMPY = np.empty(0)
 
 def _content(file: JpegFile) -> memoryview:
     content = Path(file).read_bytes() if isinstance(file, str | os.PathLike) else file
-    return memoryview(content).cast("B")  # type: ignore[arg-type]  # Arrays are buffers too.
+    view = memoryview(content)  # type: ignore[arg-type]  # Arrays are buffers too.
+    return view.cast("B") if view.c_contiguous else memoryview(view.tobytes())
 
 
 def _named(message: object, files: list[JpegFile], position: int) -> str:
     if isinstance(file := files[position], str | os.PathLike):
-        return f"{os.fspath(file)}: {message}"
+        return f"{printable(file)}: {message}"
     return f"file {position}: {message}" if len(files) > 1 else str(message)
 
 
@@ -82,7 +83,7 @@ class JpegDecoder(Engine):
                 raise error from None
             results[position] = error
 
-        positions, contents, images = [], [], []
+        positions, contents, targets = [], [], []
         for position, file in enumerate(files):
             try:
                 content = _content(file)
@@ -91,15 +92,20 @@ class JpegDecoder(Engine):
                 fail(position, error)
                 continue
             target = out[position] if out else allocate(_NUMPY if like is None else like, shape)
-            results[position] = target
             positions.append(position)
             contents.append(content)
-            images.append(lend(target, writing=True).image)
+            targets.append(lend_target(target))
 
+        images = [target.image for target in targets]
         self._check_reach(*images)
-        for index, status, message in self._handle.decode(contents, images):
+        remarks = self._handle.decode(contents, images)
+        failed = {index for index, status, _ in remarks if status}
+        for index, target in enumerate(targets):
+            if index not in failed:
+                results[positions[index]] = target.written()
+        for index, status, message in remarks:
             if status:
-                fail(positions[index], error_of(status, message))
+                fail(positions[index], ERRORS[status](message))
             else:
                 warnings.warn(_named(message, files, positions[index]), DamageWarning, stacklevel=3)
         return results

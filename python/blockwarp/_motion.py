@@ -4,14 +4,13 @@ import contextlib
 import itertools
 import math
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from . import _native
 from ._arrays import lend
 from ._engine import Engine, OptionValue, kept, on_gpu, option_string, option_texts
 from ._errors import OptionError
 from ._field import MotionField
-from ._partial_file import partial_file
 
 
 def _refuse_overlays(options: Mapping[str, OptionValue]) -> None:
@@ -32,8 +31,8 @@ class MotionEngine(Engine):
     def __init__(self, **options: OptionValue) -> None:
         self._handle = _native.Motion(option_string(options))
 
-    def _receive(self) -> Iterator[MotionField]:
-        while found := self._handle.receive():
+    def _receive(self, dump: _native.Dump | None) -> Iterator[MotionField]:
+        while found := self._handle.receive(dump):
             # The copy gives back a far larger pooled buffer, so that a clip's fields can be kept.
             yield MotionField(*found[:-1], found[-1].copy())
 
@@ -68,34 +67,43 @@ def motion(
 
 
 @contextlib.contextmanager
-def _dumping(options: Mapping[str, OptionValue]) -> Iterator[Mapping[str, OptionValue]]:
-    """As in the command, a dump gets its name once it is whole. The library sees to .flo files."""
-    name = option_texts(options).get("dump", "")
-    if not name or name.lower().endswith(".flo"):
-        yield options
+def _dumping(name: str | None, inputs: Sequence[str]) -> Iterator[_native.Dump | None]:
+    """As in the command, a dump gets its name once it is whole."""
+    if not name:
+        yield None
         return
-    with partial_file(name) as working:
-        yield {**options, "dump": working}
+    dump = _native.Dump(os.fsencode(name), list(map(os.fsencode, inputs)))
+    try:
+        yield dump
+        dump.close()
+    finally:
+        dump.abandon()
 
 
 def search_stream(
     frames: Iterable[tuple[_native.Image, float]],
     options: Mapping[str, OptionValue],
     first_frame: int = 0,
+    inputs: Sequence[str] = (),
 ) -> Iterator[MotionField]:
-    """`frames` are pictures and their times. The first decides the device."""
+    """`frames` are pictures and their times. The first decides the device.
+
+    The dump may be no file of `inputs`.
+    """
     frames = iter(frames)
     head = list(itertools.islice(frames, 1))
-    with _dumping(on_gpu(options, head[0][0].gpu if head else -1)) as settled:
-        engine = MotionEngine(**settled)
-        if first_frame:
-            engine._handle.resume(first_frame)
+    texts = option_texts(on_gpu(options, head[0][0].gpu if head else -1))
+    dump_name = texts.pop("dump", None)
+    engine = MotionEngine(**texts)
+    if first_frame:
+        engine._handle.resume(first_frame)
+    with _dumping(dump_name, inputs) as dump:
         for image, time in itertools.chain(head, frames):
             engine._check_reach(image)
             engine._handle.send(image, time)
-            yield from engine._receive()
+            yield from engine._receive(dump)
         engine._handle.end()
-        yield from engine._receive()
+        yield from engine._receive(dump)
 
 
 def stream_motion(
@@ -114,7 +122,5 @@ def video_motion(path: str | os.PathLike[str], **options: OptionValue) -> Iterat
         error.add_note("Video files need PyAV: install blockwarp[video].")
         raise
     check_options(options)
-    dump = options.get("dump")
-    if isinstance(dump, str | os.PathLike) and os.path.realpath(dump) == os.path.realpath(path):
-        raise OptionError(f"dump={os.fspath(dump)}: that is the input")
-    return search_stream(Video(path, int(str(options.get("threads") or 0))).frames(), options)
+    video = Video(path, int(str(options.get("threads") or 0)))
+    return search_stream(video.frames(), options, inputs=[video.path])

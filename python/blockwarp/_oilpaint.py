@@ -1,12 +1,16 @@
 """Oil paint."""
 
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from . import _native
-from ._arrays import Picture, allocate, lend
+from ._arrays import Picture, allocate, lend, lend_target
 from ._engine import Engine, OptionValue, kept, option_string
+from ._errors import ArgumentError
 
 Array = TypeVar("Array")
+Alpha: TypeAlias = Literal["straight", "premultiplied", "padding"]
+
+_ALPHAS = {"padding": 0, "straight": 1, "premultiplied": 2}  # As in bw_alpha.
 
 
 class OilPainter(Engine):
@@ -18,21 +22,39 @@ class OilPainter(Engine):
         self._handle = _native.Paint(option_string(options))
 
     def __call__(
-        self, picture: Array, *, out: Array | None = None, bit_depth: int | None = None
+        self,
+        picture: Array,
+        *,
+        out: Array | None = None,
+        bit_depth: int | None = None,
+        alpha: Alpha = "straight",
+        interlaced: bool = False,
     ) -> Array:
-        """Gives the painting in a new array like `picture`, or in `out`, which may be `picture`."""
-        painting: Array = self._paint(*_source_and_target(picture, out, bit_depth))
+        """As `oilpaint`."""
+        painting: Array = self._paint(*_pictures(picture, out, bit_depth, alpha, interlaced))
         return painting
 
     def _paint(self, source: Picture, target: Picture) -> Any:
         self._check_reach(source.image, target.image)
         self._handle.paint(source.image, target.image)
-        return target.array
+        return target.written()
 
 
-def _source_and_target(picture: object, out: object, depth: int | None) -> tuple[Picture, Picture]:
-    source = lend(picture, depth)
-    return source, lend(allocate(source.array) if out is None else out, depth, writing=True)
+def _pictures(
+    picture: object, out: object, depth: int | None, alpha: Alpha, interlaced: bool
+) -> tuple[Picture, Picture]:
+    """The source and the target, which the library wants both packed or both planar."""
+    if alpha not in _ALPHAS:
+        raise ArgumentError(f"alpha={alpha!r}: must be 'straight', 'premultiplied' or 'padding'")
+    has_alpha = alpha != "padding"
+    source = lend(picture, depth, has_alpha=has_alpha)
+    if out is None:
+        out = allocate(picture, contiguous=source.stands_for is not None)
+    target = lend_target(out, depth, source)
+    if source.image.packed != target.image.packed:  # The target is on a GPU.
+        source = lend(picture, depth, has_alpha=has_alpha, packed=target.image.packed)
+    source.image.set_meaning(_ALPHAS[alpha], bool(interlaced))
+    return source, target
 
 
 def oilpaint(
@@ -40,10 +62,16 @@ def oilpaint(
     *,
     out: Array | None = None,
     bit_depth: int | None = None,
+    alpha: Alpha = "straight",
+    interlaced: bool = False,
     **options: OptionValue,
 ) -> Array:
-    """Gives the painting in a new array like `picture`, or in `out`, which may be `picture`."""
-    source, target = _source_and_target(picture, out, bit_depth)
+    """Gives the painting in a new array like `picture`, or in `out`, which may be `picture`.
+
+    `alpha` says what a fourth channel holds. With `interlaced`, the even and the odd rows are two
+    fields, which are painted apart.
+    """
+    source, target = _pictures(picture, out, bit_depth, alpha, interlaced)
     painter = kept(OilPainter, options, max(source.image.gpu, target.image.gpu))
     painting: Array = painter._paint(source, target)
     return painting

@@ -1,30 +1,35 @@
-"""Reads a video file with PyAV, as the command would: upright, and at its own bit depth."""
+"""Decodes a video file with PyAV: wholly, or a span of its frames."""
 
 from __future__ import annotations
 
 import bisect
-import functools
+import contextlib
+import ctypes
 import itertools
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator
-from fractions import Fraction
+import weakref
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import av
-import numpy as np
-from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import lend
-from ._errors import DamageWarning, DataError, UnsupportedError
+from ._container import main_picture
+from ._engine import printable
+from ._errors import DamageWarning, DataError, UnavailableError, UnsupportedError
+from ._frames import Converter
+from ._timestamps import Clock
+from ._truncation import is_cut_short
 
-# Formats whose first plane is luma, and planar RGB. All others are converted to one of them.
-_LUMA_FIRST = re.compile(r"(gray|yuv[aj]?\d{3}p)(|(9|1\d)le)|nv(12|21|16|24|42)")
-_PLANAR_RGB = re.compile(r"gbra?p(|(9|1\d)le)")
-# A file is cut short if it ends this long before the duration that it states.
-_DURATION_SLACK_SECONDS = 0.5
+# PyAV 18 fails on a tag that is not UTF-8 unless it is told not to, and 19 cannot be told.
+_ANY_TAGS: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
+)
+_MOST_THREADS = 16  # FFmpeg's own limit for a decoder's default.
+_PHOTO_SUFFIXES = (".jpg", ".jpeg", ".jpe", ".jfif", ".mpo")
 
 
 class Span(NamedTuple):
@@ -51,81 +56,79 @@ class Timeline(NamedTuple):
         return Span(self.times[start:stop], self.times[self.keys[key]], self.seek_times[key])
 
 
-def _plane(frame: av.VideoFrame, index: int, bits: int) -> NDArray[Any]:
-    plane, sample = frame.planes[index], np.dtype("u1" if bits <= 8 else "<u2")
-    samples = np.frombuffer(plane, sample)  # type: ignore[call-overload]
-    rows: NDArray[Any] = samples.reshape(plane.height, -1)
-    return rows[:, : plane.width]
+def _open(path: str) -> av.container.InputContainer:
+    # A picture that exists is read itself, though its name looks like that of numbered files.
+    numbered = re.search(r"%\d*d.*\.(\w+)$", path.lower())
+    is_picture = numbered and numbered[1] in av.ContainerFormat("image2", "w").extensions
+    options = {"pattern_type": "none"} if is_picture and os.path.exists(path) else {}
+    container: av.container.InputContainer = av.open(
+        path, "r", container_options=options, **_ANY_TAGS
+    )
+    # PyAV has missing timestamps made up, which puts an AVI's B-frames out of order.
+    container.flags &= ~av.container.Flags.gen_pts.value  # type: ignore[operator]
+    return container
 
 
-def _samples(frame: av.VideoFrame) -> tuple[NDArray[Any], int]:
-    """Luma, or planes of R, G and B, and their depth."""
-    layout = frame.format
-    bits = layout.components[0].bits
-    bottom_up = frame.planes[0].line_size < 0
-    if _LUMA_FIRST.fullmatch(layout.name) and not bottom_up:
-        return _plane(frame, 0, bits), bits
-    if _PLANAR_RGB.fullmatch(layout.name) and not bottom_up:
-        return np.stack([_plane(frame, index, bits) for index in (2, 0, 1)]), bits
-    family = "gbrp" if layout.is_rgb or layout.has_palette else "yuv444p"
-    if len(layout.components) <= 2 and not layout.has_palette:
-        family = "gray"
-    depth = "" if bits <= 8 else f"{bits if bits in (9, 10, 12, 14) else 16}le"
-    if family + depth == layout.name:  # It would not be converted, and so stay bottom-up.
-        family = "gbrap" if family == "gbrp" else "yuva444p"
-    return _samples(frame.reformat(format=family + depth))
+_open_videos: weakref.WeakSet[Video] = weakref.WeakSet()
 
 
-def _upright(samples: NDArray[Any], matrix: list[int]) -> NDArray[Any]:
-    """The display matrix m shows the stored (x, y) at (m[0] x + m[3] y, m[1] x + m[4] y)."""
-    transposed = abs(matrix[1]) > abs(matrix[0])
-    across, down = (matrix[3], matrix[1]) if transposed else (matrix[0], matrix[4])
-    turned = samples.swapaxes(-1, -2) if transposed else samples
-    return turned[..., :: -1 if down < 0 else 1, :: -1 if across < 0 else 1]
+def _disown_open_videos() -> None:
+    """A forked child has none of a decoder's threads, and would wait for them in freeing it."""
+    for video in _open_videos:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(video))
+        video.inherited = True
+
+
+os.register_at_fork(after_in_child=_disown_open_videos)
 
 
 class Video:
-    """A file's main video stream. It can be read once, in one of three ways."""
+    """A file's main picture, as ffmpeg shows it. It can be read once, in one of three ways."""
 
     def __init__(self, path: str | os.PathLike[str], threads: int = 0) -> None:
-        self._name, self._path = os.fspath(path), os.path.abspath(path)
+        # Being absolute, a name with a colon in it is not taken for a URL.
+        self._name, self.path = printable(path), str(Path(path).absolute())
         try:
-            # Being absolute, a name with a colon in it is not taken for a URL.
-            self._container = av.open(self._path, metadata_errors="ignore")
+            self._container = _open(self.path)
         except av.FFmpegError as error:
             if isinstance(error, OSError):
-                raise OSError(error.errno, error.strerror, self._name) from None
+                raise OSError(error.errno, error.strerror, os.fspath(path)) from None
             raise DataError(f"cannot read {self._name}: {error.strerror}") from None
-        # PyAV has missing timestamps made up, which puts an AVI's B-frames out of order.
-        self._container.flags &= ~av.container.Flags.gen_pts.value  # type: ignore[operator]
-        streams = self._container.streams
-        cover = av.stream.Disposition.attached_pic
-        videos = [s for s in streams.video if s.codec_context and not s.disposition & cover]
-        if not videos:
+        picture = main_picture(self._container, self.path)
+        if not picture:
             self._container.close()
             raise UnsupportedError(f"cannot read {self._name}: it has no video")
-        default = av.stream.Disposition.default
-        self._stream = max(videos, key=lambda s: (default in s.disposition, s.width * s.height))
-        # Or a crop at the left would be rounded down.
-        self._stream.codec_context.flags |= av.codec.context.Flags.unaligned
-        self._stream.thread_type = "AUTO"
-        self._stream.codec_context.thread_count = threads
-        self._tick = self._stream.time_base or Fraction(1, av.time_base)
-        self._start = round(Fraction(self._container.start_time or 0, av.time_base) / self._tick)
-        self._matrices: dict[int, list[int]] = {}
+        threads = threads or min(_native.default_threads(), _MOST_THREADS)
+        streams = {stream.index: stream for stream in self._container.streams.video}
+        self._tiles = [streams[tile.stream] for tile in picture.tiles]
+        self._stream = self._tiles[0]
+        for stream in self._tiles:
+            # Or a crop at the left would be rounded down.
+            stream.codec_context.flags |= av.codec.context.Flags.unaligned
+            stream.codec_context.thread_type = "AUTO"
+            stream.codec_context.thread_count = threads if len(self._tiles) == 1 else 1
+        # These two demuxers take a gain map or the other eye's view for a second frame.
+        is_split = self._container.format.name in ("jpeg_pipe", "mjpeg")
+        self._is_one_photo = is_split and self.path.lower().endswith(_PHOTO_SUFFIXES)
+        self._convert = Converter(picture, threads)
+        self._clock = Clock(self._container, self._stream)
         self._latest_seconds = 0.0
-        self._threaded, self._bad_end = threads != 1, False
-        self.damaged = False
+        self._threads, self._bad_end = threads, False
+        self.damaged = self.inherited = False
+        _open_videos.add(self)
 
     def frames(self, *, warn: bool = True) -> Iterator[tuple[_native.Image, float]]:
         """Every frame that can be decoded, and its time."""
+        if self.inherited and os.path.isfile(self.path):  # It has not been begun.
+            yield from Video(self.path, self._threads).frames(warn=warn)
+            return
         count = 0
         for picture in self._pictures(0):
             count += 1
             yield picture
-        if self._threaded and self._bad_end and os.path.isfile(self._path):
+        if self._threads != 1 and self._bad_end and os.path.isfile(self.path):
             # After a bad packet among the last, PyAV drops what the other threads still hold.
-            for picture in Video(self._path, threads=1)._pictures(count):
+            for picture in Video(self.path, threads=1)._pictures(count):
                 count += 1
                 yield picture
         if count == 0:
@@ -137,9 +140,9 @@ class Video:
     def timeline(self) -> Timeline | None:
         """Decodes nothing. None if the packets cannot say which frames there are."""
         times, keys = [], {}
-        with self._container:
+        with self._reading():
             for packet in self._packets():
-                if packet.pts is None:
+                if packet.pts is None or self._clock.spliced or len(self._tiles) > 1:
                     return None
                 if not packet.is_discard:
                     times.append(packet.pts)
@@ -153,20 +156,41 @@ class Video:
 
     def span(self, span: Span) -> Iterator[tuple[_native.Image, float]]:
         """What `frames` gives for those frames, or SpanError."""
-        with self._container:
-            frames = self._decode(self._packets_from(span))
+        with self._reading():
+            frames = self._decode(self._stream, self._packets_from(span))
             frames = (one for one in frames if one.pts is None or one.pts >= span.times[0])
             for ticks in span.times:
                 frame = next(frames, None)
                 if frame is None or frame.pts != ticks or self.damaged:
                     raise SpanError(self._name)
-                yield self._image(frame), self._seconds(ticks)
+                yield self._image([frame]), self._clock.seconds(ticks)
+
+    @contextlib.contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            if not self.inherited:
+                self._container.close()
 
     def _pictures(self, first: int) -> Iterator[tuple[_native.Image, float]]:
-        with self._container:
-            timed = self._timed(self._decode(self._packets()))
-            for frame, ticks in itertools.islice(timed, first, None):
-                yield self._image(frame), self._seconds(ticks)
+        with self._reading():
+            if len(self._tiles) > 1:
+                yield from itertools.islice(self._assembled(), first, None)
+                return
+            timed = self._clock.timed(self._decode(self._stream, self._packets()))
+            for frame, seconds in itertools.islice(timed, first, None):
+                yield self._image([frame]), seconds
+
+    def _assembled(self) -> Iterator[tuple[_native.Image, float]]:
+        """The one picture of a grid, or nothing if a tile is missing."""
+        packets, frames = list(self._packets()), {}
+        for stream in set(self._tiles):
+            own = (packet for packet in packets if packet.stream_index == stream.index)
+            frames[stream.index] = next(self._decode(stream, own), None)
+        tiles = [frame for stream in self._tiles if (frame := frames[stream.index])]
+        if len(tiles) == len(self._tiles):
+            yield self._image(tiles), 0.0
 
     def _packets_from(self, span: Span) -> Iterator[av.Packet[Any]]:
         packets = self._packets()
@@ -180,7 +204,7 @@ class Video:
                 self._container.seek(span.seek_time, stream=self._stream)
             except av.FFmpegError:
                 raise SpanError(self._name) from None
-            packets = self._packets()
+            packets = self._packets(after_seek=True)
             key = next((packet for packet in packets if packet.pts == span.key_time), None)
             if key is None:
                 return
@@ -188,29 +212,33 @@ class Video:
             yield key
         yield from packets
 
-    def _packets(self) -> Iterator[av.Packet[Any]]:
-        end_byte = 0
+    def _packets(self, *, after_seek: bool = False) -> Iterator[av.Packet[Any]]:
+        end_byte, wanted = 0, {stream.index for stream in self._tiles}
+        self._check_owner()
         try:
             # The other streams tell whether the file is as long as it says.
             for packet in self._container.demux():
                 if packet.pts is not None and packet.time_base:
                     end = float((packet.pts + (packet.duration or 0)) * packet.time_base)
                     self._latest_seconds = max(self._latest_seconds, end)
-                if packet.stream_index == self._stream.index and packet.size:
+                if not after_seek:
+                    self._clock.close_splice(packet)
+                if packet.stream_index in wanted and packet.size:
                     self.damaged |= packet.is_corrupt
                     end_byte = (packet.pos or 0) + packet.size
                     yield packet
+                    self._check_owner()
+                    if self._is_one_photo:
+                        return
         except (av.InvalidDataError, av.EOFError):
             self.damaged = True
-        if self._container.format.name == "yuv4mpegpipe":  # It drops half a frame without a word.
-            self.damaged |= end_byte < (self._container.size or 0)
-        if self._latest_seconds and self._container.duration:
-            stated = self._container.duration / av.time_base
-            self.damaged |= self._latest_seconds < stated - _DURATION_SLACK_SECONDS
+        self.damaged |= is_cut_short(self._container, self.path, end_byte, self._latest_seconds)
 
-    def _decode(self, packets: Iterable[av.Packet[Any]]) -> Iterator[av.VideoFrame]:
+    def _decode(
+        self, stream: av.VideoStream, packets: Iterable[av.Packet[Any]]
+    ) -> Iterator[av.VideoFrame]:
         """A frame that cannot be decoded is skipped, and the next may be whole."""
-        decode = self._stream.codec_context.decode
+        decode = stream.codec_context.decode
 
         def frames_of(packet: av.Packet[Any] | None) -> list[av.VideoFrame]:
             try:
@@ -229,35 +257,18 @@ class Video:
             yield from frames_of(packet)
         yield from frames_of(None)
 
-    def _timed(self, frames: Iterable[av.VideoFrame]) -> Iterator[tuple[av.VideoFrame, int]]:
-        """A frame whose times are missing or out of order follows its predecessor."""
-        bare = self._container.format.flags & int(av.format.Flags.no_timestamps.value)  # type: ignore[call-overload]
-        previous, following, shuffled = None, self._start, False
-        for frame in frames:
-            shuffled |= None not in (previous, frame.pts) and frame.pts < previous  # type: ignore[operator]
-            previous = frame.pts
-            stated = frame.dts if shuffled or frame.pts is None else frame.pts
-            ticks = following if bare or stated is None else stated
-            following = ticks + self._frame_ticks
-            yield frame, ticks
+    def _image(self, frames: Sequence[av.VideoFrame]) -> _native.Image:
+        self._check_owner()
+        try:
+            return self._convert(frames)
+        except av.FFmpegError as error:
+            if isinstance(error, MemoryError):
+                raise
+            raise UnsupportedError(
+                f"cannot read {self._name}: its frames cannot be converted: {error.strerror}"
+            ) from None
 
-    @functools.cached_property
-    def _frame_ticks(self) -> int:
-        rate = self._stream.codec_context.framerate or self._stream.guessed_rate or 25
-        return max(1, round(1 / (rate * self._tick)))
-
-    def _seconds(self, ticks: int) -> float:
-        return float((ticks - self._start) * self._tick)
-
-    def _image(self, frame: av.VideoFrame) -> _native.Image:
-        # A frame whose side data is read lingers until a garbage collection, so few are asked.
-        if frame.rotation not in self._matrices:
-            data = frame.side_data.get("DISPLAYMATRIX")
-            matrix = np.frombuffer(bytes(data), np.int32).tolist() if data else []
-            self._matrices[frame.rotation] = matrix
-        samples, bits = _samples(frame)
-        if matrix := self._matrices[frame.rotation]:
-            samples = _upright(samples, matrix)
-        if samples.ndim == 3:  # With channels last, a narrow picture's shape is not ambiguous.
-            samples = np.moveaxis(samples, 0, -1)
-        return lend(samples, bits).image
+    def _check_owner(self) -> None:
+        """Reading would also move the parent's place in the file."""
+        if self.inherited:
+            raise UnavailableError(f"{self._name} was opened before a fork: open it again")

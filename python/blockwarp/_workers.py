@@ -1,28 +1,54 @@
-"""Runs jobs on a crew of Ray actors, and replaces those that are lost.
+"""Runs jobs on a crew of Ray actors, replaces those that are lost, and benches broken ones.
 
 They are actors since CUDA keeps a process on the GPU that it first saw, while Ray may give each
-plain task of a process another one.
+plain task of a process another one. Ray's own retries and its ActorPool do not serve: they tie a
+task to an actor that is yet to start, which after the loss of a machine may be never.
 """
 
 import collections
 import dataclasses
+import logging
 from collections.abc import Callable, Generator, Iterator
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import ray
 
 from ._cluster import Crew
+from ._errors import UnavailableError
 
 # A task that has lost its worker so many times more is taken to be the cause.
 _RETRIES = 5
+# A GPU on which so many workers in a row have died is taken to be the cause.
+_DEATHS_OF_A_BROKEN_GPU = 2
+
+_log = logging.getLogger("blockwarp")
 
 Job: TypeAlias = Generator[list[Callable[[], object]], list[Any], None]
 """Yields tasks that may run side by side, and is sent their results once all have ended."""
 
 
-class _Worker:
+class WorkerError(RuntimeError):
+    """A task returns it if the worker's device has failed, and another worker may do better."""
+
+
+class _Actor:
+    def start(self, check: Callable[[], object]) -> tuple[str, str | None]:
+        """Where it runs, and why it cannot work there."""
+        gpus = "".join(f"GPU {gpu} of " for gpu in ray.get_gpu_ids())
+        place = f"{gpus}Ray's node {ray.get_runtime_context().get_node_id()[:12]}"
+        try:
+            check()
+        except Exception as error:
+            return place, str(error) or type(error).__name__
+        return place, None
+
     def run(self, work: Callable[[], object]) -> object:
         return work()
+
+
+class _Worker(NamedTuple):
+    actor: Any
+    place: str
 
 
 @dataclasses.dataclass
@@ -42,30 +68,51 @@ class _Task:
 
 
 class _Dispatcher:
-    """A worker gets no task until it has started, which on a busy cluster may be never."""
+    """A worker gets no task until it has started, which on a busy cluster may be never.
 
-    def __init__(self, crew: Crew) -> None:
-        self._most = crew.workers
-        self._actor: Any = ray.remote(num_cpus=crew.cpus, num_gpus=crew.gpus)(_Worker)
+    A benched worker lives on without tasks, so that Ray gives its GPU to no other.
+    """
+
+    def __init__(self, crew: Crew, check: Callable[[], object]) -> None:
+        self._crew, self._check = crew, check
+        self._actor: Any = ray.remote(num_cpus=crew.cpus, num_gpus=crew.gpus)(_Actor)
         self._waiting: collections.deque[_Task] = collections.deque()
-        self._idle: list[Any] = []
-        self._starting: dict[Any, Any] = {}  # Workers, by the call that each is to answer.
-        self._running: dict[Any, tuple[Any, _Task]] = {}
+        self._idle: list[_Worker] = []
+        self._starting: dict[Any, Any] = {}  # Actors, by the call that each is to answer.
+        self._running: dict[Any, tuple[_Worker, _Task]] = {}
+        self._broken: list[_Worker] = []  # Benched for failing the check.
+        self._suspects: list[_Worker] = []  # Benched for failing a task, which may be the cause.
+        self._deaths: collections.Counter[str] = collections.Counter()  # In a row, by place.
+        self._deaths_at_start = 0
+        self._last_cause = ""
 
     def run(self, jobs: Iterator[Job]) -> None:
         while True:
-            while self._tasks() < self._most and (job := next(jobs, None)):
+            while self._tasks() < self._crew.workers and (job := next(jobs, None)):
                 self._advance(job, None)
             if not self._tasks():
                 return
+            if self._places() <= 0:
+                self._pardon_suspects()
+            if self._places() <= 0 and not (self._running or self._idle):
+                raise UnavailableError(f"no worker can search: {self._last_cause}")
             self._hand_out()
             [ended], _ = ray.wait([*self._running, *self._starting])
-            self._collect(ended)
+            if ended in self._starting:
+                self._collect_start(ended)
+            else:
+                self._collect_task(ended)
 
     def dismiss(self) -> None:
         busy = (worker for worker, _ in self._running.values())
-        for worker in (*self._idle, *self._starting.values(), *busy):
-            ray.kill(worker)
+        workers = (*self._idle, *busy, *self._broken, *self._suspects)
+        for actor in (*self._starting.values(), *(worker.actor for worker in workers)):
+            ray.kill(actor)
+
+    def _places(self) -> int:
+        """How many workers may run. Those that die as they start cannot say on which GPU."""
+        lost = len(self._broken) + len(self._suspects) + self._deaths_at_start // _RETRIES
+        return min(self._crew.workers, self._crew.workers + self._crew.spares - lost)
 
     def _tasks(self) -> int:
         return len(self._waiting) + len(self._running)
@@ -83,34 +130,78 @@ class _Dispatcher:
     def _hand_out(self) -> None:
         while self._waiting and self._idle:
             worker, task = self._idle.pop(), self._waiting.popleft()
-            self._running[worker.run.remote(task.work)] = worker, task
-        while len(self._starting) < min(len(self._waiting), self._most - len(self._running)):
-            worker = self._actor.remote()
-            self._starting[worker.run.remote(bool)] = worker
+            self._running[worker.actor.run.remote(task.work)] = worker, task
+        while len(self._starting) < min(len(self._waiting), self._places() - len(self._running)):
+            actor = self._actor.remote()
+            self._starting[actor.start.remote(self._check)] = actor
 
-    def _collect(self, ended: Any) -> None:
-        worker, task = self._running.pop(ended, None) or (self._starting.pop(ended), None)
+    def _collect_start(self, ended: Any) -> None:
+        actor = self._starting.pop(ended)
+        try:
+            place, problem = ray.get(ended)
+        except ray.exceptions.RayError as error:
+            ray.kill(actor)
+            self._deaths_at_start += 1
+            self._last_cause = str(error)
+            return
+        worker = _Worker(actor, place)
+        if problem:
+            self._bench(worker, self._broken, problem)
+        elif self._crew.gpus and self._deaths[place] >= _DEATHS_OF_A_BROKEN_GPU:
+            self._bench(worker, self._suspects, "the workers before it died there")
+        else:
+            self._idle.append(worker)
+
+    def _collect_task(self, ended: Any) -> None:
+        worker, task = self._running.pop(ended)
         try:
             result = ray.get(ended)
-            self._idle.append(worker)
         except ray.exceptions.RayError as error:
-            ray.kill(worker)
-            # One that cannot start counts against a task too, or the run might never end.
-            task = task or (self._waiting.popleft() if self._waiting else None)
-            if task and task.losses < _RETRIES:
-                task.losses += 1
-                self._waiting.appendleft(task)
-                return
-            result = error
-        if task:
-            task.round.results.append(result)
-            if len(task.round.results) == task.round.size:
-                self._advance(task.round.job, task.round.results)
+            ray.kill(worker.actor)
+            self._deaths[worker.place] += 1
+            self._retry(task, error)
+            return
+        if isinstance(result, WorkerError):
+            self._bench(worker, self._suspects, str(result))
+            self._retry(task, result)
+        else:
+            del self._deaths[worker.place]
+            self._idle.append(worker)
+            self._finish(task, result)
+
+    def _bench(self, worker: _Worker, bench: list[_Worker], cause: str) -> None:
+        _log.warning("the worker on %s takes no more pieces: %s", worker.place, cause)
+        self._last_cause = cause
+        bench.append(worker)
+
+    def _pardon_suspects(self) -> None:
+        """New processes take their places, since some errors of a GPU stay with a process."""
+        for worker in self._suspects:
+            ray.kill(worker.actor)
+        self._suspects.clear()
+        self._deaths.clear()
+
+    def _retry(self, task: _Task, error: Exception) -> None:
+        if task.losses < _RETRIES:
+            task.losses += 1
+            self._waiting.appendleft(task)
+        else:
+            self._pardon_suspects()
+            self._finish(task, error)
+
+    def _finish(self, task: _Task, result: object) -> None:
+        task.round.results.append(result)
+        if len(task.round.results) == task.round.size:
+            self._advance(task.round.job, task.round.results)
 
 
-def run(jobs: Iterator[Job], crew: Crew) -> None:
-    """Begins a job only when the others leave a worker idle, so there may be any number of them."""
-    dispatcher = _Dispatcher(crew)
+def run(jobs: Iterator[Job], crew: Crew, check: Callable[[], object] = bool) -> None:
+    """Begins a job only when the others leave a worker idle, so there may be any number of them.
+
+    Each worker calls `check` first, and is benched if that raises. With none left, it raises
+    UnavailableError.
+    """
+    dispatcher = _Dispatcher(crew, check)
     try:
         dispatcher.run(jobs)
     finally:

@@ -8,20 +8,30 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 try:
     import ray
 
-    from ._cluster import cluster, crew_for
+    from ._card import own_gpu
+    from ._cluster import Crew, cluster, crew_for
     from ._dataset import Entry, claimed, write_piece
     from ._video import Span, SpanError, Timeline, Video
-    from ._workers import Job, run
+    from ._workers import Job, WorkerError, run
 except ModuleNotFoundError as error:
     error.add_note("blockwarp.ray needs Ray, PyArrow and PyAV: install blockwarp[ray].")
     raise
 
-from ._engine import OptionValue, kept, option_texts
-from ._errors import ArgumentError, OptionError
-from ._motion import MotionEngine, check_options, search_stream
+from ._engine import OptionValue, kept, option_texts, printable
+from ._errors import (
+    ArgumentError,
+    DeviceError,
+    Error,
+    OptionError,
+    OutOfMemoryError,
+    UnavailableError,
+)
+from ._motion import MotionEstimator, check_options, search_stream
 
 __all__ = ["Report", "extract_motion"]
 
@@ -59,9 +69,20 @@ def _read_timeline(video: str) -> Timeline | None:
     return Video(video, threads=1).timeline()
 
 
+def _on_own_device(options: dict[str, str]) -> dict[str, str]:
+    return options | own_gpu(options.get("backend", "auto"))
+
+
+def _start_device(options: dict[str, str]) -> None:
+    """Raises unless this worker's device can search. The engine keeps it started between tasks."""
+    device = _on_own_device({name: options[name] for name in options.keys() & _DEVICE_OPTIONS})
+    flat = np.zeros((64, 64), np.uint8)
+    kept(MotionEstimator, device, -1)(flat, flat)
+
+
 def _search(video: str, piece: _Piece | None, path: Path, options: dict[str, str]) -> bool:
     """Writes a piece, or with None the whole video. Says whether the video is damaged."""
-    kept(MotionEngine, options, -1)  # It keeps the GPU started between tasks.
+    options = _on_own_device(options)
     source = Video(video, int(options["threads"]))
     if piece is None:
         write_piece(path, video, search_stream(source.frames(warn=False), options))
@@ -77,6 +98,8 @@ def _attempt(task: Callable[..., object], *arguments: object) -> object:
         return task(*arguments)
     except SpanError as error:
         return error
+    except (DeviceError, OutOfMemoryError, UnavailableError) as error:
+        return WorkerError(str(error))
     except Exception as error:
         return RuntimeError(str(error) or type(error).__name__)
 
@@ -121,14 +144,16 @@ def _extract(entry: Entry, frames_per_task: int, options: dict[str, str]) -> Job
         results = yield [task(piece) for piece in pieces if not entry.piece(piece.start).exists()]
         if any(isinstance(result, SpanError) for result in results):
             # One frame more or less than promised would put every later number wrong.
-            _log.info("%s cannot be cut exactly, and is searched in one piece", entry.video)
+            _log.info(
+                "%s cannot be cut exactly, and is searched in one piece", printable(entry.video)
+            )
             starts = [0]
         else:
             _checked(results)
     if len(starts) == 1:
         entry.plan(starts)
         if any(_checked((yield [task(None)]))):
-            _log.warning("%s is damaged or cut short", entry.video)
+            _log.warning("%s is damaged or cut short", printable(entry.video))
             entry.mark_damaged()
     entry.publish()
 
@@ -142,10 +167,10 @@ def _jobs(
             whole = entry.is_whole()
             if not whole:
                 yield from _extract(entry, frames, options)
-                _log.info("%s is done", video)
-        except (OSError, RuntimeError, ray.exceptions.RayError) as error:
-            _log.error("%s failed: %s", video, error)
-            report.failed[video] = str(error)
+                _log.info("%s is done", printable(video))
+        except (Error, OSError, RuntimeError, ray.exceptions.RayError) as error:
+            report.failed[video] = printable(str(error))
+            _log.error("%s failed: %s", printable(video), report.failed[video])
             return
         (report.skipped if whole else report.done).append(video)
         if entry.is_damaged():
@@ -178,18 +203,32 @@ def extract_motion(
         if count is not None and count < 1:
             raise ArgumentError(f"{name}={count}: must be 1 or more")
     if "://" in os.fspath(output):
-        raise ArgumentError(f"output={os.fspath(output)}: must be a folder, not a URL")
+        raise ArgumentError(f"output={printable(output)}: must be a folder, not a URL")
     listed = [videos] if isinstance(videos, str | os.PathLike) else videos
     paths = dict.fromkeys(map(os.path.abspath, listed))
     folder, report = Path(output).absolute(), Report()
+
+    def search_on(crew: Crew, backend: str) -> None:
+        ended = {*report.done, *report.skipped, *report.failed}
+        settled = {"threads": str(max(crew.cpus, 1)), **texts, "backend": backend}
+        jobs = _jobs((p for p in paths if p not in ended), folder, frames_per_task, settled, report)
+        run(jobs, crew, functools.partial(_start_device, settled))
 
     deciding = {name: text for name, text in texts.items() if name not in _DEVICE_OPTIONS}
     with claimed(folder, deciding), cluster(address, workers):
         machines = ray.nodes()  # type: ignore[no-untyped-call]
         nodes = [machine["Resources"] for machine in machines if machine["Alive"]]
-        crew = crew_for(nodes, texts.get("backend", "auto"), workers)
-        if not crew.gpus and texts.get("backend", "auto") == "auto":
-            texts["backend"] = "cpu"  # Or they would all crowd onto a GPU that is not theirs.
-        texts.setdefault("threads", str(max(crew.cpus, 1)))
-        run(_jobs(paths, folder, frames_per_task, texts, report), crew)
+        backend = texts.get("backend", "auto")
+        crew = crew_for(nodes, backend, workers)
+        if backend != "auto":
+            search_on(crew, backend)
+            return report
+        if crew.gpus:
+            try:
+                search_on(crew, backend)
+                return report
+            except UnavailableError as error:
+                _log.warning("going on with backend=cpu, because %s", error)
+        # Under `auto` they would all crowd onto a GPU that is not theirs.
+        search_on(crew_for(nodes, "cpu", workers), "cpu")
     return report

@@ -99,4 +99,24 @@ Image::Image(Array array, int bit_depth, std::uintptr_t cuda_stream) : array_(st
     }
 }
 
+Image::Image(nb::object frame, int format, int width, int height, int bit_depth, bool full_range,
+             const Planes &planes)
+    : frame_(std::move(frame)),
+      view_{.size = sizeof view_,
+            .width = width,
+            .height = height,
+            .format = static_cast<bw_format>(format),
+            .bit_depth = bit_depth,
+            .full_range = full_range} {
+    for (std::size_t i = 0; i < std::min(planes.size(), std::size(view_.planes)); ++i) {
+        view_.planes[i] = reinterpret_cast<void *>(planes[i].first);
+        view_.strides[i] = planes[i].second;
+    }
+}
+
+void Image::set_meaning(int alpha, bool interlaced) {
+    view_.alpha = static_cast<bw_alpha>(alpha);
+    view_.field_order = interlaced ? BW_FIELD_ORDER_TOP_FIRST : BW_FIELD_ORDER_PROGRESSIVE;
+}
+
 } // namespace bw::python

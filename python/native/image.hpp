@@ -1,4 +1,4 @@
-// Reads an array's shape and strides as a bw_image.
+// Reads an array's shape and strides, or a decoded frame's planes, as a bw_image.
 #pragma once
 
 #include <blockwarp/image.h>
@@ -6,6 +6,8 @@
 
 #include <cstdint>
 #include <stdexcept>
+#include <utility>
+#include <vector>
 
 namespace bw::python {
 
@@ -19,22 +21,35 @@ struct ArgumentError : std::invalid_argument {
     using std::invalid_argument::invalid_argument;
 };
 
-// Keeps its array alive.
+// Keeps its array or its frame alive.
 class Image {
 public:
     using Array = nanobind::ndarray<nanobind::ro>;
+    // Each plane's address and stride.
+    using Planes = std::vector<std::pair<std::uintptr_t, std::ptrdiff_t>>;
 
     // A `bit_depth` of 0 is that of the array's type.
     Image(Array array, int bit_depth, std::uintptr_t cuda_stream);
+    // `format` is a bw_format, and `frame` owns the planes, which are on the host.
+    Image(nanobind::object frame, int format, int width, int height, int bit_depth, bool full_range,
+          const Planes &planes);
+
+    // `alpha` is a bw_alpha. Which field comes first makes no difference to a painting.
+    void set_meaning(int alpha, bool interlaced);
 
     [[nodiscard]] const bw_image &view() const { return view_; }
     // The index of the CUDA device that it is on, or -1 on the host.
     [[nodiscard]] int gpu() const {
         return view_.memory == BW_MEMORY_CUDA ? array_.device_id() : -1;
     }
+    // Whether an array's channels are side by side in one plane.
+    [[nodiscard]] bool packed() const {
+        return view_.format == BW_FORMAT_RGB || view_.format == BW_FORMAT_RGBA;
+    }
 
 private:
     Array array_;
+    nanobind::object frame_;
     bw_image view_;
 };
 

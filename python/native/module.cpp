@@ -1,8 +1,13 @@
 // blockwarp._native: the C API call for call. The package's Python files give it its manners, and
 // _native.pyi has its types.
 #include "engine.hpp"
+#include "gil.hpp"
 #include "image.hpp"
+#include "messages.hpp"
+#include "outputs.hpp"
 
+#include <blockwarp/resources.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
 
 #include <memory>
@@ -13,22 +18,6 @@ namespace bw::python {
 namespace {
 
 using Bytes = nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-
-void set_error(bw_status status, const std::string &message) {
-    const nb::object raised = nb::module_::import_("blockwarp._errors")
-                                  .attr("error_of")(static_cast<int>(status), text(message));
-    PyErr_SetObject(raised.type().ptr(), raised.ptr());
-}
-
-void translate(const std::exception_ptr &thrown, void *) {
-    try {
-        std::rethrow_exception(thrown);
-    } catch (const blockwarp::Error &error) {
-        set_error(error.status(), error.what());
-    } catch (const ArgumentError &error) {
-        set_error(BW_ERROR_ARGUMENT, error.what());
-    }
-}
 
 // The fields of blockwarp.Device.
 nb::dict describe(const bw_device_info &info) {
@@ -54,21 +43,24 @@ nb::class_<Engine<Handle>> bind_engine(nb::module_ &scope, const char *name) {
 
 void bind_core(nb::module_ &scope) {
     scope.def("version", bw_version);
+    scope.def("default_threads", bw_default_threads);
+    scope.def("printable", [](const nb::bytes &bytes) { return text(bytes.c_str()); });
     scope.def("devices", [] {
-        const auto devices = [] {
-            const nb::gil_scoped_release released;
-            return blockwarp::devices();
-        }();
         nb::list described;
-        for (const bw_device_info &info : devices)
+        for (const bw_device_info &info : without_gil(nullptr, blockwarp::devices))
             described.append(describe(info));
         return described;
     });
+}
 
+void bind_image(nb::module_ &scope) {
     const nb::exception<StrideError> stride_error(scope, "StrideError", PyExc_ValueError);
     nb::class_<Image>(scope, "Image")
         .def(nb::init<Image::Array, int, std::uintptr_t>())
-        .def_prop_ro("gpu", &Image::gpu);
+        .def(nb::init<nb::object, int, int, int, int, bool, const Image::Planes &>())
+        .def("set_meaning", &Image::set_meaning)
+        .def_prop_ro("gpu", &Image::gpu)
+        .def_prop_ro("packed", &Image::packed);
 }
 
 // The field's summary, and the bytes of its blocks, which own it.
@@ -83,7 +75,8 @@ nb::tuple publish(blockwarp::Field field) {
         reinterpret_cast<const std::uint8_t *>(found.blocks ? found.blocks : &kNoBlock),
         {found.block_count * sizeof(bw_block)}, owner);
     return nb::make_tuple(found.frame, found.time, found.width, found.height, found.block_size,
-                          found.mean_motion, found.mean_distortion, found.scene_cut != 0, bytes);
+                          found.mean_motion, found.mean_distortion, found.scene_cut != 0,
+                          found.cut_score, bytes);
 }
 
 void fill_flow(const Bytes &blocks, int width, int height, int step, int direction,
@@ -93,9 +86,10 @@ void fill_flow(const Bytes &blocks, int width, int height, int step, int directi
                          .height = height,
                          .blocks = reinterpret_cast<const bw_block *>(blocks.data()),
                          .block_count = blocks.size() / sizeof(bw_block)};
-    const nb::gil_scoped_release released;
-    blockwarp::check(
-        bw_field_flow(&field, step, static_cast<bw_direction>(direction), flow.data()));
+    without_gil(nullptr, [&] {
+        blockwarp::check(
+            bw_field_flow(&field, step, static_cast<bw_direction>(direction), flow.data()));
+    });
 }
 
 void bind_motion(nb::module_ &scope) {
@@ -125,10 +119,15 @@ void bind_motion(nb::module_ &scope) {
                  self.call([&](const Handle &me) { me.send(image.view(), time); });
              })
         .def("end", [](Self &self) { self.call([](const Handle &me) { me.end_stream(); }); })
-        .def("receive", [](Self &self) -> nb::object {
-            auto field = self.call([](const Handle &me) { return me.receive(); });
-            return field ? nb::object(publish(std::move(*field))) : nb::none();
-        });
+        .def(
+            "receive",
+            [](Self &self, Dump *dump) -> nb::object {
+                auto field = self.call([](const Handle &me) { return me.receive(); });
+                if (field && dump)
+                    dump->write(*field);
+                return field ? nb::object(publish(std::move(*field))) : nb::none();
+            },
+            nb::arg("dump").none());
 }
 
 void bind_oilpaint(nb::module_ &scope) {
@@ -178,8 +177,11 @@ nb::list decode(Jpeg &self, const std::vector<Bytes> &files, const std::vector<I
 NB_MODULE(_native, scope) {
     using namespace bw::python;
     nb::set_leak_warnings(false); // Daemon threads may still hold engines at exit.
-    nb::register_exception_translator(translate);
+    watch_exit_and_forks();
+    translate_errors();
     bind_core(scope);
+    bind_image(scope);
+    bind_outputs(scope);
     bind_motion(scope);
     bind_oilpaint(scope);
     bind_engine<blockwarp::JpegDecoder>(scope, "Jpeg").def("probe", probe).def("decode", decode);

@@ -1,8 +1,16 @@
 """Pictures and clips with known motion, and the command's rows to hold the package's against."""
 
 import csv
+import re
+from pathlib import Path
 
 import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def examples_of(page):
+    return re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
 
 
 def texture(height=96, width=128, channels=(), seed=1):

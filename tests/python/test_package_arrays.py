@@ -5,7 +5,6 @@ import fcntl
 import json
 import logging
 import pickle
-import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -20,8 +19,13 @@ class Foreign:
     """An array of some other library."""
 
     def __init__(self, array):
-        self.__dlpack__ = array.__dlpack__
-        self.__dlpack_device__ = array.__dlpack_device__
+        self.array = array
+
+    def __dlpack__(self, **options):
+        return self.array.__dlpack__(**options)
+
+    def __dlpack_device__(self):
+        return self.array.__dlpack_device__()
 
 
 LAYOUTS = {
@@ -34,7 +38,20 @@ LAYOUTS = {
     "column-major": np.asfortranarray,
     "read-only": lambda rgb: np.frombuffer(rgb.tobytes(), np.uint8).reshape(rgb.shape),
     "foreign": Foreign,
+    "mirrored": lambda rgb: rgb[:, ::-1].copy()[:, ::-1],
+    "every other column": lambda rgb: rgb.repeat(2, 1)[:, ::2],
+    "planar, channels last": lambda rgb: rgb.transpose(2, 0, 1).copy().transpose(1, 2, 0),
 }
+
+
+def channels_last(picture):
+    return picture.transpose(1, 2, 0) if picture.shape[0] == 3 else picture
+
+
+def at_odd_addresses(words):
+    records = np.zeros(words.shape, [("flag", "u1"), ("sample", "u2")])
+    records["sample"] = words
+    return records["sample"]
 
 
 def test_a_known_shift_is_found_and_the_table_agrees_with_the_dense_array():
@@ -57,10 +74,109 @@ def test_the_layout_of_an_array_changes_nothing(layout):
     lumas = [((rgb @ [77, 150, 29] + 128) >> 8).astype(np.uint8) for rgb in pictures]
     arranged = [LAYOUTS[layout](rgb) for rgb in pictures]
     assert same_blocks(bw.motion(*arranged), bw.motion(*lumas))
-    painting = bw.oilpaint(arranged[0])
-    if painting.shape[0] == 3:
-        painting = painting.transpose(1, 2, 0)
-    np.testing.assert_array_equal(painting, bw.oilpaint(pictures[0]))
+    expected = bw.oilpaint(pictures[0])
+    np.testing.assert_array_equal(channels_last(bw.oilpaint(arranged[0])), expected)
+    if layout not in ("read-only", "foreign"):
+        for source in pictures[0], arranged[0]:
+            out = LAYOUTS[layout](np.zeros_like(expected))
+            assert bw.oilpaint(source, out=out) is out
+            np.testing.assert_array_equal(channels_last(out), expected)
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        lambda gray: np.broadcast_to(gray[..., None], (*gray.shape, 3)),
+        lambda gray: np.broadcast_to(gray, (4, *gray.shape)),
+        lambda gray: np.broadcast_to(gray[0], gray.shape),
+        lambda gray: np.lib.stride_tricks.sliding_window_view(gray.ravel()[:200], 100),
+        lambda gray: at_odd_addresses(gray * np.uint16(257)),
+    ],
+)
+def test_samples_may_repeat_or_lie_anywhere(view):
+    views = [view(gray) for gray in pair()]
+    copies = [one.copy() for one in views]
+    assert same_blocks(bw.motion(*views), bw.motion(*copies))
+    np.testing.assert_array_equal(bw.oilpaint(views[0]), bw.oilpaint(copies[0]), strict=True)
+
+
+@pytest.mark.parametrize("place", [np.s_[95::-1], np.s_[3:99]])
+def test_out_may_overlap_the_picture_in_any_way(place):
+    memory = texture(100)
+    expected = bw.oilpaint(memory[:96])
+    np.testing.assert_array_equal(bw.oilpaint(memory[:96], out=memory[place]), expected)
+
+
+@pytest.mark.parametrize(("gain", "offset"), [(1, 0), (4, 0), (2, 30000), (256, 0)])
+def test_uint16_needs_no_depth_whatever_part_of_its_range_it_uses(gain, offset):
+    field = bw.motion(*(gray.astype(np.uint16) * gain + offset for gray in pair()))
+    assert (field.flow()[16:-16, 16:-16] == (-3, 2)).all()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda picture: bw.motion(picture, picture & 1023, bit_depth=10),
+        lambda picture: bw.MotionEstimator()(picture & 1023, picture, bit_depth=10),
+        lambda picture: list(bw.stream_motion([picture], bit_depth=10)),
+        lambda picture: bw.oilpaint(picture.T, bit_depth=10),
+    ],
+)
+def test_a_sample_above_the_stated_depth_is_refused(call):
+    picture = np.full((8, 9), 1023, np.uint16)
+    call(picture)
+    picture[7, 8] = 1024
+    with pytest.raises(bw.ArgumentError, match="bit_depth=10: a sample is 1024"):
+        call(picture)
+
+
+def test_only_a_fourth_channel_that_is_read_must_fit_the_depth():
+    picture = np.full((8, 9, 4), (5, 6, 7, 65535), np.uint16)
+    assert bw.motion(picture, picture, bit_depth=10).mean_motion == 0
+    assert (bw.oilpaint(picture, bit_depth=10, alpha="padding")[..., :3] == (5, 6, 7)).all()
+    with pytest.raises(bw.ArgumentError, match="65535"):
+        bw.oilpaint(picture, bit_depth=10)
+
+
+@pytest.mark.parametrize("arrange", [np.asarray, LAYOUTS["planar, channels last"]])
+def test_hidden_colour_never_shows_unless_the_fourth_channel_is_padding(arrange):
+    picture = np.zeros((16, 16, 4), np.uint8)
+    picture[:, 7:9] = 255
+    painting = bw.oilpaint(arrange(picture))
+    np.testing.assert_array_equal(painting[:, 7:9], picture[:, 7:9])
+    np.testing.assert_array_equal(painting[..., 3], picture[..., 3])
+    assert not bw.oilpaint(arrange(picture), alpha="padding")[..., :3].any()
+
+
+def test_a_premultiplied_colour_keeps_its_shade_as_it_fades():
+    fade = np.tile(np.arange(255, 0, -15, np.uint8), (8, 1))
+    white = np.dstack([fade] * 4)
+    np.testing.assert_array_equal(bw.OilPainter()(white, alpha="premultiplied"), white)
+    assert (bw.oilpaint(white) != white).any()
+
+
+def test_the_fields_of_an_interlaced_picture_are_not_mixed():
+    picture = np.full((16, 16), 200, np.uint8)
+    picture[1::2] = 20
+    np.testing.assert_array_equal(bw.oilpaint(picture, interlaced=True), picture)
+    assert (bw.oilpaint(picture) != picture).any()
+
+
+def test_flow_is_the_motion_of_one_frame_whichever_reference_a_block_chose():
+    scene = texture(96, 192)
+    pictures = [scene[:, 3 * n : 3 * n + 128].copy() for n in range(4)]
+    pictures[2][:, :64] = 128  # There the last picture must look further back.
+    field = list(bw.stream_motion(pictures, refs=3))[-1]
+    assert len(set(field.blocks["ref_frame"])) > 1
+    assert (field.flow()[16:-16, 16:-16] == (3, 0)).all(axis=2).mean() > 0.95
+
+
+def test_a_cut_is_a_score_from_the_threshold_up():
+    current, reference = pair()
+    moved, replaced = bw.motion(current, reference), bw.motion(current, texture(seed=2) // 2)
+    assert 0 <= moved.cut_score < replaced.cut_score <= 1
+    assert (moved.scene_cut, replaced.scene_cut) == (False, True)
+    assert bw.motion(current, reference, cut_threshold=moved.cut_score).scene_cut
 
 
 @pytest.mark.parametrize(("dtype", "depth"), [(np.uint8, None), (np.uint16, 10), (np.uint16, None)])
@@ -172,7 +288,7 @@ GRAY = texture()
         (
             lambda: list(bw.stream_motion([GRAY], dump="/dev/null/a.csv")),
             OSError,
-            r"/dev/null/a\.partial\.csv",
+            r"/dev/null/a\.csv",
         ),
         (lambda: bw.oilpaint(GRAY / 255), TypeError, "float64: must be uint8 or uint16"),
         (lambda: bw.oilpaint(GRAY.astype(">u2")), TypeError, "must be uint8 or uint16"),
@@ -180,7 +296,7 @@ GRAY = texture()
         (lambda: bw.oilpaint(GRAY, bit_depth=10), bw.ArgumentError, "bit_depth=10"),
         (lambda: bw.oilpaint(GRAY.astype("u2"), bit_depth=20), bw.ArgumentError, "bit_depth=20"),
         (lambda: bw.oilpaint(GRAY, out=np.broadcast_to(GRAY, GRAY.shape)), ValueError, "read-only"),
-        (lambda: bw.oilpaint(GRAY, out=np.asfortranarray(GRAY)), ValueError, "contiguous"),
+        (lambda: bw.oilpaint(GRAY, alpha=True), bw.ArgumentError, "alpha=True: must be"),
     ],
 )
 def test_errors_name_their_cause(call, error, words):
@@ -221,19 +337,3 @@ def test_threads_may_share_an_engine():
     with ThreadPoolExecutor(8) as pool:
         fields = list(pool.map(lambda picture: estimator(picture, GRAY), pictures))
     assert all(map(same_blocks, fields, [estimator(picture, GRAY) for picture in pictures]))
-
-
-def test_a_forked_child_works_and_an_open_stream_ends_quietly():
-    script = """if True:
-        import os, blockwarp, numpy
-        flat = numpy.ones((64, 64), numpy.uint8)
-        blockwarp.oilpaint(flat, backend="cpu", threads=1)
-        if os.fork() == 0:
-            os._exit(int(blockwarp.oilpaint(flat, backend="cpu", threads=1).max()) - 1)
-        assert os.wait()[1] == 0
-        stream = blockwarp.stream_motion([flat] * 9, backend="cpu")
-        field = next(stream)
-    """
-    command = [sys.executable, "-W", "ignore::DeprecationWarning", "-c", script]
-    result = subprocess.run(command, capture_output=True, timeout=600)
-    assert (result.returncode, result.stderr) == (0, b"")

@@ -36,6 +36,13 @@ def test_a_batch_goes_into_one_array_with_channels_first():
         bw.decode_jpegs(FILES, out=out)
 
 
+def test_a_file_and_its_target_may_have_any_strides():
+    file = np.frombuffer(FILES[0], np.uint8).repeat(2)[::2]
+    bgr = np.zeros((32, 48, 3), np.uint8)
+    bw.decode_jpeg(file, out=bgr[..., ::-1])
+    np.testing.assert_array_equal(bgr[..., ::-1], djpeg(FILES[0]))
+
+
 def test_a_bad_file_raises_or_takes_its_place_in_the_batch(tmp_path):
     files = [FILES[0], b"not a picture", b"", tmp_path / "missing.jpg", FILES[1]]
     with pytest.raises(bw.Error, match=r"file 1: .*JPEG"):

@@ -7,12 +7,14 @@ import os
 import shutil
 import subprocess
 import sys
+import urllib.parse
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import blockwarp as bw
 import numpy as np
 import pytest
-from package_inputs import make_clip
+from footage import INPUTS
+from package_inputs import examples_of, make_clip
 
 pytest.importorskip("av")
 ray = pytest.importorskip("ray")
@@ -21,7 +23,7 @@ psutil = pytest.importorskip("psutil")  # Ray brings it.
 
 from blockwarp._cluster import Crew, crew_for, private_ray  # noqa: E402
 from blockwarp._dataset import claimed  # noqa: E402
-from blockwarp._workers import run  # noqa: E402
+from blockwarp._workers import WorkerError, run  # noqa: E402
 from blockwarp.ray import Report, extract_motion  # noqa: E402
 
 H264 = ("-c:v", "libx264", "-g", 10)
@@ -61,11 +63,16 @@ def clip(ffmpeg, tmp_path_factory):
     return make_clip(ffmpeg, tmp_path_factory.mktemp("clip") / "clip.mp4", *H264, frames=45)
 
 
-def test_it_starts_a_ray_of_its_own_and_ends_it(clip, tmp_path, monkeypatch):
+def test_the_manuals_example_on_a_ray_of_its_own(clip, tmp_path, monkeypatch):
     monkeypatch.delenv("RAY_ADDRESS", raising=False)
-    assert extract(clip, tmp_path) == Report(done=[str(clip)])
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "videos").mkdir()
+    video = shutil.copy(clip, tmp_path / "videos" / "clip.mp4")
+    (program,), names = examples_of("docs/ray.md"), {}
+    exec(program, names)
+    assert names["report"] == Report(done=[str(video)])
     assert not ray.is_initialized()
-    assert_rows_are_one_processs(tmp_path, [clip])
+    assert_rows_are_one_processs(tmp_path / "motion", [video], block=16)
 
 
 @pytest.mark.gpu
@@ -76,20 +83,71 @@ def test_a_gpu_worker_writes_the_rows_of_the_cpu(clip, tmp_path, monkeypatch, ba
     assert_rows_are_one_processs(tmp_path, [clip], backend="cpu")
 
 
-def test_a_worker_keeps_to_one_gpu_of_its_own(monkeypatch):
-    def place():
-        return os.getpid(), os.environ["CUDA_VISIBLE_DEVICES"]
+class TestWithThreeGpusThatAreNotThere:
+    @pytest.fixture(scope="class", autouse=True)
+    @staticmethod
+    def _ray():
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("CUDA_VISIBLE_DEVICES", "97,98,99")
+            patch.setattr(ray, "init", functools.partial(ray.init, num_gpus=3))
+            with private_ray(cpus=3):
+                yield
 
-    def job(size):
-        places.update((yield [place] * size))
+    @staticmethod
+    def results_of(works, crew, check=bool):
+        def job():
+            results.extend((yield works))
 
-    places = set()
-    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
-    monkeypatch.setattr(ray, "init", functools.partial(ray.init, num_gpus=3))
-    with private_ray(cpus=3):
+        results = []
+        run(iter([job()]), crew, check)
+        return results
+
+    def test_a_worker_keeps_to_one_gpu_of_its_own(self):
+        def place():
+            return os.getpid(), os.environ["CUDA_VISIBLE_DEVICES"]
+
+        def job(size):
+            places.update((yield [place] * size))
+
+        places = set()
         run(map(job, [6, 1, 1, 80, 1, 1, 90, 2, 5]), Crew(3, 1, 1))
-    processes, gpus = map(set, zip(*places, strict=True))
-    assert len(processes) == len(gpus) == len(places)
+        processes, gpus = map(set, zip(*places, strict=True))
+        assert len(processes) == len(gpus) == len(places)
+
+    @pytest.mark.parametrize("fault", ["at the start", "in a task", "kills its worker"])
+    def test_a_broken_gpu_takes_no_more_tasks_and_fails_none(self, fault, caplog, tmp_path):
+        def gpu():
+            # Ray's first choice is the broken one.
+            with contextlib.suppress(FileExistsError):
+                (tmp_path / "broken").symlink_to(os.environ["CUDA_VISIBLE_DEVICES"])
+            broken = os.readlink(tmp_path / "broken") == os.environ["CUDA_VISIBLE_DEVICES"]
+            return "broken" if broken else "sound"
+
+        def check():
+            if gpu() == "broken" and fault == "at the start":
+                raise bw.DeviceError("it fell off the bus")
+
+        def work():
+            if gpu() == "broken" and fault == "kills its worker":
+                os._exit(1)
+            return WorkerError("it fell off the bus") if gpu() == "broken" else "done"
+
+        assert self.results_of([work] * 20, Crew(1, 1, 1, spares=2), check) == ["done"] * 20
+        if fault != "kills its worker":  # Ray may give the next worker another GPU anyway.
+            assert caplog.text.count("takes no more pieces: it fell off the bus") == 1
+
+    def test_a_task_that_fails_on_every_gpu_fails_alone(self):
+        works = [functools.partial(WorkerError, "too large"), int, int]
+        assert sorted(map(str, self.results_of(works, Crew(2, 1, 1)))) == ["0", "0", "too large"]
+
+    def test_with_no_gpu_left_auto_takes_the_cpu_and_cuda_fails_the_run(
+        self, clip, tmp_path, caplog
+    ):
+        with pytest.raises(bw.UnavailableError, match="no worker can search: cuda: "):
+            extract(clip, tmp_path, backend="cuda")
+        assert extract(clip, tmp_path, backend="auto") == Report(done=[str(clip)])
+        assert "going on with backend=cpu" in caplog.text
+        assert_rows_are_one_processs(tmp_path, [clip], backend="cpu")
 
 
 @pytest.mark.parametrize(
@@ -97,6 +155,7 @@ def test_a_worker_keeps_to_one_gpu_of_its_own(monkeypatch):
     [
         ([{"CPU": 4}, {"CPU": 64, "GPU": 8}, {"CPU": 12, "GPU": 2}], "auto", None, Crew(10, 6, 1)),
         ([{"CPU": 16, "GPU": 2}], "cuda", 5, Crew(2, 8, 1)),
+        ([{"CPU": 16, "GPU": 4}], "cuda", 1, Crew(1, 4, 1, spares=3)),
         ([{"CPU": 16, "GPU": 2}], "cpu", None, Crew(16, 1, 0)),
         ([{}, {"CPU": 6}, {"CPU": 6}], "auto", 3, Crew(3, 3, 0)),
         ([{"CPU": 6}, {"CPU": 6}], "opencl", None, Crew(2, 6, 0)),
@@ -144,6 +203,36 @@ class TestOnARunningRay:
         assert report.failed.keys() == {str(text), str(missing)}
         assert "Invalid data" in report.failed[str(text)]
         assert_rows_are_one_processs(tmp_path / "out", [clip, holed, bare])
+
+    @pytest.mark.filterwarnings("ignore::blockwarp.DamageWarning")
+    def test_crops_turns_and_splices_give_the_rows_of_one_process(
+        self, ffmpeg, tmp_path, monkeypatch
+    ):
+        videos = []
+        for kind in "clean aperture, rotated", "spliced", "no times":
+            (tmp_path / kind).mkdir()
+            monkeypatch.chdir(tmp_path / kind)
+            videos.append(tmp_path / kind / INPUTS[kind](ffmpeg))
+        (tmp_path / "photo").mkdir()
+        monkeypatch.chdir(tmp_path / "photo")
+        assert len(extract([*videos, INPUTS["tiles"](ffmpeg)], tmp_path / "out").done) == 4
+        assert_rows_are_one_processs(tmp_path / "out", videos)
+
+    def test_names_stay_distinct_and_are_logged_escaped(self, ffmpeg, tmp_path, caplog):
+        clip = make_clip(ffmpeg, tmp_path / "clip.mp4", frames=2)
+        names = b"caf\xe9", b"caf\xe8", rb"caf\xe9", b"caf%E9", "café\x1b[2J".encode()
+        videos = [shutil.copy(clip, tmp_path / os.fsdecode(name)) for name in names]
+        os.mkfifo(pipe := tmp_path / "pipe\x1b")
+        with caplog.at_level("INFO", "blockwarp"):
+            report = extract([*videos, pipe], tmp_path / "out")
+        assert sorted(report.done) == sorted(map(str, videos))
+        assert "not a regular file" in report.failed[str(pipe)]
+        assert all(record.getMessage().isprintable() for record in caplog.records)
+        found = {
+            urllib.parse.unquote_to_bytes(file[7:]) if file.startswith("file://") else file.encode()
+            for file in parquet.read_table(tmp_path / "out")["file"].to_pylist()
+        }
+        assert found == set(map(os.fsencode, videos))
 
     def test_a_second_run_does_only_what_is_missing(self, ffmpeg, clip, tmp_path):
         output, copy = tmp_path / "out", shutil.copy(clip, tmp_path / "copy.mp4")
@@ -200,7 +289,7 @@ class TestOnARunningRay:
             victim.kill()
             assert extraction.result() == Report(done=[str(clip)])
         assert_rows_are_one_processs(tmp_path, [clip], **slow)
-        assert not list(tmp_path.rglob("*.partial"))
+        assert not list(tmp_path.rglob("*.partial*"))
 
     def test_another_process_joins_by_address(self, clip, tmp_path):
         script = """if True:
