@@ -50,6 +50,7 @@ list(TRANSFORM architectures APPEND -real OUTPUT_VARIABLE CMAKE_CUDA_ARCHITECTUR
 list(APPEND CMAKE_CUDA_ARCHITECTURES ${newest}-virtual)
 
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+unset(architectures) # CMake 3.22 takes it for a variable of its own, and fails.
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 if(CMAKE_VERSION VERSION_LESS 3.25.2) # It does not know this flag yet.
