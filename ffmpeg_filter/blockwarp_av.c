@@ -11,6 +11,7 @@
 #if CONFIG_CUDA
 #include "libavutil/hwcontext_cuda_internal.h"
 #endif
+#include "libavutil/imgutils.h"
 #include "libavutil/pixdesc.h"
 #include "blockwarp_av.h"
 
@@ -199,6 +200,17 @@ static bw_field_order frame_field_order(const AVFrame *frame)
                                                         : BW_FIELD_ORDER_BOTTOM_FIRST;
 }
 
+ptrdiff_t ff_blockwarp_crop_offset(const AVFrame *frame, enum AVPixelFormat format, int plane)
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
+    const int is_chroma = plane == 1 || plane == 2;
+    const int shift_x = is_chroma ? desc->log2_chroma_w : 0;
+    const int shift_y = is_chroma ? desc->log2_chroma_h : 0;
+
+    return (ptrdiff_t)(frame->crop_top >> shift_y) * frame->linesize[plane] +
+           av_image_get_linesize(format, (int)(frame->crop_left >> shift_x << shift_x), plane);
+}
+
 int ff_blockwarp_image(void *ctx, const AVFrame *frame, bw_image *image)
 {
     enum AVPixelFormat format = frame->format;
@@ -214,6 +226,8 @@ int ff_blockwarp_image(void *ctx, const AVFrame *frame, bw_image *image)
         format             = frames->sw_format;
         image->memory      = BW_MEMORY_CUDA;
         image->cuda_stream = ((const AVCUDADeviceContext *)frames->device_ctx->hwctx)->stream;
+        image->width      -= (int)FFMIN(frame->crop_left + frame->crop_right, frame->width);
+        image->height     -= (int)FFMIN(frame->crop_top + frame->crop_bottom, frame->height);
     }
 #endif
 
@@ -237,7 +251,8 @@ int ff_blockwarp_image(void *ctx, const AVFrame *frame, bw_image *image)
     for (int i = 0; i < av_pix_fmt_count_planes(format); i++) {
         const int plane = layout->format == BW_FORMAT_RGB_PLANAR ? desc->comp[i].plane : i;
 
-        image->planes[i]  = frame->data[plane];
+        image->planes[i]  = frame->data[plane] + (image->memory == BW_MEMORY_CUDA
+                                                  ? ff_blockwarp_crop_offset(frame, format, plane) : 0);
         image->strides[i] = frame->linesize[plane];
     }
     return 0;

@@ -66,7 +66,15 @@ bw_host ff_blockwarp_host(void *ctx, const AVBufferRef *device);
 int ff_blockwarp_supports(enum AVPixelFormat format);
 
 /**
- * Describe a frame in system or CUDA memory, without copying it.
+ * The bytes of a plane that come before the top left corner of the frame's crop.
+ *
+ * @param format a software format: that of the frame, or of its pool
+ */
+ptrdiff_t ff_blockwarp_crop_offset(const AVFrame *frame, enum AVPixelFormat format, int plane);
+
+/**
+ * Describe a frame in system or CUDA memory, without copying it. FFmpeg leaves it to the reader of
+ * a CUDA frame to obey its crop fields, so the image is only what they enclose.
  */
 int ff_blockwarp_image(void *ctx, const AVFrame *frame, bw_image *image);
 

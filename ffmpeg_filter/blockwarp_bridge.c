@@ -10,7 +10,6 @@
 #include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
 #include "blockwarp_bridge.h"
-#include "blockwarp_frames.h"
 #include "blockwarp_graph.h"
 #include "formats.h"
 
@@ -106,12 +105,11 @@ static int drain(AVFilterContext *ctx)
 static int filter_frame(AVFilterContext *ctx, AVFrame *frame)
 {
     BlockwarpContext *s = ctx->priv;
-    int ret = ff_blockwarp_apply_crop(ctx->inputs[0], frame);
+    int ret;
 
     /* A frame that is left alone must not overtake those in flight. */
-    if (ret >= 0 && (ctx->is_disabled || ff_blockwarp_stream_needs_end(s->stream, frame)))
-        ret = drain(ctx);
-    if (ret < 0) {
+    if ((ctx->is_disabled || ff_blockwarp_stream_needs_end(s->stream, frame)) &&
+        (ret = drain(ctx)) < 0) {
         av_frame_free(&frame);
         return ret;
     }

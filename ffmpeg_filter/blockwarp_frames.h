@@ -16,10 +16,11 @@
 int ff_blockwarp_make_writable(AVFilterLink *inlink, AVFrame **frame);
 
 /**
- * Cut a CUDA frame to its crop fields, which are all that the crop filter sets in such a frame.
- * Other frames are left alone.
+ * Give frame the pixels of copy, and free copy.
+ *
+ * @param ret how the copying went; after an error frame stays as it is, and that error is returned
  */
-int ff_blockwarp_apply_crop(AVFilterLink *inlink, AVFrame *frame);
+int ff_blockwarp_replace_pixels(AVFrame *frame, AVFrame *copy, int ret);
 
 /**
  * Move a CUDA frame to system memory.

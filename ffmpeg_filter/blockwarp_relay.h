@@ -1,5 +1,5 @@
 /*
- * What the libraries offer to the lines that graft.sh inserts into the ffmpeg program.
+ * What we offer to the lines that graft.sh inserts into FFmpeg, and above all into its program.
  *
  * When the picture changes, ffmpeg frees its graph without draining it, and builds another. A relay
  * passes the streams of blockwarp's filters from each graph to the next. It also keeps the old,

@@ -28,13 +28,13 @@ static int needs_turning(const BlockwarpInput *input)
     return avfilter_blockwarp_is_reached(input->destination);
 }
 
-/* The option of transpose_cuda, or NULL if that filter will not do. It ignores a frame's crop. */
+/* The option of transpose_cuda, or NULL if that filter will not do. */
 static const char *gpu_direction(const BlockwarpInput *input)
 {
     const int32_t a = input->matrix[0], b = input->matrix[1];
     const int32_t c = input->matrix[3], d = input->matrix[4];
 
-    if (!avfilter_get_by_name("transpose_cuda") || input->flags & IFILTER_FLAG_CROP)
+    if (!avfilter_get_by_name("transpose_cuda"))
         return NULL;
     if (!a && !d)
         return b > 0 ? (c > 0 ? "cclock_flip" : "clock") : (c > 0 ? "cclock" : "clock_flip");

@@ -76,6 +76,16 @@ insert libavfilter/avfiltergraph.c '^#include "avfilter.h"' '#include "blockwarp
 within='int has_alpha *=' insert_before libavfilter/avfiltergraph.c 'for \(' \
     'BLOCKWARP(has_alpha |= ref->format == AV_PIX_FMT_PAL8 && avfilter_blockwarp_is_reached(link->dst) > 0;)'
 
+# FFmpeg only notes a crop in a CUDA frame. blockwarp_crop.h explains these calls.
+file=libavfilter/vf_crop.c
+insert $file '^#include "avfilter.h"' '#include "blockwarp_crop.h"'
+within='^static int config_input' insert_before $file 'var_values\[VAR_IN_W\]' \
+    'BLOCKWARP(pix_desc = ff_blockwarp_format_to_crop(ctx);)'
+within='^static int config_output' insert_before $file 'AV_PIX_FMT_FLAG_HWACCEL' \
+    'BLOCKWARP(desc = ff_blockwarp_format_to_crop(link->src);)'
+insert_before $file 'return ff_filter_frame\(' \
+    'BLOCKWARP({ const int ret = ff_blockwarp_cut(ctx, &frame); if (ret < 0) return ret; })'
+
 # Last of all, so that mjpeg stays the default decoder.
 insert configure '^libdav1d_decoder_deps=' 'gpu_jpeg_decoder_deps="libblockwarp"'
 insert libavcodec/allcodecs.c ' ff_anull_encoder;' 'extern const FFCodec ff_gpu_jpeg_decoder;'

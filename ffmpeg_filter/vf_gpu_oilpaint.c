@@ -6,6 +6,7 @@
 
 #include "libavutil/hwcontext.h"
 #include "blockwarp_bridge.h"
+#include "blockwarp_frames.h"
 #include "video.h"
 
 typedef struct GPUOilPaintContext {
@@ -37,6 +38,13 @@ static int get_target(AVFilterLink *outlink, AVFrame *source, AVFrame **target)
 {
     AVFrame *frame;
     int ret = 0;
+
+    /* Only what the crop encloses is painted, so the rest must be copied. */
+    if (source->hw_frames_ctx &&
+        (source->crop_left || source->crop_right || source->crop_top || source->crop_bottom)) {
+        *target = av_frame_clone(source);
+        return *target ? ff_blockwarp_make_writable(outlink, target) : AVERROR(ENOMEM);
+    }
 
     if (av_frame_is_writable(source))
         return (*target = av_frame_clone(source)) ? 0 : AVERROR(ENOMEM);

@@ -106,12 +106,23 @@ def test_cropped_nvdec_frames_equal_the_cpu(outcome, encode, stream, name, crop)
     assert on_gpu == outcome(source, f"{convert},{crop}", "draw=arrows:backend=cpu")
 
 
+def test_nvdec_frames_take_their_decoders_crop(run, ffmpeg, encode):
+    crop = "h264_metadata=crop_left=16:crop_top=8"
+    ffmpeg(*encode("whole.264", frames=4), "-c", "copy", "-bsf:v", crop, "in.264")
+    graph = "gpu_me=draw=arrows:dump={0}.csv,gpu_oilpaint=2,gpu_me=dump={0}_painted.csv"
+    run([*NVDEC, "-i", "in.264"], graph.format("gpu"), "-f", "null", "-")
+    run(["-i", "in.264"], f"format=nv12,{graph.format('cpu')}", "-f", "null", "-")
+    assert area(read_csv("gpu.csv")) == 3 * 304 * 172
+    for name in ("{}.csv", "{}_painted.csv"):
+        assert read_csv(name.format("gpu")) == read_csv(name.format("cpu"))
+
+
 @pytest.mark.parametrize("name", ["yuv420p", "yuv444p16le", "bgra"])
 def test_cropped_cuda_frames_are_painted_as_on_the_cpu(run, clip, name):
     source, convert, paint = (
         clip(pan(154, 86, 3)),
         f"format={name}",
-        "crop=90:50:38:36,gpu_oilpaint",
+        "crop=90:50:37:35,gpu_oilpaint",
     )
     on_gpu = run(source, f"{convert},hwupload_cuda,{paint},hwdownload,{convert}")
     assert checksums(on_gpu) == checksums(run(source, f"{convert},{paint}=backend=cpu"))
