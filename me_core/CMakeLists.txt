@@ -9,6 +9,7 @@ add_library(blockwarp_me STATIC
     settings.cpp
     stream.cpp
     coding/search.cpp
+    cut/cut.cpp
     flow/pyramid.cpp
     flow/search.cpp
     hints/fitted_policy.cpp

@@ -1,5 +1,7 @@
 #include "me_core/field.hpp"
 
+#include "me_core/cut/passes.h"
+
 #include <cstddef>
 
 namespace bw::me {
@@ -21,7 +23,7 @@ void read_results(Field &field) {
         field.mean_motion =
             static_cast<double>(summary.tally.motion) / kMotionUnitsPerPixel / pixels;
         field.mean_distortion = static_cast<double>(summary.tally.distortion) / pixels;
-        field.cut_score = summary.scene_cut;
+        field.cut_score = static_cast<double>(summary.cut_score) / kFullCutScore;
         field.scene_cut = field.cut_score >= field.cut_threshold;
     }
 }

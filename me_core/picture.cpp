@@ -1,28 +1,21 @@
 #include "me_core/picture.hpp"
 
 #include "me_core/backends.hpp"
+#include "me_core/cut/cut.hpp"
 #include "runtime/transfer.hpp"
-
-#include <algorithm>
 
 namespace bw::me {
 namespace {
 
-Plane import_luma(Batch &batch, const Image &image) {
-    const Image source = make_readable(batch, image, image.luma_plane_count());
+Plane import_luma(Batch &batch, const Image &source, int depth) {
     ImportPass pass{
-        .grid = {divide_up(stored_side(image.width()), kImportRun), stored_side(image.height())},
-        .is_rgb = image.is_rgb(),
-        .luma = allocate_plane(batch, image.width(), image.height(),
-                               std::min(image.depth(), kMaxSearchDepth))};
-    for (int i = 0; i < (image.is_rgb() ? 3 : 1); ++i)
+        .grid = {divide_up(stored_side(source.width()), kImportRun), stored_side(source.height())},
+        .is_rgb = source.is_rgb(),
+        .luma = allocate_plane(batch, source.width(), source.height(), depth)};
+    for (int i = 0; i < (source.is_rgb() ? 3 : 1); ++i)
         pass.source[i] = source.component(i);
     run(batch, pass);
     return pass.luma;
-}
-
-PyramidUse pyramid_use(const Settings &settings) {
-    return settings.goal == Goal::motion ? PyramidUse::true_motion : PyramidUse::coding;
 }
 
 } // namespace
@@ -37,10 +30,14 @@ Plane allocate_plane(Batch &batch, int width, int height, int depth) {
 
 Picture::Picture(Batch batch, const Image &image, const Settings &settings,
                  std::shared_ptr<const ColourCopy> colours)
-    : batch_(std::move(batch)),
-      luma_(import_luma(batch_, image)),
-      pyramid_(build_pyramid(batch_, luma_, pyramid_use(settings))),
-      colours_(std::move(colours)) {
+    : batch_(std::move(batch)), colours_(std::move(colours)) {
+    const Image source = make_readable(batch_, image, image.luma_plane_count());
+    const Plane whole = import_luma(batch_, source, image.depth());
+    luma_ = whole.depth > kMaxSearchDepth ? import_luma(batch_, source, kMaxSearchDepth) : whole;
+    const ToneCurve *curve = fit_tone_curve(batch_, whole);
+    pyramid_ = settings.goal == Goal::motion ? build_motion_pyramid(batch_, whole, curve)
+                                             : build_coding_pyramid(batch_, luma_);
+    thumbnail_ = make_thumbnail(batch_, image, whole, curve);
     batch_.seal();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/image.hpp"
+#include "me_core/cut/thumbnail.h"
 #include "me_core/flow/pyramid.hpp"
 #include "me_core/plane.h"
 #include "me_core/settings.hpp"
@@ -22,6 +23,7 @@ public:
 
     [[nodiscard]] const Plane &luma() const { return luma_; }
     [[nodiscard]] const Pyramid &pyramid() const { return pyramid_; }
+    [[nodiscard]] const Thumbnail &thumbnail() const { return thumbnail_; }
     [[nodiscard]] const std::shared_ptr<const ColourCopy> &colours() const { return colours_; }
     // Follow it before reading the planes.
     [[nodiscard]] const Batch &preparation() const { return batch_; }
@@ -33,8 +35,9 @@ public:
 
 private:
     Batch batch_;
-    Plane luma_;
-    Pyramid pyramid_;
+    Plane luma_{}; // At most kMaxSearchDepth bits deep.
+    Pyramid pyramid_{};
+    Thumbnail thumbnail_{};
     std::shared_ptr<const ColourCopy> colours_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "me_core/backends.hpp"
 #include "me_core/coding/search.hpp"
+#include "me_core/cut/cut.hpp"
 #include "me_core/flow/search.hpp"
 #include "runtime/transfer.hpp"
 
@@ -143,8 +144,8 @@ private:
 
         auto *tallies = batch_.allocate<Tally>(ctus());
         auto *first_blocks = batch_.allocate<int32_t>(ctus());
-        find_scene_cut(batch_, current_.pyramid(), search_.references[nearest].picture->pyramid(),
-                       &summary->scene_cut);
+        score_cut(batch_, current_.thumbnail(), search_.references[nearest].picture->thumbnail(),
+                  &summary->cut_score);
         run(batch_,
             TallyPass{
                 {1, ctus()}, layout_, model_, partitions_, tables_.matches[nearest], tallies});

@@ -16,7 +16,7 @@ typedef struct Plane {
     BW_GLOBAL uint8_t *origin; // Sample (0, 0). Each row's is aligned to 32 bytes.
     int stride;                // In samples.
     int width, height;
-    int depth; // 8 in bytes; 9 to 12 in 16-bit words.
+    int depth; // 8 in bytes; more in 16-bit words.
 } Plane;
 
 // The samples stored across a side of the picture, both margins included.

@@ -3,6 +3,7 @@
 #define BLOCKWARP_ME_CORE_FLOW_PASSES_H
 
 #include "me_core/flow/flow.h"
+#include "me_core/flow/tone.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
 
@@ -15,7 +16,9 @@ typedef struct ScanPass {
     // takes its vector and is not scanned.
     Flow known;
     Flow target;
-    int radius; // In samples.
+    int radius;        // In samples.
+    int distance_cost; // For each sample of distance: in repeating texture the nearest match wins.
+    bool is_sparse;    // Whether it tries only every other place, like one colour of a chessboard.
 } ScanPass;
 
 // Propagation: each node takes the best of the vectors around it. An item is a node. -------------
@@ -110,16 +113,29 @@ BW_CONSTANT(kLatticePoints, kLatticeSide *kLatticeSide);
 
 typedef struct DominantPass {
     Grid grid;
-    Level current;
+    LevelPair pair;
     Flow flow;
     BW_GLOBAL const DominantMotion *guess; // A coarser level's, or null.
     BW_GLOBAL DominantMotion *motion;      // Out.
+    bool is_last;                          // Only the last fit sets `is_evident`.
 } DominantPass;
 
 typedef struct DominantScratch {
     Vector vectors[kLatticePoints];
     int weights[kLatticePoints];
 } DominantScratch;
+
+// Reviewing the flow of tiles, for repeating texture and for noise. An item is a group of nodes. -
+
+BW_CONSTANT(kGroupSide, 4);
+
+typedef struct ReviewPass {
+    Grid grid;
+    LevelPair pair, half_size; // Levels 0 and 1.
+    Level coarser[3];          // The current picture's levels 2 to 4. A small one lacks the last.
+    Flow source, target;
+    BW_GLOBAL const DominantMotion *dominant;
+} ReviewPass;
 
 // Tabulating: a vector and a cost for every PU, from a flow of level 0. An item is a CTU. --------
 
@@ -145,39 +161,19 @@ typedef struct TabulateScratch {
     Moments sums[kCtuCells + 1][kCtuCells + 1]; // Over the cells above and to the left.
 } TabulateScratch;
 
-// Scene cuts: a witness is a window of a coarse level. One pass hears each, and one judges. ------
-
-typedef struct Testimony {
-    Vector vector;
-    int texture, mismatch, reference_texture;
-    int say; // Its weight in the verdict.
-} Testimony;
-
-typedef struct WitnessPass {
-    Grid grid;
-    LevelPair pair;
-    BW_GLOBAL Testimony *testimonies; // Out, one an item.
-} WitnessPass;
-
-typedef struct VerdictPass {
-    Grid grid; // 1 by 1.
-    Grid witnesses;
-    BW_GLOBAL const Testimony *testimonies;
-    BW_GLOBAL int32_t *is_cut; // Out.
-} VerdictPass;
-
 // The rows of passes/list.h.
 #define BW_ME_FLOW_PASSES(X)                                                                       \
-    X(ShrinkPass, shrink, 32, ShrinkScratch)                                                       \
+    X(TonePass, fit_tone_curve, 32, ToneScratch)                                                   \
+    X(NarrowPass, narrow_plane, 32, NoScratch)                                                     \
+    X(HalvePass, halve_plane, 32, HalveScratch)                                                    \
     X(SlopePass, find_slopes, 32, NoScratch)                                                       \
     X(ScanPass, scan, 32, NoScratch)                                                               \
     X(PropagatePass, propagate, 8, PropagateScratch)                                               \
     X(LinearisePass, linearise, 4, LineariseScratch)                                               \
     X(SolvePass, solve, 32, SolveScratch)                                                          \
     X(DominantPass, fit_dominant, 32, DominantScratch)                                             \
-    X(TabulatePass, tabulate, 32, TabulateScratch)                                                 \
-    X(WitnessPass, hear_witness, 32, NoScratch)                                                    \
-    X(VerdictPass, judge_cut, 32, NoScratch)
+    X(ReviewPass, review_group, 32, NoScratch)                                                     \
+    X(TabulatePass, tabulate, 32, TabulateScratch)
 
 BW_NAMESPACE_END
 

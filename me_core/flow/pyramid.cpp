@@ -8,50 +8,63 @@
 namespace bw::me {
 namespace {
 
-constexpr int kLeastTop = 3;  // Its samples guide the flow of tiles.
-constexpr int kTopSide = 32;  // A picture this small has too few windows to be halved again.
-constexpr int kCutSide = 128; // Cuts are judged on a picture no wider, where noise is gone.
+constexpr int kLeastTop = 3; // Its samples guide the flow of tiles.
+constexpr int kTopSide = 32; // A picture this small has too few windows to be halved again.
 
-// The finest level whose longer side is at most `side`, if the pyramid goes that far.
-int level_within(const Plane &luma, int side) {
-    int level = 0;
-    while (level < kMaxLevels - 1 && std::max(luma.width, luma.height) > side << level)
-        ++level;
-    return level;
-}
-
-Plane shrink(Batch &batch, const Plane &source, int divisor) {
-    const Plane target = allocate_plane(batch, divide_up(source.width, divisor),
-                                        divide_up(source.height, divisor), 8);
-    const Grid strips{target.stride / kStripWidth, target.height + 2 * kPlaneMargin};
-    run(batch, ShrinkPass{strips, source, target});
+Plane narrow(Batch &batch, const Plane &source, const ToneCurve *curve) {
+    const Plane target = allocate_plane(batch, source.width, source.height, 8);
+    const Grid runs{divide_up(source.stride, kNarrowRun), stored_side(source.height)};
+    run(batch, NarrowPass{runs, source, target, curve});
     return target;
 }
 
-void add_slopes(Batch &batch, Level &level) {
-    const std::size_t stride = slope_stride(level);
-    const int rows = level.luma.height + 2 * kSlopeMargin;
-    level.slopes = batch.allocate<uint8_t>(stride * rows) + kSlopeMargin * (stride + 2);
-    const Grid strips{divide_up(level.luma.width + 2 * kSlopeMargin, kStripWidth), rows};
-    run(batch, SlopePass{strips, level});
+Pyramid stack_levels(Batch &batch, const Plane &base) {
+    Pyramid pyramid{.levels = {Level{base}}, .top = kLeastTop};
+    while (pyramid.top < kMaxLevels - 1 && std::max(base.width, base.height) > kTopSide
+                                                                                   << pyramid.top)
+        ++pyramid.top;
+    for (int level = 1; level <= pyramid.top; ++level)
+        pyramid.levels[level].luma = halve(batch, pyramid.levels[level - 1].luma);
+    return pyramid;
 }
 
 } // namespace
 
-Pyramid build_pyramid(Batch &batch, const Plane &luma, PyramidUse use) {
-    Pyramid pyramid{};
-    pyramid.cut_level = level_within(luma, kCutSide);
-    pyramid.top = std::max(level_within(luma, kTopSide), kLeastTop);
-    for (int index = 0; index <= pyramid.top; ++index) {
-        Level &level = pyramid.levels[index];
-        if (index > 0)
-            level.luma = shrink(batch, pyramid.levels[index - 1].luma, 2);
-        else
-            level.luma = luma.depth == 8 ? luma : shrink(batch, luma, 1);
-        if (use == PyramidUse::true_motion || index == pyramid.cut_level)
-            add_slopes(batch, level);
-    }
+Pyramid build_coding_pyramid(Batch &batch, const Plane &luma) {
+    return stack_levels(batch, luma.depth == 8 ? luma : narrow(batch, luma, nullptr));
+}
+
+Pyramid build_motion_pyramid(Batch &batch, const Plane &luma, const ToneCurve *curve) {
+    Pyramid pyramid = stack_levels(batch, narrow(batch, luma, curve));
+    add_slopes(batch, std::span(pyramid.levels).first(pyramid.top + 1), curve);
     return pyramid;
+}
+
+const ToneCurve *fit_tone_curve(Batch &batch, const Plane &luma) {
+    auto *curve = batch.allocate<ToneCurve>(1);
+    run(batch, TonePass{{1, 1}, luma, curve});
+    return curve;
+}
+
+Plane halve(Batch &batch, const Plane &source) {
+    const Plane target =
+        allocate_plane(batch, divide_up(source.width, 2), divide_up(source.height, 2), 8);
+    const Grid strips{target.stride / kStripWidth, target.height + 2 * kPlaneMargin};
+    run(batch, HalvePass{strips, source, target});
+    return target;
+}
+
+void add_slopes(Batch &batch, std::span<Level> levels, const ToneCurve *curve) {
+    SlopePass pass{.grid = {divide_up(levels[0].luma.width + 2 * kSlopeMargin, kStripWidth), 0},
+                   .curve = curve};
+    for (int index = 0; Level &level : levels) {
+        const std::size_t stride = slope_stride(level);
+        level.slopes =
+            batch.allocate<uint8_t>(stride * slope_rows(level)) + kSlopeMargin * (stride + 2);
+        pass.levels[index++] = level;
+        pass.grid.rows += slope_rows(level);
+    }
+    run(batch, pass);
 }
 
 } // namespace bw::me

@@ -2,6 +2,7 @@
 #ifndef BLOCKWARP_ME_CORE_FLOW_PYRAMID_H
 #define BLOCKWARP_ME_CORE_FLOW_PYRAMID_H
 
+#include "me_core/flow/tone.h"
 #include "me_core/plane.h"
 #include "runtime/team.h"
 
@@ -11,6 +12,7 @@ BW_CONSTANT(kMaxLevels, 6);
 BW_CONSTANT(kWindowSize, 8);   // Pictures are compared in windows of this side, at every level.
 BW_CONSTANT(kSlopeMargin, 16); // Slopes exist this far outside the picture.
 BW_CONSTANT(kFlatSlope, 128);
+BW_CONSTANT(kFullTexture, 127 * kWindowSize * kWindowSize); // No window's slopes sum to more.
 BW_CONSTANT(kStripWidth, 64); // The samples of one row that a team makes.
 
 // A slope is the gradient over its own length, as two bytes, x and y, around kFlatSlope. Fades and
@@ -20,25 +22,29 @@ typedef struct Level {
     BW_GLOBAL uint8_t *slopes; // Those of sample (0, 0), laid out like the luma's.
 } Level;
 
-// Fills an 8-bit plane, margins included, from an 8-bit one of twice its size or a deeper one of
-// its own size. An item is a strip.
-typedef struct ShrinkPass {
+// Fills an 8-bit plane, margins included, from one of twice its size. An item is a strip.
+typedef struct HalvePass {
     Grid grid;
     Plane source, target;
-} ShrinkPass;
+} HalvePass;
 
-typedef struct ShrinkScratch {
+typedef struct HalveScratch {
     uint16_t columns[2 * kStripWidth + 2];
-} ShrinkScratch;
+} HalveScratch;
 
-// An item is a strip.
+// An item is a strip. The rows of each level follow those of the one before.
 typedef struct SlopePass {
     Grid grid;
-    Level level;
+    BW_GLOBAL const ToneCurve *curve;
+    Level levels[kMaxLevels];
 } SlopePass;
 
 BW_FUNCTION int slope_stride(Level level) {
     return 2 * level.luma.stride;
+}
+
+BW_FUNCTION int slope_rows(Level level) {
+    return level.luma.height + 2 * kSlopeMargin;
 }
 
 BW_FUNCTION BW_GLOBAL uint8_t *slopes_at(Level level, int x, int y) {

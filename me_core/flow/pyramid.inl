@@ -1,8 +1,5 @@
 // The passes that build a pyramid.
 
-// The length of a Sobel gradient that gives half a slope's full swing: about that of sensor noise.
-BW_CONSTANT(kFaintGradient, 12);
-
 BW_KERNEL int binomial(int a, int b, int c, int d) {
     return a + 3 * (b + c) + d;
 }
@@ -13,15 +10,8 @@ BW_KERNEL uint8_t halved_sample(BW_LOCAL const uint16_t *columns) {
                      6);
 }
 
-BW_KERNEL void narrow_strip(Plane source, Team team, int left, int y, BW_GLOBAL uint8_t *out) {
-    BW_GLOBAL const uint16_t *in = row16(source, y) + left;
-    const int shift = source.depth - 8;
-    for (int i = team.lane; i < kStripWidth; i += team.size)
-        out[i] = (uint8_t)min_int((in[i] + (1 << (shift - 1))) >> shift, 255);
-}
-
 // Filters the columns, then the row. A strip in the margin needs only the picture's edge.
-BW_KERNEL void halve_strip(const ShrinkPass *pass, Team team, BW_LOCAL uint16_t *columns, int left,
+BW_KERNEL void halve_strip(const HalvePass *pass, Team team, BW_LOCAL uint16_t *columns, int left,
                            int y, BW_GLOBAL uint8_t *BW_RESTRICT out) {
     const int first = clamp_int(left, 0, pass->target.width - 1);
     const int last = clamp_int(left + kStripWidth - 1, 0, pass->target.width - 1);
@@ -39,19 +29,16 @@ BW_KERNEL void halve_strip(const ShrinkPass *pass, Team team, BW_LOCAL uint16_t 
     }
 }
 
-BW_KERNEL void shrink(const ShrinkPass *pass, Team team, BW_LOCAL ShrinkScratch *scratch, int strip,
-                      int row) {
+BW_KERNEL void halve_plane(const HalvePass *pass, Team team, BW_LOCAL HalveScratch *scratch,
+                           int strip, int row) {
     const int left = strip * kStripWidth - kPlaneMargin;
-    const int y = clamp_int(row - kPlaneMargin, 0, pass->target.height - 1);
-    BW_GLOBAL uint8_t *out = row8(pass->target, row - kPlaneMargin) + left;
-    if (pass->source.depth == 8)
-        halve_strip(pass, team, scratch->columns, left, y, out);
-    else
-        narrow_strip(pass->source, team, left, y, out);
+    const int y = row - kPlaneMargin;
+    halve_strip(pass, team, scratch->columns, left, clamp_int(y, 0, pass->target.height - 1),
+                row8(pass->target, y) + left);
 }
 
 BW_KERNEL void write_slopes(Team team, BW_GLOBAL const uint8_t *in, int stride, int count,
-                            BW_GLOBAL uint8_t *BW_RESTRICT out) {
+                            int16_t faint, BW_GLOBAL uint8_t *BW_RESTRICT out) {
     BW_GLOBAL const uint8_t *above = in - stride;
     BW_GLOBAL const uint8_t *below = in + stride;
     for (int i = team.lane; i < count; i += team.size) {
@@ -59,7 +46,7 @@ BW_KERNEL void write_slopes(Team team, BW_GLOBAL const uint8_t *in, int stride, 
         const int16_t rising = (int16_t)(above[i + 1] - below[i - 1]);
         const int16_t x = (int16_t)(falling + rising + 2 * (in[i + 1] - in[i - 1]));
         const int16_t y = (int16_t)(falling - rising + 2 * (below[i] - above[i]));
-        const int16_t length = (int16_t)(abs_int(x) + abs_int(y) + kFaintGradient);
+        const int16_t length = (int16_t)(abs_int(x) + abs_int(y) + faint);
         // 127 * 256 / length, rounded down. Vector units divide only floats; the added half keeps
         // the quotient so far from a whole number that no device's rounding can change the result.
         const int16_t scale = (int16_t)(32512.5F / (float)length);
@@ -71,9 +58,14 @@ BW_KERNEL void write_slopes(Team team, BW_GLOBAL const uint8_t *in, int stride, 
 BW_KERNEL void find_slopes(const SlopePass *pass, Team team, BW_LOCAL NoScratch *scratch, int strip,
                            int row) {
     (void)scratch;
-    const Plane luma = pass->level.luma;
+    int index = 0;
+    for (; row >= slope_rows(pass->levels[index]); ++index)
+        row -= slope_rows(pass->levels[index]);
+    const Level level = pass->levels[index];
     const int x = strip * kStripWidth - kSlopeMargin;
     const int y = row - kSlopeMargin;
-    write_slopes(team, row8(luma, y) + x, luma.stride,
-                 min_int(kStripWidth, luma.width + kSlopeMargin - x), slopes_at(pass->level, x, y));
+    const int count = min_int(kStripWidth, level.luma.width + kSlopeMargin - x);
+    if (count > 0)
+        write_slopes(team, row8(level.luma, y) + x, level.luma.stride, count,
+                     (int16_t)pass->curve->faint_gradient, slopes_at(level, x, y));
 }

@@ -1,14 +1,14 @@
 // Scanning: the exhaustive search that starts the flow, and that finds what coarser levels lost.
 
-BW_CONSTANT(kScanDistanceCost, 64); // A sample of distance: in repeating texture the nearest wins.
-BW_CONSTANT(kExplainedShare, 10);   // In 16ths of a window's texture...
-BW_CONSTANT(kExplainedFloor, 300);  // ...and this much for noise.
+BW_CONSTANT(kExplainedShare, 10);  // In 16ths of a window's texture...
+BW_CONSTANT(kExplainedFloor, 300); // ...and this much for noise.
 
-// The cheapest place in the picture, as its cost above its offsets, each from -radius. With
-// `sparse` it tries the squares of one colour on a chessboard; slopes are smooth enough for that.
-BW_KERNEL uint64_t scan_window(Team team, const LevelPair *pair, Corner window, int radius,
-                               int distance_cost, int sparse) {
+// The cheapest place in the picture. Slopes are smooth enough for a sparse scan to come near it.
+BW_KERNEL Vector scan_window(const ScanPass *pass, Team team, Corner window) {
+    const LevelPair *pair = &pass->pair;
     const Plane luma = pair->reference.luma;
+    const int radius = pass->radius;
+    const int sparse = pass->is_sparse;
     const int overhang = kWindowSize / 2 - 1;
     const int left = clamp_int(-overhang - window.x, -radius, 0);
     const int top = clamp_int(-overhang - window.y, -radius, 0);
@@ -16,7 +16,7 @@ BW_KERNEL uint64_t scan_window(Team team, const LevelPair *pair, Corner window, 
     const int bottom = clamp_int(luma.height - kWindowSize + overhang - window.y, 0, radius);
     BW_GLOBAL const uint8_t *current = slopes_at(pair->current, window.x, window.y);
 
-    uint64_t best = UINT64_MAX;
+    uint64_t best = UINT64_MAX;               // The cost, above the offsets from -radius.
     const int across = min_int(team.size, 8); // Lanes in a row; a GPU's team covers four rows.
     for (int y = top + team.lane / across; y <= bottom; y += team.size / across) {
         const int first = left + ((left + y) & sparse);
@@ -25,17 +25,14 @@ BW_KERNEL uint64_t scan_window(Team team, const LevelPair *pair, Corner window, 
                 window_distance(lone_lane(), current,
                                 slopes_at(pair->reference, window.x + x, window.y + y),
                                 slope_stride(pair->current), 0, 0) +
-                (uint32_t)(distance_cost * (abs_int(x) + abs_int(y)));
+                (uint32_t)(pass->distance_cost * (abs_int(x) + abs_int(y)));
             best =
                 min_u64(best, (uint64_t)cost << 32 | (uint32_t)((y + radius) << 16 | (x + radius)));
         }
     }
-    return team_min(team, best);
-}
-
-BW_KERNEL Vector vector_of_scan(uint64_t key, int radius) {
-    return make_vector(((int)(key & 0xffff) - radius) * kFlowUnit,
-                       ((int)(key >> 16 & 0xffff) - radius) * kFlowUnit);
+    best = team_min(team, best);
+    return make_vector(((int)(best & 0xffff) - radius) * kFlowUnit,
+                       ((int)(best >> 16 & 0xffff) - radius) * kFlowUnit);
 }
 
 // Whether one of the four known vectors within a node matches its window; if so, which.
@@ -54,14 +51,9 @@ BW_KERNEL bool is_explained(const ScanPass *pass, Team team, int column, int row
 BW_KERNEL void scan(const ScanPass *pass, Team team, BW_LOCAL NoScratch *scratch, int column,
                     int row) {
     (void)scratch;
-    const bool is_first = !pass->known.vectors;
     Vector vector;
-    if (is_first || !is_explained(pass, team, column, row, &vector)) {
-        const Corner window = window_of_node(pass->target, column, row);
-        const uint64_t best =
-            scan_window(team, &pass->pair, window, pass->radius, kScanDistanceCost, !is_first);
-        vector = vector_of_scan(best, pass->radius);
-    }
+    if (!pass->known.vectors || !is_explained(pass, team, column, row, &vector))
+        vector = scan_window(pass, team, window_of_node(pass->target, column, row));
     if (team.lane == 0)
         pass->target.vectors[row * pass->target.columns + column] =
             within_reach(vector.x, vector.y, pass->pair.reach);

@@ -43,6 +43,8 @@ constexpr std::array<Stage, kMaxLevels> kStages{{
 }};
 // clang-format on
 
+constexpr int kLastFitLevel = 1;
+
 // A cell's window is mostly its neighbours', so it defers to them more than a tile does.
 constexpr Propagation kCellPropagation{.rounds = 2, .smoothness = 250, .tolerance = 48};
 
@@ -54,6 +56,8 @@ constexpr int kProposalSmoothness = 30;
 // whole pixels at full size. A true one as slight is found again at the next level.
 constexpr int kFirstCoarseLevel = 2;
 constexpr int kCoarseDeadZone = 8;
+
+constexpr int kScanDistanceCost = 64;
 
 // In nodes, round by round.
 constexpr std::array kJumps{2, 4, 3, 2};
@@ -71,6 +75,7 @@ public:
             if (kStages[level].fits_dominant)
                 fit_dominant();
         }
+        review();
         split_into_cells();
         return flow_;
     }
@@ -101,8 +106,13 @@ private:
 
     Flow scan(int level, int log2_step, int radius, const Flow &known) {
         const Flow target = allocate_flow(level, log2_step);
-        run(batch_, ScanPass{nodes(target), pair(level), known, target,
-                             std::min(radius, divide_up(search_.range, 1 << level))});
+        run(batch_, ScanPass{.grid = nodes(target),
+                             .pair = pair(level),
+                             .known = known,
+                             .target = target,
+                             .radius = std::min(radius, divide_up(search_.range, 1 << level)),
+                             .distance_cost = kScanDistanceCost,
+                             .is_sparse = known.vectors != nullptr});
         return target;
     }
 
@@ -156,8 +166,23 @@ private:
     void fit_dominant() {
         auto *motion = batch_.allocate<DominantMotion>(1);
         run(batch_,
-            DominantPass{{1, 1}, search_.current.levels[flow_.level], flow_, dominant_, motion});
+            DominantPass{
+                {1, 1}, pair(flow_.level), flow_, dominant_, motion, flow_.level == kLastFitLevel});
         dominant_ = motion;
+    }
+
+    void review() {
+        const Flow source = advance(flow_.level, flow_.log2_step);
+        const Grid groups{divide_up(source.columns, kGroupSide),
+                          divide_up(source.rows, kGroupSide)};
+        const auto &levels = search_.current.levels;
+        run(batch_, ReviewPass{groups,
+                               pair(0),
+                               pair(1),
+                               {levels[2], levels[3], levels[4]},
+                               source,
+                               flow_,
+                               dominant_});
     }
 
     // Moves the edges of objects to the nearest cell.
@@ -188,17 +213,6 @@ void tabulate_flow(Batch &batch, const FlowSearch &search, const Flow &flow,
                             table.subpel,
                             table.has_rivals,
                             table.matches});
-}
-
-void find_scene_cut(Batch &batch, const Pyramid &current, const Pyramid &reference,
-                    int32_t *is_cut) {
-    const LevelPair pair{current.levels[current.cut_level], reference.levels[current.cut_level]};
-    const Grid witnesses{divide_up(pair.current.luma.width, kWindowSize),
-                         divide_up(pair.current.luma.height, kWindowSize)};
-    auto *testimonies =
-        batch.allocate<Testimony>(std::size_t{1} * witnesses.columns * witnesses.rows);
-    run(batch, WitnessPass{witnesses, pair, testimonies});
-    run(batch, VerdictPass{{1, 1}, witnesses, testimonies, is_cut});
 }
 
 } // namespace bw::me

@@ -28,8 +28,4 @@ struct FlowTable {
 void tabulate_flow(Batch &batch, const FlowSearch &search, const Flow &flow,
                    const FlowTable &table);
 
-// Sets `is_cut`, in the device's memory, to 1 if the pictures are of different shots, else to 0.
-void find_scene_cut(Batch &batch, const Pyramid &current, const Pyramid &reference,
-                    int32_t *is_cut);
-
 } // namespace bw::me

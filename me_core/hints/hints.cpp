@@ -62,7 +62,7 @@ Pyramid weighted_pyramid(Batch &batch, const WeightedPicture &reference) {
                           target,
                           (1 << kWeightShift) + reference.weight_change,
                           reference.offset});
-    return build_pyramid(batch, target, PyramidUse::coding);
+    return build_coding_pyramid(batch, target);
 }
 
 // A table in device memory that comes back to the host.

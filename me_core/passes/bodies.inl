@@ -18,4 +18,5 @@
 #include "me_core/passes/refine.inl"
 #include "me_core/passes/report.inl"
 
+#include "me_core/cut/bodies.inl"
 #include "me_core/hints/bodies.inl"

@@ -4,6 +4,7 @@
 #define BLOCKWARP_ME_CORE_PASSES_LIST_H
 
 #include "me_core/coding/passes.h"
+#include "me_core/cut/passes.h"
 #include "me_core/flow/passes.h"
 #include "me_core/hints/passes.h"
 #include "me_core/interpolation.h"
@@ -33,6 +34,7 @@
 
 #define BW_ME_PASSES(X)                                                                            \
     BW_ME_SEARCH_PASSES(X)                                                                         \
-    BW_ME_CODING_PASSES(X) BW_ME_FLOW_PASSES(X) BW_ME_HINT_PASSES(X) BW_ME_OVERLAY_PASSES(X)
+    BW_ME_CODING_PASSES(X)                                                                         \
+    BW_ME_FLOW_PASSES(X) BW_ME_CUT_PASSES(X) BW_ME_HINT_PASSES(X) BW_ME_OVERLAY_PASSES(X)
 
 #endif

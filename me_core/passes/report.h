@@ -28,7 +28,7 @@ typedef struct Tally {
 typedef struct __attribute__((aligned(32))) Summary {
     Tally tally;
     int32_t blocks_per_direction;
-    int32_t scene_cut;
+    int32_t cut_score;
 } Summary;
 
 typedef struct TallyPass {
@@ -46,7 +46,7 @@ typedef struct SummaryPass {
     BW_GLOBAL const Partition *partitions;
     BW_GLOBAL const Tally *tallies;
     BW_GLOBAL int32_t *first_blocks; // Out: where each CTU's blocks start.
-    BW_GLOBAL Summary *summary;      // Out, but for scene_cut.
+    BW_GLOBAL Summary *summary;      // Out, but for cut_score.
 } SummaryPass;
 
 typedef struct SummaryScratch {

@@ -48,7 +48,7 @@ testing::AssertionResult same_field(const blockwarp::Field &actual,
                    << "\nand should be\n  " << describe(expected->blocks[i]);
     const auto summary = [](const blockwarp::Field &field) {
         return fmt::format("{} blocks, motion {}, distortion {}, cut {}", field.size(),
-                           field->mean_motion, field->mean_distortion, field->scene_cut);
+                           field->mean_motion, field->mean_distortion, field->cut_score);
     };
     if (summary(actual) != summary(expected))
         return testing::AssertionFailure()

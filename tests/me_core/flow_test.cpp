@@ -1,4 +1,4 @@
-// goal=motion follows the known motion of generated scenes, and scene cuts are told from motion.
+// goal=motion follows the known motion of generated scenes.
 #include "media/scenes.hpp"
 #include "tests/harness/fields.hpp"
 #include "tests/harness/targets.hpp"
@@ -127,7 +127,7 @@ TEST(TrueMotion, SeesNoMotionInAFadingClearSky) {
             return static_cast<int>(std::lround(gain * (60 + x / 50.0 + y / 20.0 + clouds)));
         });
     };
-    for (const double gain : {1.0, 0.6})
+    for (const double gain : {1.0, 0.6, 0.3})
         EXPECT_LE(share_that_moves(estimate(kPyramid, sky(gain - 0.1), sky(gain))), 0.02) << gain;
 }
 
@@ -256,31 +256,80 @@ TEST(TrueMotion, PrefersTheReferenceThatShowsTheBlock) {
               0.95);
 }
 
-TEST(SceneCut, IsSetBetweenUnrelatedPicturesWhateverTheSearch) {
-    const TestPicture first = picture_of(media::pan(kSize, {}, 1).render(0));
-    const TestPicture moved = picture_of(media::pan(kSize, {}, 1).render(0).add_noise(3, 1));
-    const TestPicture other = picture_of(media::pan(kSize, {}, 2).render(0));
-    for (const std::string &options : {kPyramid, kPyramid + ":range=2:block=8",
-                                       std::string("search=full:goal=coding:range=1")}) {
-        EXPECT_EQ(estimate(options, other, first)->scene_cut, 1) << options;
-        EXPECT_EQ(estimate(options, moved, first)->scene_cut, 0) << options;
+// As sensors write them: offset + texture of so many bits, with a spot that is far hotter.
+TEST(TrueMotion, IsFoundWhateverPartOfTheRangeIsUsed) {
+    struct Use {
+        int depth, bits, offset;
+    };
+    for (const Use use : {Use{16, 10, 0}, Use{16, 8, 0}, Use{16, 9, 29000}, Use{16, 5, 1000},
+                          Use{12, 6, 256}, Use{10, 5, 64}, Use{8, 4, 16}}) {
+        for (const bool has_hot_spot : {false, true}) {
+            const auto frame = [=](int dx, int dy) {
+                return TestPicture({480, 272, use.depth}, [=](int x, int y, int) {
+                    const bool is_hot = has_hot_spot && (x + dx) / 24 == 5 && (y + dy) / 24 == 5;
+                    return is_hot ? std::min(use.offset + (256 << use.bits), (1 << use.depth) - 1)
+                                  : use.offset + texture(1, use.bits, dx, dy)(x, y, 0);
+                });
+            };
+            EXPECT_GT(share_with_vector(estimate(kPyramid, frame(21, -13), frame(0, 0)), 21, -13),
+                      0.95)
+                << use.bits << " of " << use.depth << " bits, from " << use.offset << ", "
+                << has_hot_spot;
+        }
     }
 }
 
-TEST(SceneCut, IsSetThoughBlackBarsStay) {
-    const auto barred = [](uint32_t seed) {
-        return TestPicture({480, 272}, [picture = texture(seed, 8)](int x, int y, int) {
-            return y < 44 || y >= 228 ? 16 : 100 + picture(x, y, 0) / 2;
-        });
+Pattern grain(uint32_t seed, int bits, int size) {
+    return [=](int x, int y, int) {
+        return 100 + speckle(seed, bits, 1 << bits)(x / size, y / size, 0);
     };
-    EXPECT_EQ(estimate(kPyramid, barred(1), barred(2))->scene_cut, 1);
-    EXPECT_EQ(estimate(kPyramid, barred(1), barred(1))->scene_cut, 0);
 }
 
-TEST(SceneCut, IsSetFromBlackToAPictureButNotBetweenBlankOnes) {
-    const Shape shape{320, 180};
-    EXPECT_EQ(estimate(kPyramid, {shape, texture(1, 8)}, {shape, flat(16)})->scene_cut, 1);
-    EXPECT_EQ(estimate(kPyramid, {shape, flat(30)}, {shape, flat(16)})->scene_cut, 0);
+TEST(TrueMotion, SeesNoMotionInPureNoise) {
+    for (const Shape shape : {Shape{640, 360}, Shape{200, 120}, Shape{640, 360, 16}})
+        for (const int bits : {2, 4, 7})
+            for (const int size : {1, 2})
+                EXPECT_LE(share_that_moves(estimate(kPyramid, {shape, grain(1, bits, size)},
+                                                    {shape, grain(2, bits, size)})),
+                          0.01)
+                    << shape.width << " wide, " << bits << " bits, grains of " << size;
+}
+
+TEST(TrueMotion, KeepsANoisyGroundStillAroundAnObject) {
+    const auto frame = [](uint32_t seed, int left) {
+        return TestPicture({640, 360}, [=](int x, int y, int) {
+            const bool is_object = x >= left && x < left + 160 && y >= 100 && y < 220;
+            return (is_object ? texture(1, 8, -left, 0) : grain(seed, 4, 1))(x, y, 0);
+        });
+    };
+    const blockwarp::Field field = estimate(kPyramid, frame(1, 200), frame(2, 207));
+    EXPECT_GT(share_with_vector(field, 7, 0) * 640 * 360, 0.9 * 160 * 120);
+    EXPECT_LT(share_that_moves(field) * 640 * 360, 2 * 160 * 120);
+}
+
+TEST(TrueMotion, FollowsATextureThatLooksLikeNoise) {
+    const auto frame = [](int dx, int dy) {
+        return TestPicture({480, 272},
+                           [=](int x, int y, int) { return grain(1, 7, 1)(x + dx, y + dy, 0); });
+    };
+    EXPECT_GT(share_with_vector(estimate(kPyramid, frame(19, 7), frame(0, 0)), 19, 7), 0.95);
+}
+
+// Every line begins with the same 200 pixels, which match as well one line up or down.
+TEST(TrueMotion, MovesAPageOfLikeLinesAsOnePiece) {
+    constexpr int kPitch = 13;
+    const auto page = [](int scroll) {
+        return TestPicture({560, 320}, [=](int x, int y, int) {
+            y += scroll;
+            const bool is_ink =
+                y % kPitch < 8 && x % 7 < 5 && speckle(1, 8, 2)(x, x < 200 ? y % kPitch : y, 0) > 0;
+            return is_ink ? 220 : 16;
+        });
+    };
+    for (const int scroll : {3, kPitch, 3 * kPitch}) {
+        const blockwarp::Field field = estimate(kPyramid, page(scroll), page(0));
+        EXPECT_GT(share_with_vector(field, 0, scroll), 0.95 * (320 - scroll) / 320) << scroll;
+    }
 }
 
 BW_TEST_ON(fast_targets, FlowEqualsTheReference);
@@ -296,6 +345,21 @@ TEST_P(FlowEqualsTheReference, OnFastMotionAndOnNoise) {
         EXPECT_TRUE(same_field(estimate(on_target(options), current, reference),
                                estimate(options + ":backend=reference", current, reference)));
     }
+}
+
+TEST_P(FlowEqualsTheReference, OnDimPicturesGrainAndRepeats) {
+    const auto frame = [](int index, int depth) {
+        return TestPicture({300, 170, depth}, [=](int x, int y, int) {
+            const int row = y + 11 * index;
+            return x < 100 ? grain(index + 1, 4, 1)(x, y, 0)
+                           : 90 + speckle(1, 5, 2)(x, x < 200 ? row % 11 : row, 0);
+        });
+    };
+    for (const int depth : {8, 10, 16})
+        EXPECT_TRUE(
+            same_field(estimate(on_target(kPyramid), frame(1, depth), frame(0, depth)),
+                       estimate(kPyramid + ":backend=reference", frame(1, depth), frame(0, depth))))
+            << depth;
 }
 
 } // namespace

@@ -1,0 +1,201 @@
+// The body of CutWindowPass. Among a thousand places some window of any picture matches passably,
+// so a window's own best match proves little. A window is therefore tried only with the vectors of
+// its neighbours and at rest, and then judged on finer detail than the scan saw.
+
+BW_CONSTANT(kAgreementDistance, 2 * kFlowUnit);
+BW_CONSTANT(kOwnAgreement, 32); // What the window's own scan adds, in 256ths.
+
+BW_CONSTANT(kFullDetail, 2200); // More gives a cell no more weight.
+// A cell matches not at all up to the first correlation, and fully from the second; in 256ths.
+BW_CONSTANT(kChanceCorrelation, 143);
+BW_CONSTANT(kSureCorrelation, 189);
+
+// The means of the products of two slopes' components.
+typedef struct SlopeTensor {
+    int xx, xy, yy;
+} SlopeTensor;
+
+// One of the nine whole samples around a vector.
+BW_KERNEL Vector step_around(Vector vector, int which) {
+    return make_vector(vector.x + (which % 3 - 1) * kFlowUnit,
+                       vector.y + (which / 3 - 1) * kFlowUnit);
+}
+
+// Sorts by mismatch, then by length, then by `index`, which is under 256.
+BW_KERNEL uint64_t match_key(const LevelPair *pair, Corner window, Vector vector, int index) {
+    const int cost = mismatch_of(lone_lane(), pair, window, vector) +
+                     (abs_int(vector.x) + abs_int(vector.y)) / 2;
+    return (uint64_t)cost << 8 | (uint64_t)index;
+}
+
+BW_KERNEL bool has_neighbour(Flow flow, int column, int row, int side) {
+    const int x = column + neighbour_dx(side);
+    const int y = row + neighbour_dy(side);
+    return x >= 0 && y >= 0 && x < flow.columns && y < flow.rows;
+}
+
+// Side 4 stands for rest, as does a side at the picture's edge.
+BW_KERNEL Vector vector_beside(Flow flow, int column, int row, int side) {
+    if (side == 4 || !has_neighbour(flow, column, row, side))
+        return make_vector(0, 0);
+    return flow.vectors[node_index(flow, column + neighbour_dx(side), row + neighbour_dy(side))];
+}
+
+BW_KERNEL Vector borrow_vector(const CutWindowPass *pass, Team team, int column, int row) {
+    const LevelPair pair = {pass->current.coarse, pass->reference.coarse, 0};
+    const Corner window = window_of_node(pass->scanned, column, row);
+    uint64_t least = UINT64_MAX;
+    for (int i = team.lane; i < 5 * 9; i += team.size) {
+        const Vector vector = step_around(vector_beside(pass->scanned, column, row, i / 9), i % 9);
+        least = min_u64(least, match_key(&pair, window, vector, i));
+    }
+    const int best = (int)(team_min(team, least) & 0xff);
+    return step_around(vector_beside(pass->scanned, column, row, best / 9), best % 9);
+}
+
+BW_KERNEL int agreement_of_scans(Flow scanned, int column, int row, Vector borrowed) {
+    const Vector own = scanned.vectors[node_index(scanned, column, row)];
+    int neighbours = 0;
+    int agreeing = 0;
+    for (int side = 0; side < 4; ++side) {
+        if (has_neighbour(scanned, column, row, side)) {
+            ++neighbours;
+            agreeing += vector_distance(vector_beside(scanned, column, row, side), own) <=
+                        kAgreementDistance;
+        }
+    }
+    return (neighbours ? 256 * agreeing / neighbours : 256) +
+           (vector_distance(own, borrowed) <= kAgreementDistance ? kOwnAgreement : 0);
+}
+
+// Over the part of a cell that has `size`.
+BW_KERNEL SlopeTensor slope_tensor(BW_GLOBAL const uint8_t *a, BW_GLOBAL const uint8_t *b,
+                                   int stride, Grid size) {
+    SlopeTensor sums = {0, 0, 0};
+    for (int y = 0; y < size.rows; ++y) {
+        for (int i = y * stride; i < y * stride + 2 * size.columns; i += 2) {
+            const int ax = a[i] - kFlatSlope;
+            const int ay = a[i + 1] - kFlatSlope;
+            const int bx = b[i] - kFlatSlope;
+            const int by = b[i + 1] - kFlatSlope;
+            sums.xx += ax * bx;
+            sums.xy += ax * by + ay * bx;
+            sums.yy += ay * by;
+        }
+    }
+    const SlopeTensor means = {sums.xx / kWindowArea, sums.xy / (2 * kWindowArea),
+                               sums.yy / kWindowArea};
+    return means;
+}
+
+// The lesser eigenvalue: what is left along the strongest edge.
+BW_KERNEL int corner_strength(SlopeTensor tensor) {
+    const int half_gap = (tensor.xx - tensor.yy) / 2;
+    const int radius = (int)floor_sqrt((uint32_t)(half_gap * half_gap + tensor.xy * tensor.xy));
+    return max_int((tensor.xx + tensor.yy) / 2 - radius, 0);
+}
+
+BW_KERNEL WindowMatch match_cell(const LevelPair *pair, Corner cell, Vector guess) {
+    uint64_t least = UINT64_MAX;
+    for (int i = 0; i < 9; ++i)
+        least = min_u64(least, match_key(pair, cell, step_around(guess, i), i));
+    const Vector vector = step_around(guess, (int)(least & 0xff));
+
+    const Plane luma = pair->current.luma;
+    const Grid size = {min_int(luma.width - cell.x, kWindowSize),
+                       min_int(luma.height - cell.y, kWindowSize)};
+    const int stride = slope_stride(pair->current);
+    BW_GLOBAL const uint8_t *here = slopes_at(pair->current, cell.x, cell.y);
+    BW_GLOBAL const uint8_t *there = slopes_at(
+        pair->reference, clamp_int(cell.x + vector.x / kFlowUnit, -kSlopeMargin, luma.width),
+        clamp_int(cell.y + vector.y / kFlowUnit, -kSlopeMargin, luma.height));
+    const int ours = corner_strength(slope_tensor(here, here, stride, size));
+    const int theirs = corner_strength(slope_tensor(there, there, stride, size));
+    const int shared = corner_strength(slope_tensor(here, there, stride, size));
+
+    const int correlation = 256 * shared / ((int)floor_sqrt((uint32_t)(ours * theirs)) + 1);
+    const int detail = min_int(min_int(ours, theirs), kFullDetail);
+    const int ramp = kSureCorrelation - kChanceCorrelation;
+    const int matched = detail * clamp_int(correlation - kChanceCorrelation, 0, ramp) / ramp;
+    const bool moves = vector.x != 0 || vector.y != 0;
+    const WindowMatch match = {detail, moves ? 0 : matched, moves ? matched : 0, 0};
+    return match;
+}
+
+BW_KERNEL WindowMatch match_window(const CutWindowPass *pass, Team team, int column, int row) {
+    const Vector borrowed = borrow_vector(pass, team, column, row);
+    const LevelPair pair = {pass->current.fine, pass->reference.fine, 0};
+    WindowMatch sum = {0, 0, 0, agreement_of_scans(pass->scanned, column, row, borrowed)};
+    for (int i = team.lane; i < 4; i += team.size) {
+        const Corner cell = {column * kCutWindowSize + i % 2 * kWindowSize,
+                             row * kCutWindowSize + i / 2 * kWindowSize};
+        const WindowMatch match =
+            match_cell(&pair, cell, make_vector(2 * borrowed.x, 2 * borrowed.y));
+        sum.detail += match.detail;
+        sum.at_rest += match.at_rest;
+        sum.moving += match.moving;
+    }
+    sum.detail = (int32_t)signed_team_sum(team, sum.detail);
+    sum.at_rest = (int32_t)signed_team_sum(team, sum.at_rest);
+    sum.moving = (int32_t)signed_team_sum(team, sum.moving);
+    return sum;
+}
+
+// A window has 4x4 squares of 4x4 samples. The shifts divide by those counts.
+BW_KERNEL WindowChange measure_change(const CutWindowPass *pass, Team team, int column, int row) {
+    int64_t a = 0, b = 0, aa = 0, bb = 0, ab = 0, differences = 0;
+    uint64_t least = UINT64_MAX;
+    uint64_t our_headroom = 0xffff, their_headroom = 0xffff;
+    for (int square = team.lane; square < 16; square += team.size) {
+        const int left = column * kCutWindowSize + square % 4 * 4;
+        const int top = row * kCutWindowSize + square / 4 * 4;
+        int64_t ours = 0, theirs = 0;
+        for (int i = 0; i < 16; ++i) {
+            const int64_t here = row16(pass->current.brightness, top + i / 4)[left + i % 4];
+            const int64_t there = row16(pass->reference.brightness, top + i / 4)[left + i % 4];
+            our_headroom = min_u64(our_headroom, (uint64_t)(0xffff - here));
+            their_headroom = min_u64(their_headroom, (uint64_t)(0xffff - there));
+            ours += here;
+            theirs += there;
+            const int64_t difference = (here - there) * (here - there);
+            differences += difference;
+            least = min_u64(least, (uint64_t)difference);
+        }
+        a += ours;
+        b += theirs;
+        aa += ours * ours;
+        bb += theirs * theirs;
+        ab += ours * theirs;
+    }
+    a = signed_team_sum(team, a);
+    b = signed_team_sum(team, b);
+    aa = signed_team_sum(team, aa);
+    bb = signed_team_sum(team, bb);
+    ab = signed_team_sum(team, ab);
+    differences = signed_team_sum(team, differences);
+    least = team_min(team, least);
+    our_headroom = team_min(team, our_headroom);
+    const int64_t peak = (int64_t)our_headroom - (int64_t)team_min(team, their_headroom);
+    const int64_t coarse = (aa - 2 * ab + bb) >> 12;
+    const WindowChange change = {(uint32_t)((16 * aa - a * a) >> 16),
+                                 (uint32_t)((16 * bb - b * b) >> 16),
+                                 (int32_t)((16 * ab - a * b) >> 16),
+                                 (uint32_t)coarse,
+                                 (uint32_t)((differences >> 8) - coarse),
+                                 (uint32_t)least,
+                                 (uint32_t)(peak * peak)};
+    return change;
+}
+
+BW_KERNEL void compare_cut_window(const CutWindowPass *pass, Team team, BW_LOCAL NoScratch *scratch,
+                                  int column, int row) {
+    (void)scratch;
+    const Plane plane = pass->current.brightness;
+    CutWindow window;
+    window.change = measure_change(pass, team, column, row);
+    window.match = match_window(pass, team, column, row);
+    window.area = min_int(plane.width - column * kCutWindowSize, kCutWindowSize) *
+                  min_int(plane.height - row * kCutWindowSize, kCutWindowSize);
+    if (team.lane == 0)
+        pass->windows[row * pass->grid.columns + column] = window;
+}

@@ -1,0 +1,68 @@
+// The parameters of the passes that score a scene cut. cut/cut.cpp puts them in order.
+#ifndef BLOCKWARP_ME_CORE_CUT_PASSES_H
+#define BLOCKWARP_ME_CORE_CUT_PASSES_H
+
+#include "me_core/cut/thumbnail.h"
+#include "me_core/flow/flow.h"
+
+BW_NAMESPACE_BEGIN(bw::me)
+
+BW_CONSTANT(kFullCutScore, 10000);
+
+// A cut window is 8x8 samples of the coarse thumbnail, and so four cells of 8x8 in the fine one.
+BW_CONSTANT(kCutWindowSize, 2 * kWindowSize);
+
+// How a window's brightness differs from that at the same place of the reference. It is measured
+// on the means of 16 squares, in which noise is weak. All are squares of 16-bit samples.
+typedef struct WindowChange {
+    uint32_t variance, reference_variance;
+    int32_t covariance;
+    uint32_t coarse; // The mean squared difference of the squares' means...
+    uint32_t fine;   // ...and that of the samples once those means are taken out.
+    uint32_t least;  // The squared difference of the sample that has changed least...
+    uint32_t peak;   // ...and that between the two brightest samples.
+} WindowChange;
+
+// How much of a window's corners and texture is found again in the reference. A straight edge
+// counts for nothing, since unrelated pictures have those in common.
+typedef struct WindowMatch {
+    int32_t detail;          // All that could match.
+    int32_t at_rest, moving; // The parts of it that do.
+    int32_t agreement;       // Of the scan's vectors around with that motion, in 256ths.
+} WindowMatch;
+
+typedef struct CutWindow {
+    WindowChange change;
+    WindowMatch match;
+    int32_t area; // Its samples that lie in the thumbnail.
+} CutWindow;
+
+// An item is a cut window.
+typedef struct CutWindowPass {
+    Grid grid;
+    Thumbnail current, reference;
+    Flow scanned;                 // Each window's best match in the coarse thumbnail.
+    BW_GLOBAL CutWindow *windows; // Out, one an item.
+} CutWindowPass;
+
+// There is one item.
+typedef struct CutScorePass {
+    Grid grid;
+    BW_GLOBAL const CutWindow *windows;
+    BW_GLOBAL const MeanColour *colour;
+    BW_GLOBAL const MeanColour *reference_colour;
+    BW_GLOBAL int32_t *score; // Out: 0 to kFullCutScore.
+    int window_count;
+    int least_change; // On the scale of 16 bits. Rounding and compression may cause anything less.
+    int text_change;  // On the same scale. Noise never changes a window this much, but text does.
+} CutScorePass;
+
+// The rows of passes/list.h.
+#define BW_ME_CUT_PASSES(X)                                                                        \
+    X(ThumbnailPass, average_thumbnail_row, 32, ThumbnailScratch)                                  \
+    X(CutWindowPass, compare_cut_window, 16, NoScratch)                                            \
+    X(CutScorePass, score_cut_windows, 32, NoScratch)
+
+BW_NAMESPACE_END
+
+#endif

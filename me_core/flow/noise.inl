@@ -1,0 +1,91 @@
+// Noise and grain on a plain ground. Among thousands of vectors some match a window of noise by
+// chance, and no finer level has anything better to offer. So a group of nodes takes the motion of
+// the background if the picture around it looks like noise, and its vector does not hold up over a
+// wider area than the one that it was chosen for. A fine texture that really moves does hold up.
+
+// The gradients of a scene are about as strong at a coarser level; those of noise halve with each.
+// These are the most that still counts as noise, one level up and two levels up, in 16ths.
+BW_CONSTANT(kNoiseOneLevelUp, 11);
+BW_CONSTANT(kNoiseTwoLevelsUp, 8);
+BW_CONSTANT(kLeastNoise, 200); // As a window's texture.
+
+// Mismatches that chance does not reach, in 16ths of the texture: over the area, and at one node.
+BW_CONSTANT(kAreaChanceShare, 13);
+BW_CONSTANT(kNodeChanceShare, 3);
+
+// The area around a group is 64 pixels wide, or one window where that is wider.
+BW_KERNEL int windows_across_area(int level) {
+    return max_int(8 >> level, 1);
+}
+
+// One window of the area around a pixel. It lies inside the picture, and its x is even.
+BW_KERNEL Corner window_of_area(Plane luma, int level, Corner pixel, int index) {
+    const int across = windows_across_area(level);
+    const int x = (pixel.x >> level) + (2 * (index % across) - across) * kWindowSize / 2;
+    const int y = (pixel.y >> level) + (2 * (index / across) - across) * kWindowSize / 2;
+    const Corner corner = {clamp_int(x, 0, max_int(luma.width - kWindowSize, 0)) & ~1,
+                           clamp_int(y, 0, max_int(luma.height - kWindowSize, 0))};
+    return corner;
+}
+
+BW_KERNEL int texture_of_area(Team team, Level current, int level, Corner pixel) {
+    const int count = windows_across_area(level) * windows_across_area(level);
+    uint32_t sum = 0;
+    for (int i = team.lane; i < count; i += team.size)
+        sum += (uint32_t)texture_of(lone_lane(), current,
+                                    window_of_area(current.luma, level, pixel, i));
+    return (int)team_sum(team, sum) / count;
+}
+
+// A window's gradients are in proportion to texture / (kFullTexture - texture).
+BW_KERNEL bool weakens_like_noise(int fine, int coarse, int share) {
+    return fine >= kLeastNoise &&
+           16 * coarse * (kFullTexture - fine) < share * fine * (kFullTexture - coarse);
+}
+
+BW_KERNEL bool looks_like_noise(const ReviewPass *pass, Team team, Corner pixel) {
+    const int half_size = texture_of_area(team, pass->half_size.current, 1, pixel);
+    const int quarter = texture_of_area(team, pass->coarser[0], 2, pixel);
+    const int eighth = texture_of_area(team, pass->coarser[1], 3, pixel);
+    const int sixteenth =
+        pass->coarser[2].slopes ? texture_of_area(team, pass->coarser[2], 4, pixel) : quarter;
+    return weakens_like_noise(quarter, eighth, kNoiseOneLevelUp) ||
+           weakens_like_noise(half_size, eighth, kNoiseTwoLevelsUp) ||
+           weakens_like_noise(quarter, sixteenth, kNoiseTwoLevelsUp);
+}
+
+BW_KERNEL bool holds_over_area(const LevelPair *half_size, Team team, Corner pixel, Vector vector) {
+    const Vector halved = make_vector(vector.x / 2, vector.y / 2);
+    int excess = 0;
+    for (int i = team.lane; i < windows_across_area(1) * windows_across_area(1); i += team.size) {
+        const Corner window = window_of_area(half_size->current.luma, 1, pixel, i);
+        excess += 16 * mismatch_of(lone_lane(), half_size, window, halved) -
+                  kAreaChanceShare * texture_of(lone_lane(), half_size->current, window);
+    }
+    return signed_team_sum(team, excess) < 0;
+}
+
+// `group` counts nodes. It reads and writes the pass's target.
+BW_KERNEL void settle_noise(const ReviewPass *pass, Team team, Rectangle group) {
+    const Flow flow = pass->target;
+    const int middle_column = group.x + group.width / 2;
+    const int middle_row = group.y + group.height / 2;
+    const Corner pixel = {middle_column << flow.log2_step, middle_row << flow.log2_step};
+    if (!looks_like_noise(pass, team, pixel) ||
+        holds_over_area(&pass->half_size, team, pixel,
+                        flow.vectors[node_index(flow, middle_column, middle_row)]))
+        return;
+    team_sync(team);
+    for (int i = team.lane; i < group.width * group.height; i += team.size) {
+        const int column = group.x + i % group.width;
+        const int row = group.y + i / group.width;
+        const Corner window = window_of_node(flow, column, row);
+        BW_GLOBAL Vector *vector = flow.vectors + node_index(flow, column, row);
+        if (16 * mismatch_of(lone_lane(), &pass->pair, window, *vector) <
+            kNodeChanceShare * texture_of(lone_lane(), pass->pair.current, window))
+            continue;
+        *vector = pass->dominant->is_evident
+                      ? dominant_vector(*pass->dominant, flow, column, row, pass->pair.reach)
+                      : make_vector(0, 0);
+    }
+}

@@ -1,0 +1,108 @@
+// Repeating texture. Where lines of text or the bars of a fence are alike, vectors that are whole
+// periods apart match equally well, and propagation has no reason to prefer the true one. So a
+// group of nodes looks along its row and its column for a node that can tell: one whose vector fits
+// here too, while the vector from here does not fit there.
+
+BW_CONSTANT(kLeastPeriod, 3 * kFlowUnit);
+BW_CONSTANT(kLeastRepeatTexture, 1000);
+
+// Mismatches, in 16ths of the window's texture.
+BW_CONSTANT(kFitShare, 7);    // The most for a vector that fits.
+BW_CONSTANT(kMisfitShare, 6); // One that does not is worse by at least this much.
+BW_CONSTANT(kTieShare, 2);    // Two that fit equally well are within this much.
+
+// How many nodes away the far nodes are: 2, 5, 10, 17, 26, 37, 50 and 65, in four directions.
+BW_CONSTANT(kFarNodes, 32);
+
+BW_KERNEL int far_node(Flow flow, int column, int row, int which) {
+    const int distance = (which / 4 + 1) * (which / 4 + 1) + 1;
+    return node_index(flow, column + distance * neighbour_dx(which % 4),
+                      row + distance * neighbour_dy(which % 4));
+}
+
+// Whether `other` is a repeat of the match at `own`. What would lie outside the picture is tried
+// the same distance in the opposite direction.
+BW_KERNEL bool fits_as_well(const LevelPair *pair, Corner window, int texture, Vector own,
+                            int own_mismatch, Vector other) {
+    if (leaves_picture(pair->reference.luma, window, other))
+        other = make_vector(2 * own.x - other.x, 2 * own.y - other.y);
+    const int mismatch = mismatch_of(lone_lane(), pair, window, other);
+    return 16 * mismatch <= min_int(16 * own_mismatch + kTieShare * texture, kFitShare * texture);
+}
+
+// Along a straight edge every vector fits. Repeats have vectors between them that do not.
+BW_KERNEL bool has_gap_between(const LevelPair *pair, Corner window, int texture, Vector own,
+                               int own_mismatch, Vector other) {
+    const int distance = vector_distance(own, other);
+    const Vector between = make_vector(own.x + (other.x - own.x) * 2 * kFlowUnit / distance,
+                                       own.y + (other.y - own.y) * 2 * kFlowUnit / distance);
+    return 16 * (mismatch_of(lone_lane(), pair, window, between) - own_mismatch) >
+           kMisfitShare * texture;
+}
+
+BW_KERNEL bool rules_out(const ReviewPass *pass, int node, Vector vector) {
+    const Flow flow = pass->source;
+    const Corner window = window_of_node(flow, node % flow.columns, node / flow.columns);
+    const int texture = texture_of(lone_lane(), pass->pair.current, window);
+    const int its_own = mismatch_of(lone_lane(), &pass->pair, window, flow.vectors[node]);
+    return texture >= kLeastRepeatTexture && 16 * its_own <= kFitShare * texture &&
+           !leaves_picture(pass->pair.reference.luma, window, vector) &&
+           16 * (mismatch_of(lone_lane(), &pass->pair, window, vector) - its_own) >
+               kMisfitShare * texture;
+}
+
+// The vector of the nearest far node that rules out this node's, or else this node's. Rest is left
+// out: it has had its chance in propagation, and lies all around a page that scrolls in a window.
+BW_KERNEL Vector surer_vector(const ReviewPass *pass, Team team, int column, int row, int texture) {
+    const Flow flow = pass->source;
+    const Corner window = window_of_node(flow, column, row);
+    const Vector own = flow.vectors[node_index(flow, column, row)];
+    const int mismatch = mismatch_of(team, &pass->pair, window, own);
+    if (texture < kLeastRepeatTexture || 16 * mismatch > kFitShare * texture)
+        return own;
+    uint64_t nearest = kFarNodes;
+    for (int i = team.lane; i < (int)nearest; i += team.size) {
+        const int node = far_node(flow, column, row, i);
+        const Vector other = flow.vectors[node];
+        if (vector_distance(other, own) >= kLeastPeriod && !is_at_rest(other) &&
+            fits_as_well(&pass->pair, window, texture, own, mismatch, other) &&
+            has_gap_between(&pass->pair, window, texture, own, mismatch, other) &&
+            rules_out(pass, node, own))
+            nearest = (uint64_t)i;
+    }
+    nearest = team_min(team, nearest);
+    return nearest < kFarNodes ? flow.vectors[far_node(flow, column, row, (int)nearest)] : own;
+}
+
+// `group` counts nodes. It copies their vectors from the pass's source to its target.
+BW_KERNEL void resolve_repeats(const ReviewPass *pass, Team team, Rectangle group) {
+    const Flow flow = pass->source;
+    const int nodes = group.width * group.height;
+
+    // The far nodes are asked only about the node with the most texture.
+    uint64_t key = UINT64_MAX;
+    for (int i = team.lane; i < nodes; i += team.size) {
+        const Corner window =
+            window_of_node(flow, group.x + i % group.width, group.y + i / group.width);
+        const int texture = texture_of(lone_lane(), pass->pair.current, window);
+        key = min_u64(key, (uint64_t)(0xffff - texture) << 8 | (uint64_t)i);
+    }
+    key = team_min(team, key);
+    const int richest = (int)(key & 0xff);
+    const Vector surer = surer_vector(pass, team, group.x + richest % group.width,
+                                      group.y + richest / group.width, 0xffff - (int)(key >> 8));
+
+    for (int i = team.lane; i < nodes; i += team.size) {
+        const int column = group.x + i % group.width;
+        const int row = group.y + i / group.width;
+        Vector vector = flow.vectors[node_index(flow, column, row)];
+        if (vector_distance(surer, vector) >= kLeastPeriod) {
+            const Corner window = window_of_node(flow, column, row);
+            const int texture = texture_of(lone_lane(), pass->pair.current, window);
+            const int mismatch = mismatch_of(lone_lane(), &pass->pair, window, vector);
+            if (fits_as_well(&pass->pair, window, texture, vector, mismatch, surer))
+                vector = surer;
+        }
+        pass->target.vectors[node_index(flow, column, row)] = vector;
+    }
+}

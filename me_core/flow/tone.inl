@@ -1,0 +1,163 @@
+// Fitting a picture's tone curve, and applying it. Bins that the picture uses are widened until
+// they span kWantedLevels, and the others share what is left. So a lamp in a night scene, a dead
+// pixel or a black border takes next to nothing from the rest.
+
+BW_CONSTANT(kWantedLevels, 128);
+BW_CONSTANT(kMostSpan, 224); // Of the samples, in bins. The rest is for what they missed.
+BW_CONSTANT(kFullUse, 256);
+
+// The bands of a smooth picture would pass for texture if its steps were widened much. So a step
+// may become kRoughLevels times the share of samples that differ from their neighbours. It may
+// always become kSmoothLevels, which gives the coarse levels precision, but the slopes then
+// discount that.
+BW_CONSTANT(kRoughLevels, 24);
+BW_CONSTANT(kSmoothLevels, 3);
+
+BW_CONSTANT(kFaintGradient, 12); // About that of sensor noise.
+
+// What the samples show. Values are scaled to 16 bits.
+typedef struct SampleRange {
+    int darkest, brightest;
+    int step;  // The least difference between neighbours, up to an 8-bit step.
+    int rough; // How many differ from their right neighbours.
+} SampleRange;
+
+// Columns advance by the golden ratio, so that they are even but in step with no pattern.
+BW_KERNEL SampleRange take_samples(Plane luma, Team team, BW_LOCAL ToneScratch *scratch) {
+    SampleRange range = {0xffff, 0, 256, 0};
+    for (int i = team.lane; i < kToneSamples; i += team.size) {
+        const int x = (i * 40503 & 0xffff) * luma.width >> 16;
+        const int y = (2 * i + 1) * luma.height / (2 * kToneSamples);
+        const int sample = sample_at(luma, x, y) << (16 - luma.depth);
+        const int difference = abs_int(sample - (sample_at(luma, x + 1, y) << (16 - luma.depth)));
+        scratch->samples[i] = (uint16_t)sample;
+        range.darkest = min_int(range.darkest, sample);
+        range.brightest = max_int(range.brightest, sample);
+        range.step = difference > 0 ? min_int(range.step, difference) : range.step;
+        range.rough += difference > 0;
+    }
+    range.darkest = (int)team_min(team, (uint64_t)range.darkest);
+    range.brightest = 0xffff - (int)team_min(team, (uint64_t)(0xffff - range.brightest));
+    range.step = (int)team_min(team, (uint64_t)range.step);
+    range.rough = (int)team_sum(team, (uint64_t)range.rough);
+    return range;
+}
+
+// Each lane counts the samples that it took.
+BW_KERNEL void count_samples(Team team, BW_LOCAL ToneScratch *scratch, int origin, int log2_bin) {
+    for (int bin = team.lane; bin < kToneBins; bin += team.size)
+        scratch->counts[bin] = 0;
+    team_sync(team);
+    for (int i = team.lane; i < kToneSamples; i += team.size)
+        team_add(&scratch->counts[(scratch->samples[i] - origin) >> log2_bin], 1);
+    team_sync(team);
+}
+
+// For one step of the samples, in 256ths.
+BW_KERNEL int trusted_levels(SampleRange range) {
+    return max_int(256 * kRoughLevels * range.rough / kToneSamples, 256);
+}
+
+BW_KERNEL int faint_gradient(SampleRange range, int slope, int log2_bin) {
+    const int levels = min_int(slope * range.step >> log2_bin, 256 * kSmoothLevels);
+    return max_int(kFaintGradient * levels / trusted_levels(range), kFaintGradient);
+}
+
+// A bin is in full use if it has the mean count of those that have any.
+BW_KERNEL int use_of_bin(BW_LOCAL const ToneScratch *scratch, int bin, int occupied) {
+    return min_int((int)scratch->counts[bin] * occupied * kFullUse / kToneSamples, kFullUse);
+}
+
+BW_KERNEL void fit_tone_curve(const TonePass *pass, Team team, BW_LOCAL ToneScratch *scratch,
+                              int item_x, int item_y) {
+    (void)item_x;
+    (void)item_y;
+    const SampleRange range = take_samples(pass->luma, team, scratch);
+
+    // Bins are as narrow as the samples' span and step allow, up to 8-bit steps.
+    const int span = range.brightest - range.darkest;
+    const uint32_t bin_width = (uint32_t)max_int(2 * span / kMostSpan, range.step);
+    const int log2_bin = min_int(floor_log2(bin_width), 8);
+    const int origin = clamp_int(((range.darkest + span / 2) >> log2_bin) - kToneBins / 2, 0,
+                                 (0x10000 >> log2_bin) - kToneBins)
+                       << log2_bin;
+    count_samples(team, scratch, origin, log2_bin);
+
+    // Each lane has a run of bins.
+    const int first = team.lane * kToneBins / team.size;
+    const int last = first + kToneBins / team.size;
+    int occupied = 0;
+    for (int bin = first; bin < last; ++bin)
+        occupied += scratch->counts[bin] > 0;
+    occupied = (int)team_sum(team, (uint64_t)occupied);
+    int use = 0;
+    for (int bin = first; bin < last; ++bin)
+        use += use_of_bin(scratch, bin, occupied);
+    scratch->lane_sums[team.lane] = use;
+    const int total_use = (int)team_sum(team, (uint64_t)use);
+    team_sync(team);
+
+    // The slopes of the curve, in 256ths of a level for each bin.
+    const int steepest =
+        (max_int(trusted_levels(range), 256 * kSmoothLevels) << log2_bin) / range.step;
+    const int used_slope =
+        max_int(min_int(256 * kWantedLevels * kFullUse / total_use, steepest), 256);
+    const int total_disuse = kToneBins * kFullUse - total_use;
+    const int unused_slope =
+        (256 * kToneBins * kFullUse - used_slope * total_use) / max_int(total_disuse, 1);
+
+    use = 0;
+    for (int lane = 0; lane < team.lane; ++lane)
+        use += scratch->lane_sums[lane];
+    for (int bin = first; bin < last; ++bin) {
+        use += use_of_bin(scratch, bin, occupied);
+        pass->curve->edges[bin + 1] =
+            (used_slope * use + unused_slope * ((bin + 1) * kFullUse - use)) / kFullUse;
+    }
+    if (team.lane == 0) {
+        pass->curve->origin = origin;
+        pass->curve->log2_bin = log2_bin;
+        pass->curve->is_plain = used_slope == 256 && log2_bin == 8;
+        pass->curve->edges[0] = 0;
+        pass->curve->faint_gradient = faint_gradient(range, used_slope, log2_bin);
+    }
+}
+
+// For a sample that is scaled to 16 bits.
+BW_KERNEL uint8_t toned_sample(BW_GLOBAL const ToneCurve *curve, int sample) {
+    const int log2_bin = curve->log2_bin;
+    const int position = clamp_int(sample - curve->origin, 0, (kToneBins << log2_bin) - 1);
+    const int bin = position >> log2_bin;
+    const int rise = (curve->edges[bin + 1] - curve->edges[bin]) * (position - (bin << log2_bin));
+    return (uint8_t)min_int((curve->edges[bin] + (rise >> log2_bin) + 128) >> 8, 255);
+}
+
+BW_KERNEL void narrow_plane(const NarrowPass *pass, Team team, BW_LOCAL NoScratch *scratch, int run,
+                            int row) {
+    (void)scratch;
+    const Plane source = pass->source;
+    const int left = run * kNarrowRun - kPlaneMargin;
+    const int count = min_int(kNarrowRun, source.stride - run * kNarrowRun);
+    BW_GLOBAL uint8_t *BW_RESTRICT out = row8(pass->target, row - kPlaneMargin) + left;
+    const bool is_plain = !pass->curve || pass->curve->is_plain;
+    if (source.depth == 8) {
+        BW_GLOBAL const uint8_t *in = row8(source, row - kPlaneMargin) + left;
+        if (is_plain) {
+            for (int i = team.lane; i < count; i += team.size)
+                out[i] = in[i];
+        } else { // A bin is a step.
+            for (int i = team.lane; i < count; i += team.size)
+                out[i] = (uint8_t)min_int((pass->curve->edges[in[i]] + 128) >> 8, 255);
+        }
+        return;
+    }
+    BW_GLOBAL const uint16_t *in = row16(source, row - kPlaneMargin) + left;
+    const int shift = source.depth - 8;
+    if (is_plain) {
+        for (int i = team.lane; i < count; i += team.size)
+            out[i] = (uint8_t)min_int((in[i] + (1 << (shift - 1))) >> shift, 255);
+    } else {
+        for (int i = team.lane; i < count; i += team.size)
+            out[i] = toned_sample(pass->curve, in[i] << (8 - shift));
+    }
+}
