@@ -88,7 +88,8 @@ static bw_status send_end(void *engine)
     return bw_oilpaint_send(engine, NULL, NULL);
 }
 
-static int receive_frame(BlockwarpStream *stream, AVFilterContext *ctx, AVFrame **frame)
+static int receive_frame(BlockwarpStream *stream, av_unused AVFilterContext *ctx,
+                         av_unused AVFrame **frame)
 {
     const bw_status status = bw_oilpaint_receive(stream->engine);
 
