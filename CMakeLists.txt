@@ -13,7 +13,7 @@ option(BLOCKWARP_DEVELOP "Build the tests, benchmarks and examples" ${PROJECT_IS
 option(BLOCKWARP_FUZZ "Build the fuzzers, which need the flags of the preset `fuzz`" OFF)
 option(BLOCKWARP_INSTALL "Give the rules to install and to package" ${PROJECT_IS_TOP_LEVEL})
 option(BLOCKWARP_WERROR "Treat warnings as errors" OFF)
-set(BLOCKWARP_CUDA_ARCHITECTURES all CACHE STRING "native, all, or a list such as 86;90")
+set(BLOCKWARP_CUDA_ARCHITECTURES all CACHE STRING "all, native, ptx, or a list such as 86;90")
 set(BLOCKWARP_PYTHON "" CACHE FILEPATH "The interpreter to build the Python package for")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

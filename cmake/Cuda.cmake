@@ -17,16 +17,21 @@ if(NOT BLOCKWARP_HAVE_CUDA)
 endif()
 
 execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE nvcc_codes)
-string(REGEX MATCHALL "[0-9]+" known "${nvcc_codes}")
+string(REGEX MATCHALL "[0-9]+" BLOCKWARP_CUDA_KNOWN "${nvcc_codes}")
 
+set(oldest 75)
 if(BLOCKWARP_CUDA_ARCHITECTURES STREQUAL "all")
-    set(wanted 75 80 86 89 90 100 120) # Turing to Blackwell
+    set(wanted 75 80 86 87 89 90 100 120) # Turing to Blackwell. 87 is Jetson Orin.
+elseif(BLOCKWARP_CUDA_ARCHITECTURES STREQUAL "ptx")
+    set(wanted "")
 elseif(BLOCKWARP_CUDA_ARCHITECTURES STREQUAL "native")
     execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                     OUTPUT_VARIABLE capabilities ERROR_QUIET)
     set(wanted 90)
-    if(capabilities MATCHES "^([0-9]+)\\.([0-9])")
-        set(wanted ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+    if(capabilities MATCHES "^[0-9]+\\.[0-9]")
+        string(REPLACE "." "" capabilities "${capabilities}")
+        string(REGEX MATCHALL "[0-9]+" wanted "${capabilities}")
+        list(REMOVE_DUPLICATES wanted)
     endif()
 else()
     set(wanted ${BLOCKWARP_CUDA_ARCHITECTURES})
@@ -34,20 +39,27 @@ endif()
 
 set(architectures "")
 foreach(architecture IN LISTS wanted)
-    if(architecture IN_LIST known)
-        list(APPEND architectures ${architecture})
-    else()
+    if(NOT architecture IN_LIST BLOCKWARP_CUDA_KNOWN)
         message(WARNING "${CMAKE_CUDA_COMPILER} cannot compile for sm_${architecture}")
+    elseif(architecture LESS oldest)
+        message(WARNING "sm_${architecture} is older than Turing, which blockwarp needs")
+    else()
+        list(APPEND architectures ${architecture})
     endif()
 endforeach()
-if(NOT architectures)
-    set(architectures 75)
-endif()
+list(SORT architectures COMPARE NATURAL)
 
-# Machine code for each, and PTX of the last, which the driver compiles for newer GPUs.
-list(GET architectures -1 newest)
+# Machine code for each. For any other GPU the driver compiles the newest PTX that suits it: that of
+# Turing suits all, and that of the last architecture is faster on those that come after it.
+set(ptx ${oldest})
+if(architectures AND NOT BLOCKWARP_CUDA_ARCHITECTURES STREQUAL "native")
+    list(GET architectures -1 newest)
+    list(APPEND ptx ${newest})
+    list(REMOVE_DUPLICATES ptx)
+endif()
 list(TRANSFORM architectures APPEND -real OUTPUT_VARIABLE CMAKE_CUDA_ARCHITECTURES)
-list(APPEND CMAKE_CUDA_ARCHITECTURES ${newest}-virtual)
+list(TRANSFORM ptx APPEND -virtual)
+list(APPEND CMAKE_CUDA_ARCHITECTURES ${ptx})
 
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 unset(architectures) # CMake 3.22 takes it for a variable of its own, and fails.
@@ -59,5 +71,5 @@ if(CMAKE_VERSION VERSION_LESS 3.25.2) # It does not know this flag yet.
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Xfatbin=-compress-all>")
 
-list(JOIN architectures ", " listed)
-add_feature_info(CUDA ON "the GPU back end, for compute capabilities ${listed}")
+list(JOIN CMAKE_CUDA_ARCHITECTURES ", " listed)
+add_feature_info(CUDA ON "the GPU back end, for every GPU from Turing on (${listed})")

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Installs blockwarp in each way, outside the checkout, and uses it from there.
-# usage: check-install.sh [prefix|deb|fetch...]
+# usage: check-install.sh [prefix|deb|fetch|gpus...]
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 # shellcheck source=scripts/third-party.sh
 source "$scripts/third-party.sh"
 
-[[ $# -gt 0 ]] || set -- prefix deb fetch
+[[ $# -gt 0 ]] || set -- prefix deb fetch gpus
 "$scripts/install.sh" package
 work=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$work"' EXIT
@@ -96,6 +96,16 @@ check_fetch() {
     logged "${configure[@]}" -B "$clone/build"
     CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1 logged cmake --build "$clone/build" --parallel "$jobs"
     prints "$pair_found" "$clone/build/pair"
+}
+
+# To compile for them all would take CI too long, so the ways above use the development build.
+check_gpus() {
+    command -v nvcc >/dev/null || return 0
+    step "Checking which GPUs a build is for"
+    local configure=(cmake -S "$root" -B gpus -G Ninja -DBLOCKWARP_DEVELOP=OFF -DBLOCKWARP_COMMAND=OFF)
+    prints '(75-real, 80-real, 86-real, 87-real, 89-real, 90-real' "${configure[@]}"
+    prints '(86-real, 90-real, 75-virtual, 90-virtual)' "${configure[@]}" '-DBLOCKWARP_CUDA_ARCHITECTURES=90;86'
+    prints '-real, 75-virtual)' "${configure[@]}" -DBLOCKWARP_CUDA_ARCHITECTURES=native
 }
 
 for way; do

@@ -8,6 +8,7 @@ fi
 cd "$(dirname "${BASH_SOURCE[0]}")" || exit
 status=0
 
+bin/blockwarp devices || status=1
 for program in bin/blockwarp-tests-*; do
     echo "==> $program"
     "$program" --gtest_brief=1 || status=1
