@@ -1,15 +1,15 @@
 #include "cuda/context.hpp"
 
 #include "base/fail.hpp"
+#include "cuda/architecture.hpp"
 
 #include <cuda.h>
 
-namespace bw::cuda {
-namespace {
+#include <algorithm>
 
-// Found at run time, so that the library loads on a machine with no driver.
-template <class Function>
-Function *driver_function(const char *name) {
+namespace bw::cuda {
+
+void *driver_address(const char *name) {
     void *address = nullptr;
 #if CUDART_VERSION >= 12050
     const cudaError_t error =
@@ -19,10 +19,8 @@ Function *driver_function(const char *name) {
 #endif
     if (error != cudaSuccess || !address)
         fail(BW_ERROR_UNAVAILABLE, "the NVIDIA driver has no {}", name);
-    return reinterpret_cast<Function *>(address);
+    return address;
 }
-
-} // namespace
 
 struct Driver {
     decltype(&cuCtxPushCurrent) push = driver_function<CUresult(CUcontext)>("cuCtxPushCurrent");
@@ -83,6 +81,60 @@ Context::Context(void *borrowed, int index)
 Context::~Context() {
     if (retained_)
         driver_->release(index_);
+}
+
+int Context::attribute(cudaDeviceAttr which) const {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, which, index_), "describe the GPU");
+    return value;
+}
+
+void *Context::allocate(std::size_t bytes) const {
+    const Scope scope(*this);
+    void *data = nullptr;
+    const cudaError_t error = cudaMalloc(&data, bytes);
+    if (error == cudaErrorMemoryAllocation) {
+        cudaDeviceProp properties{};
+        std::size_t available = 0;
+        std::size_t total = 0;
+        cudaGetDeviceProperties(&properties, index_);
+        cudaMemGetInfo(&available, &total);
+        cudaGetLastError();
+        fail(
+            BW_ERROR_MEMORY,
+            "out of GPU memory on {}: {:.1f} MB more are needed, and {:.1f} of {:.0f} MB are free; "
+            "lower async_depth (or refs for motion, max_memory for JPEG), or use backend=cpu",
+            properties.name, bytes / 1e6, available / 1e6, total / 1e6);
+    }
+    check(error, "allocate GPU memory");
+    return data;
+}
+
+BlockLimits Context::load(const void *kernel) const {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = loaded_.find(kernel); found != loaded_.end())
+        return found->second;
+
+    const Scope scope(*this);
+    require_room_for_code();
+    cudaFuncAttributes code{};
+    check(cudaFuncGetAttributes(&code, kernel), "load a kernel");
+    return loaded_[kernel] = {code.maxThreadsPerBlock,
+                              std::min(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
+                                       shared_bytes_of(code.ptxVersion))};
+}
+
+// The driver loads a kernel at its first use. If it finds no memory then, it never tries again: the
+// kernel fails with "unknown error" for as long as the context lives. So we look first.
+void Context::require_room_for_code() const {
+    constexpr std::size_t kRoom = 16 << 20; // The driver takes 2 MB at a time.
+    std::size_t available = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&available, &total), "measure the GPU's memory");
+    // The last free megabytes may not be there to take, and a Jetson can find more than it reports.
+    // Only an allocation tells, but to free it waits for the whole GPU.
+    if (available < 8 * kRoom)
+        check(cudaFree(allocate(kRoom)), "free GPU memory");
 }
 
 // If the push fails the driver is in trouble, and the call that follows reports it.

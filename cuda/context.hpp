@@ -3,6 +3,9 @@
 
 #include <cuda_runtime_api.h>
 
+#include <mutex>
+#include <unordered_map>
+
 struct CUctx_st;
 
 namespace bw::cuda {
@@ -12,6 +15,21 @@ void check(cudaError_t error, const char *action);
 
 // Throws BW_ERROR_UNAVAILABLE with the cause unless there is a driver and at least one GPU.
 int count_devices();
+
+// Found at run time, so that the library loads on a machine with no driver.
+void *driver_address(const char *name);
+
+template <class Function>
+Function *driver_function(const char *name) {
+    return reinterpret_cast<Function *>(driver_address(name));
+}
+
+// The most that a kernel's thread block may have, in the code that the driver chose for the GPU.
+// Code for an older architecture keeps to that architecture's shared memory, so that it behaves
+// the same on every GPU.
+struct BlockLimits {
+    int threads, shared_bytes;
+};
 
 struct Driver;
 
@@ -26,6 +44,14 @@ public:
     Context &operator=(const Context &) = delete;
 
     [[nodiscard]] int index() const { return index_; }
+    [[nodiscard]] int attribute(cudaDeviceAttr which) const;
+
+    // Of the GPU's own memory. If there is too little, the error says what a user can do.
+    [[nodiscard]] void *allocate(std::size_t bytes) const;
+
+    // Brings a kernel's code to the GPU, unless that has been done. A failure for lack of memory
+    // may be tried again.
+    BlockLimits load(const void *kernel) const;
 
     class Scope {
     public:
@@ -40,10 +66,14 @@ public:
     };
 
 private:
+    void require_room_for_code() const;
+
     const Driver *driver_ = nullptr;
     CUctx_st *handle_;
     int index_;
     bool retained_ = false;
+    mutable std::mutex mutex_;
+    mutable std::unordered_map<const void *, BlockLimits> loaded_;
 };
 
 } // namespace bw::cuda

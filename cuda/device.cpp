@@ -13,17 +13,16 @@ namespace {
 DeviceInfo describe(int index) {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, index), "describe a GPU");
-    DeviceInfo info{
-        .backend = Backend::cuda,
-        .index = index,
-        .usable = has_code_for(properties.major, properties.minor),
-        .is_gpu = true,
-        .memory_bytes = properties.totalGlobalMem,
-        .name = properties.name,
-        .detail = fmt::format("compute capability {}.{}", properties.major, properties.minor)};
-    if (!info.usable)
-        info.detail += fmt::format(", but this build is for {}", compiled_capabilities());
-    return info;
+    int driver_version = 0;
+    check(cudaDriverGetVersion(&driver_version), "describe the driver");
+    const Probe found = probe(index);
+    return {.backend = Backend::cuda,
+            .index = index,
+            .usable = found.error == cudaSuccess,
+            .is_gpu = true,
+            .memory_bytes = properties.totalGlobalMem,
+            .name = properties.name,
+            .detail = explain(found, 10 * properties.major + properties.minor, driver_version)};
 }
 
 class Gpu final : public Device {
@@ -37,25 +36,11 @@ public:
     [[nodiscard]] const DeviceInfo &info() const override { return info_; }
 
     void *allocate(Memory memory, std::size_t bytes) override {
+        if (memory == Memory::device)
+            return context_->allocate(bytes);
         const Context::Scope scope(*context_);
         void *data = nullptr;
-        if (memory == Memory::pinned) {
-            check(cudaHostAlloc(&data, bytes, cudaHostAllocPortable), "pin host memory");
-            return data;
-        }
-        const cudaError_t error = cudaMalloc(&data, bytes);
-        if (error == cudaErrorMemoryAllocation) {
-            std::size_t available = 0;
-            std::size_t total = 0;
-            cudaMemGetInfo(&available, &total);
-            cudaGetLastError();
-            fail(BW_ERROR_MEMORY,
-                 "out of GPU memory on {}: {:.1f} MB more are needed, and {:.1f} of {:.0f} MB are "
-                 "free; lower async_depth (or refs for motion, max_memory for JPEG), or use "
-                 "backend=cpu",
-                 info_.name, bytes / 1e6, available / 1e6, total / 1e6);
-        }
-        check(error, "allocate GPU memory");
+        check(cudaHostAlloc(&data, bytes, cudaHostAllocPortable), "pin host memory");
         return data;
     }
 

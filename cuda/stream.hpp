@@ -43,7 +43,8 @@ private:
     bool owned_;
 };
 
-// Calls enqueue(cudaStream_t) in the context of a CUDA device's queue, and checks its launch.
+// Calls enqueue(cudaStream_t) in the context of a CUDA device's queue, and checks its launch. It is
+// for the benchmarks' own work; the library's kernels go through launch.hpp.
 template <class Enqueue>
 void launch_on(Queue &queue, const Enqueue &enqueue) {
     const auto &stream = dynamic_cast<const Stream &>(queue);

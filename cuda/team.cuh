@@ -2,7 +2,7 @@
 // pass's items. runtime/solo_team.hpp says what the functions mean.
 #pragma once
 
-#include "cuda/stream.hpp"
+#include "cuda/launch.hpp"
 #include "runtime/team.h"
 
 namespace bw::cuda {
@@ -60,7 +60,5 @@ __device__ inline void run_item(const Pass &pass, Body body) {
     void launch_pass(Queue &queue, const Pass &pass) {                                             \
         const int blocks =                                                                         \
             divide_up(pass.grid.columns * pass.grid.rows, kPassThreads / (team_size));             \
-        launch_on(queue, [&](cudaStream_t stream) {                                                \
-            body##_kernel<<<blocks, kPassThreads, 0, stream>>>(pass);                              \
-        });                                                                                        \
+        bw::cuda::launch(queue, body##_kernel, {dim3(blocks), dim3(kPassThreads)}, pass);          \
     }

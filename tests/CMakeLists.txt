@@ -17,7 +17,11 @@ add_executable(blockwarp-tests-unit ${sources})
 target_link_libraries(blockwarp-tests-unit PRIVATE blockwarp_internal blockwarp_media
                                                    GTest::gmock_main ${CMAKE_DL_LIBS})
 blockwarp_embed_opencl(blockwarp-tests-unit bw::test::kTeamSource opencl/team_test.cl)
-gtest_discover_tests(blockwarp-tests-unit DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+set(fill_the_gpu *GpuMemoryRunsOut*:*GpusMemoryIsTaken*)
+gtest_discover_tests(blockwarp-tests-unit DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                     TEST_FILTER -${fill_the_gpu})
+gtest_discover_tests(blockwarp-tests-unit DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                     TEST_FILTER ${fill_the_gpu} PROPERTIES RUN_SERIAL ON)
 
 if(BLOCKWARP_HAVE_OPENCL)
     target_link_options(blockwarp-tests-unit PRIVATE LINKER:--wrap=access) # opencl/trial_test.cpp
@@ -28,8 +32,7 @@ endif()
 if(BLOCKWARP_HAVE_CUDA)
     set(wrapped cudaMalloc cudaHostAlloc cudaFree cudaFreeHost cudaMemcpyAsync cudaMemcpy2DAsync
                 cudaStreamCreateWithFlags cudaStreamDestroy cudaEventCreateWithFlags
-                cudaEventDestroy
-                $<IF:$<VERSION_LESS:${CUDAToolkit_VERSION},13>,cudaLaunchKernel,__cudaLaunchKernel>)
+                cudaEventDestroy cudaLaunchKernel)
     list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
     target_sources(blockwarp-tests-unit PRIVATE cuda/saboteur.cpp)
     target_link_options(blockwarp-tests-unit PRIVATE ${wrapped})

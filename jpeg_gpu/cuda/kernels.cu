@@ -1,12 +1,10 @@
 // Launches the decoder's passes, with a block of threads as the crew of each item.
-#include "cuda/stream.hpp"
+#include "cuda/architecture.hpp"
+#include "cuda/launch.hpp"
 #include "jpeg_gpu/device/passes.hpp"
 
 namespace bw::jpeg::device {
 namespace {
-
-constexpr std::size_t kDefaultSharedBytes = 48 << 10;
-constexpr std::size_t kSharedBytesOnAnyGpu = 64 << 10;
 
 template <class OnePass>
 __global__ void __launch_bounds__(kCrewSize, OnePass::kCrewsAtOnce)
@@ -18,19 +16,10 @@ __global__ void __launch_bounds__(kCrewSize, OnePass::kCrewsAtOnce)
 
 template <class OnePass>
 void launch(Queue &queue, const OnePass &pass) {
-    constexpr std::size_t kMostBytes = sizeof(typename OnePass::Scratch);
-    static_assert(kMostBytes <= kSharedBytesOnAnyGpu);
-    if (pass.items() == 0)
-        return;
-    cuda::launch_on(queue, [&](cudaStream_t stream) {
-        // The limit is the context's, so all threads set the same one.
-        if (kMostBytes > kDefaultSharedBytes)
-            cuda::check(cudaFuncSetAttribute(jpeg_kernel<OnePass>,
-                                             cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                             kMostBytes),
-                        "give a kernel its shared memory");
-        jpeg_kernel<<<pass.items(), kCrewSize, pass.scratch_bytes(), stream>>>(pass);
-    });
+    static_assert(sizeof(typename OnePass::Scratch) <= cuda::shared_bytes_of(cuda::kTuring));
+    if (pass.items() > 0)
+        cuda::launch(queue, jpeg_kernel<OnePass>,
+                     {dim3(pass.items()), dim3(kCrewSize), pass.scratch_bytes()}, pass);
 }
 
 } // namespace

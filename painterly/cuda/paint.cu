@@ -56,42 +56,29 @@ struct Kernel {
 const std::array kKernels{BW_PAINT_PACKINGS(BW_KERNEL_OF)};
 #undef BW_KERNEL_OF
 
-Gpu current_gpu() {
-    int device = 0;
-    check(cudaGetDevice(&device), "find the current GPU");
-    const auto attribute = [&](cudaDeviceAttr which) {
-        int value = 0;
-        check(cudaDeviceGetAttribute(&value, which, device), "describe the GPU");
-        return value;
-    };
-    return {attribute(cudaDevAttrMultiProcessorCount),
-            attribute(cudaDevAttrMaxBlocksPerMultiprocessor),
-            attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
+Gpu describe(const Queue &queue) {
+    const Context &context = context_of(queue);
+    return {context.attribute(cudaDevAttrMultiProcessorCount),
+            context.attribute(cudaDevAttrMaxBlocksPerMultiprocessor),
+            limits_of(queue, bin_pixels_kernel).shared_bytes};
 }
 
-void launch(cudaStream_t stream, const Gpu &gpu, const Kernel &kernel, Strips strips,
-            SlidePass pass) {
+void slide(Queue &queue, const Gpu &gpu, const Kernel &kernel, SlidePass pass) {
+    const Strips strips = choose_strips(gpu, kernel.packing, pass);
     const Grid grid = cut_strips(gpu, kernel.packing, strips, pass);
-    const auto function = strips.crew == 1 ? kernel.alone : kernel.in_crews;
-    check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               gpu.scratch_each),
-          "reserve shared memory");
-    function<<<dim3(grid.columns, grid.rows), dim3(kernel.packing.columns, strips.crew),
-               scratch_bytes(kernel.packing, pass.brush, strips.crew), stream>>>(pass);
+    const std::size_t bytes = scratch_bytes(kernel.packing, pass.brush, strips.crew);
+    launch(queue, strips.crew == 1 ? kernel.alone : kernel.in_crews,
+           {dim3(grid.columns, grid.rows), dim3(kernel.packing.columns, strips.crew), bytes}, pass);
 }
 
 } // namespace
 
 void paint(Queue &queue, const BinPass &bin, const Canvas &target, Brush brush) {
     launch_pass(queue, bin);
-    launch_on(queue, [&](cudaStream_t stream) {
-        const SlidePass pass{bin.binned, target, brush};
-        const Gpu gpu = current_gpu();
-        for (const std::size_t place : choose_packings(pass, gpu.scratch_each)) {
-            const Kernel &kernel = kKernels[place];
-            launch(stream, gpu, kernel, choose_strips(gpu, kernel.packing, pass), pass);
-        }
-    });
+    const SlidePass pass{bin.binned, target, brush};
+    const Gpu gpu = describe(queue);
+    for (const std::size_t place : choose_packings(pass, gpu.scratch_each))
+        slide(queue, gpu, kKernels[place], pass);
 }
 
 } // namespace bw::paint::cuda

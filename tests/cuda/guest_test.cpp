@@ -1,6 +1,8 @@
 // The library as a guest on the GPU: the caller's context, stream and memory.
 #include "tests/harness/fields.hpp"
+#include "tests/harness/jpeg.hpp"
 #include "tests/harness/targets.hpp"
+#include "tests/painterly/painting.hpp"
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
@@ -175,6 +177,94 @@ TEST_F(CudaGuest, SaysWhenGpuMemoryRunsOutAndThenGoesOn) {
                 testing::StartsWith("-4: out of GPU memory on "));
     ASSERT_EQ(cudaFree(hog), cudaSuccess);
     EXPECT_EQ(estimator.estimate(image, image).size(), 128U * 128);
+}
+
+// Takes all of the GPU's memory, and the last of it in the driver's least pieces.
+class Hog {
+public:
+    Hog() {
+        constexpr std::size_t kPiece = 2 << 20;
+        std::size_t available = 0;
+        std::size_t total = 0;
+        EXPECT_EQ(cudaMemGetInfo(&available, &total), cudaSuccess);
+        EXPECT_TRUE(take(available - 128 * kPiece));
+        while (take(kPiece)) {
+        }
+        cudaGetLastError();
+    }
+    Hog(const Hog &) = delete;
+    ~Hog() {
+        while (give_back()) {
+        }
+    }
+
+    bool give_back() {
+        if (pieces_.empty())
+            return false;
+        EXPECT_EQ(cudaFree(pieces_.back()), cudaSuccess);
+        pieces_.pop_back();
+        return true;
+    }
+
+private:
+    bool take(std::size_t bytes) {
+        void *piece = nullptr;
+        if (cudaMalloc(&piece, bytes) != cudaSuccess)
+            return false;
+        pieces_.push_back(piece);
+        return true;
+    }
+
+    std::vector<void *> pieces_;
+};
+
+// Tries `job` on a full GPU, and again after each piece that comes free, until it says that it ran
+// there. So each of its needs is in turn the one that fails, the code of its kernels included: a
+// test's context starts with none.
+void retry_as_memory_comes_free(const std::function<bool()> &job) {
+    Hog hog;
+    int failures = 0;
+    for (bool has_run = false;; ++failures) {
+        const std::string error = error_of([&] { has_run = job(); });
+        if (has_run)
+            break;
+        ASSERT_THAT(error, testing::ContainsRegex("^$|^-4: .*out of (GPU )?memory"));
+        ASSERT_TRUE(hog.give_back());
+    }
+    EXPECT_GT(failures, 0);
+}
+
+TEST_F(CudaGuest, SearchesOnceThereIsRoomAfterGpuMemoryRunsOut) {
+    const TestPicture current(kShape, texture(1, 8, 3, 2));
+    const TestPicture reference(kShape, texture(1, 8));
+    for (const std::string options : {"range=8", "range=20:search=full:goal=coding"}) {
+        const blockwarp::Field expected = estimate(options + ":backend=cpu", current, reference);
+        retry_as_memory_comes_free([&] {
+            const blockwarp::MotionEstimator estimator(options, &host_);
+            EXPECT_TRUE(same_field(estimator.estimate(current.view(), reference.view()), expected));
+            return true;
+        });
+    }
+}
+
+TEST_F(CudaGuest, PaintsOnceThereIsRoomAfterGpuMemoryRunsOut) {
+    const TestPicture expected = painted("backend=cpu", kShape, texture(1, 8));
+    retry_as_memory_comes_free([&] {
+        const blockwarp::OilPainter painter("", &host_);
+        EXPECT_TRUE(same_bytes(painted(painter, kShape, texture(1, 8)), expected));
+        return true;
+    });
+}
+
+TEST_F(CudaGuest, DecodesOnceThereIsRoomAfterGpuMemoryRunsOut) {
+    const JpegFile file(300, 200);
+    retry_as_memory_comes_free([&] {
+        const Sheet sheet(file);
+        const blockwarp::JpegDecoder decoder("schedule=gpu:profile_file=none", &host_);
+        const bw_jpeg_result result = decoder.decode(file, sheet.view());
+        EXPECT_TRUE(sheet.is_right());
+        return result.schedule == BW_JPEG_SCHEDULE_GPU;
+    });
 }
 
 } // namespace

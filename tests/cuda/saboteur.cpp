@@ -95,20 +95,12 @@ BW_WRAP(cudaMemcpy2DAsync, void *to, size_t to_stride, const void *from, size_t 
                                                           row_bytes, rows, kind, stream);
 }
 
-// What <<<>>> calls. It drops the result, so the runtime itself must refuse: a grid of no blocks.
-#if CUDART_VERSION >= 13000
-BW_WRAP(__cudaLaunchKernel, cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments,
-        size_t shared_bytes, cudaStream_t stream) {
-    return __real___cudaLaunchKernel(kernel, strikes(Call::launch) ? dim3(0) : grid, block,
-                                     arguments, shared_bytes, stream);
-}
-#else
+// The runtime itself refuses a grid of no blocks, and then remembers that as its last error.
 BW_WRAP(cudaLaunchKernel, const void *kernel, dim3 grid, dim3 block, void **arguments,
         size_t shared_bytes, cudaStream_t stream) {
     return __real_cudaLaunchKernel(kernel, strikes(Call::launch) ? dim3(0) : grid, block, arguments,
                                    shared_bytes, stream);
 }
-#endif
 // NOLINTEND(bugprone-reserved-identifier)
 
 } // namespace bw::test::saboteur
