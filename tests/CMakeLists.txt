@@ -36,6 +36,7 @@ if(BLOCKWARP_HAVE_CUDA)
     list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
     target_sources(blockwarp-tests-unit PRIVATE cuda/saboteur.cpp)
     target_link_options(blockwarp-tests-unit PRIVATE ${wrapped})
+    add_subdirectory(cuda)
 endif()
 
 # Those of them that `./dev sanitize` builds for ThreadSanitizer.

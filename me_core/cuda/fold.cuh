@@ -20,6 +20,7 @@ __device__ Sum from_quadrant(int way, Sum sum) {
 }
 
 // Where a quadrant's lanes swap one value. Reads must be fenced from writes by __syncwarp().
+template <int kThreads>
 class Swap {
 public:
     __device__ void put(Sums sums) { sums_[threadIdx.x % 4][threadIdx.x / 4] = sums; }
@@ -29,7 +30,7 @@ public:
     }
 
 private:
-    Sums sums_[4][kSearchThreads / 4 + 2]; // The two more spread a warp's writes over the banks.
+    Sums sums_[4][kThreads / 4 + 2]; // The two more spread a warp's writes over the banks.
 };
 
 // The least keys of a thread block. Joined PUs have the first slots.

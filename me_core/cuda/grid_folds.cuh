@@ -81,15 +81,15 @@ private:
 };
 
 // Grids of 32x32 and 64x64.
-template <class Metric>
+template <class Metric, int kThreads>
 class LargeGridFold {
     using JoinedKey = typename Metric::JoinedKey;
 
 public:
     using Table = KeyTable<Metric, 4, 4>;
-    using Swaps = Swap;
+    using Swaps = Swap<kThreads>;
 
-    __device__ LargeGridFold(KeyScale scale, const Layout &layout, Swap &swap)
+    __device__ LargeGridFold(KeyScale scale, const Layout &layout, Swaps &swap)
         : least_(scale), region_(layout), is_whole_ctu_(layout.block == kCtuSize), swap_(swap) {}
 
     template <class Cells>
@@ -119,7 +119,7 @@ private:
     LeastKeys<JoinedKey, 1> least_;
     ClippedRegion region_;
     bool is_whole_ctu_;
-    Swap &swap_;
+    Swaps &swap_;
 };
 
 } // namespace bw::me::cuda

@@ -84,14 +84,14 @@ public:
     using Table = Stack<Key>[kMaxPatchColumns][kMaxPatchStacks];
 
     // The table is whole after a barrier. A thread stays in one stack, whose bits it counts once.
-    __device__ Bases(const PatchKeys<Metric::kRows> &keys, Patch patch, Table &table)
+    __device__ Bases(const PatchKeys<Metric::kRows> &keys, Patch patch, int threads, Table &table)
         : keys_(keys), table_(table) {
-        constexpr int kColumnsAtOnce = kSearchThreads / kMaxPatchStacks;
+        const int columns_at_once = threads / kMaxPatchStacks;
         const int stack = static_cast<int>(threadIdx.x % kMaxPatchStacks);
         const int first = static_cast<int>(threadIdx.x / kMaxPatchStacks);
-        const int end = first < kColumnsAtOnce ? patch.columns : 0;
+        const int end = first < columns_at_once ? patch.columns : 0;
 #pragma unroll 1
-        for (int column = first; column < end; column += kColumnsAtOnce) {
+        for (int column = first; column < end; column += columns_at_once) {
             Stack<Key> bases;
             BW_UNROLL
             for (int row = 0; row < kStackSize; ++row)

@@ -54,10 +54,42 @@ struct ByteSad : MetricDefaults {
 
 struct ByteSsd : MetricDefaults {
     __device__ static Sums add_cell(Words ours, Strip theirs, Sums sums) {
+        return kHasByteDifferences ? by_differences(ours, theirs, sums)
+                                   : by_products(ours, theirs, sums);
+    }
+
+private:
+    __device__ static Sums by_differences(Words ours, Strip theirs, Sums sums) {
         return add_words(ours, theirs, sums, [](uint32_t a, uint32_t b, uint32_t sum) {
             const uint32_t differences = __vabsdiffu4(a, b);
             return __dp4a(differences, differences, sum);
         });
+    }
+
+    // (a - b)^2 = a^2 + b^2 - 2ab, and the candidates of a stack share most of their squares.
+    __device__ static Sums by_products(Words ours, Strip theirs, Sums sums) {
+        const auto add_products = [](uint32_t a, uint32_t b, uint32_t sum) {
+            return __dp4a(a, b, sum);
+        };
+        const auto add_squares = [](uint32_t word, uint32_t sum) {
+            return __dp4a(word, word, sum);
+        };
+        const Sums products = add_words(ours, theirs, Sums{}, add_products);
+
+        uint32_t squares = 0;
+        BW_UNROLL
+        for (int row = 0; row < kCellSize; ++row)
+            squares = add_squares(ours.at[row], add_squares(theirs[row], squares));
+        uint32_t passed = 0; // The squares of their rows above the candidate.
+        BW_UNROLL
+        for (int i = 0; i < kStackSize; ++i) {
+            if (i > 0) {
+                squares = add_squares(theirs[i + kCellSize - 1], squares);
+                passed = add_squares(theirs[i - 1], passed);
+            }
+            sums.at[i] += squares - passed - 2 * products.at[i];
+        }
+        return sums;
     }
 };
 
@@ -67,14 +99,24 @@ struct Halved {
     T left, right;
 };
 
-// |a - b| = a + b - 2 min(a, b). Hopper has a packed minimum, but no packed difference.
+// Rounds a word to its high half.
+constexpr uint32_t kHalfUnit = 1 << 15;
+
+// No GPU has a packed difference of halves.
 struct DeepSad : MetricDefaults {
     using Key = NarrowKey;
     static_assert(kMaxSample * kRegionSize * kRegionSize < cost_ceiling<Key>(kRows));
 
     __device__ static Sums add_cell(Halved<Words> ours, Halved<Strip> theirs, Sums sums) {
+        return kHasHalfMinima || kHasHalfFloatMinima ? by_minima(ours, theirs, sums)
+                                                     : by_whole_words(ours, theirs, sums);
+    }
+
+private:
+    // |a - b| = a + b - 2 min(a, b).
+    __device__ static Sums by_minima(Halved<Words> ours, Halved<Strip> theirs, Sums sums) {
         const auto take_minima = [](uint32_t a, uint32_t b, uint32_t sum) {
-            return add_halves(__vminu2(a, b), -2, sum);
+            return add_halves(lesser_halves(a, b), -2, -2, sum);
         };
         sums = add_words(ours.left, theirs.left, sums, take_minima);
         sums = add_words(ours.right, theirs.right, sums, take_minima);
@@ -89,8 +131,25 @@ struct DeepSad : MetricDefaults {
         for (int i = 0; i < kStackSize; ++i) {
             if (i > 0)
                 both += their_row(i + kCellSize - 1) - their_row(i - 1);
-            sums.at[i] = add_halves(both, 1, sums.at[i]);
+            sums.at[i] = add_halves(both, 1, 1, sums.at[i]);
         }
+        return sums;
+    }
+
+    // The distance of two words is that of their high halves, give or take that of the low ones.
+    // Over a cell the low ones come to less than half a unit, which rounding drops. They are also
+    // shifted up, and so measured in their turn.
+    __device__ static Sums by_whole_words(Halved<Words> ours, Halved<Strip> theirs, Sums sums) {
+        static_assert(8 * kMaxSample < kHalfUnit);
+        const auto add_both = [](uint32_t a, uint32_t b, uint32_t sum) {
+            return __usad(a << 16, b << 16, __usad(a, b, sum));
+        };
+        Sums units{kHalfUnit, kHalfUnit, kHalfUnit, kHalfUnit};
+        units = add_words(ours.left, theirs.left, units, add_both);
+        units = add_words(ours.right, theirs.right, units, add_both);
+        BW_UNROLL
+        for (int i = 0; i < kStackSize; ++i)
+            sums.at[i] += units.at[i] >> 16;
         return sums;
     }
 };
@@ -136,10 +195,8 @@ struct Satd : MetricDefaults {
         for (int i = 0; i < kStackSize; ++i) {
             const Words left = ours.left - transform(theirs.left, i);
             const Words right = ours.right - transform(theirs.right, i);
-            BW_UNROLL
-            for (int row = 0; row < kCellSize; ++row)
-                sums.at[i] = add_halves(farthest(left.at[row], right.at[row]), 1, sums.at[i]);
-            sums.at[i] -= 2 * kCellSize * kZero;
+            sums.at[i] = kHasHalfMinima ? add_by_maxima(left, right, sums.at[i])
+                                        : add_by_whole_words(left, right, sums.at[i]);
         }
         return sums;
     }
@@ -154,9 +211,33 @@ private:
         return {a + c, b + d, a - c, b - d};
     }
 
-    // The greater magnitude in each half, biased like the arguments.
-    __device__ static uint32_t farthest(uint32_t a, uint32_t b) {
-        return __vmaxu2(__vimax3_u16x2(a, b, 2 * kBias - a), 2 * kBias - b);
+    // `sum` plus the greater magnitude of `left` and `right`, in each half of each row.
+    __device__ static uint32_t add_by_maxima(Words left, Words right, uint32_t sum) {
+        BW_UNROLL
+        for (int row = 0; row < kCellSize; ++row) {
+            const uint32_t a = left.at[row];
+            const uint32_t b = right.at[row];
+            const uint32_t farthest = __vmaxu2(__vimax3_u16x2(a, b, 2 * kBias - a), 2 * kBias - b);
+            sum = add_halves(farthest, 1, 1, sum);
+        }
+        return sum - 2 * kCellSize * kZero;
+    }
+
+    // The same without packed maxima. A word's magnitude, rounded, is that of its high half. The
+    // low halves do take the last butterfly, in 32 bits.
+    __device__ static uint32_t add_by_whole_words(Words left, Words right, uint32_t sum) {
+        uint32_t twice = 0;
+        BW_UNROLL
+        for (int row = 0; row < kCellSize; ++row) {
+            const uint32_t a = left.at[row];
+            const uint32_t b = right.at[row];
+            const uint32_t high = max(__usad(a, kBias, kHalfUnit), __usad(b, kBias, kHalfUnit));
+            twice = add_halves(high, 0, 2, twice);
+            const uint32_t low = add_halves(a, 1, 0, 0);
+            twice = __usad(low, add_halves(b, 1, 0, 0), twice);
+            twice = __usad(low, add_halves(b, -1, 0, 2 * kZero), twice);
+        }
+        return sum + twice / 2;
     }
 };
 

@@ -1,9 +1,19 @@
 // Instructions on samples that are packed into words.
 #pragma once
 
+#include "cuda/architecture.hpp"
+
 #include <cstdint>
 
 namespace bw::me::cuda {
+
+using bw::cuda::kArchitecture;
+
+// Which packed operations are one instruction. The compiler builds a missing one from 3 to 8, so
+// there the metrics take another way.
+constexpr bool kHasByteDifferences = kArchitecture < bw::cuda::kGeForceBlackwell;
+constexpr bool kHasHalfMinima = kArchitecture >= bw::cuda::kHopper;
+constexpr bool kHasHalfFloatMinima = kArchitecture >= bw::cuda::kAmpere;
 
 template <class T>
 __device__ T load_aligned(const void *address) {
@@ -25,6 +35,8 @@ __device__ inline uint32_t average4(uint32_t a, uint32_t b) {
 
 // `sum` plus the absolute differences of four pairs of bytes.
 __device__ inline uint32_t add_sad4(uint32_t a, uint32_t b, uint32_t sum) {
+    if constexpr (!kHasByteDifferences) // The compiler's own form adds `sum` in a further step.
+        return __dp4a(__vabsdiffu4(a, b), 0x01010101U, sum);
     asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;" : "=r"(sum) : "r"(a), "r"(b), "r"(sum));
     return sum;
 }
@@ -35,9 +47,18 @@ __device__ inline int add_dot4(uint32_t samples, uint32_t taps, int sum) {
     return sum;
 }
 
-// `sum` plus `factor`, a signed byte, times each of a word's two unsigned halves.
-__device__ inline uint32_t add_halves(uint32_t halves, int factor, uint32_t sum) {
-    const uint32_t factors = (factor & 0xff) * 0x101;
+// The lesser of each half. All four are under 0x7c00, and so in the same order as 16-bit floats.
+__device__ inline uint32_t lesser_halves(uint32_t a, uint32_t b) {
+    if constexpr (!kHasHalfMinima && kHasHalfFloatMinima) {
+        asm("min.f16x2 %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b));
+        return a;
+    }
+    return __vminu2(a, b);
+}
+
+// `sum` plus a word's two unsigned halves, each times a signed byte.
+__device__ inline uint32_t add_halves(uint32_t halves, int of_low, int of_high, uint32_t sum) {
+    const uint32_t factors = (of_low & 0xff) | (of_high & 0xff) << 8;
     asm("dp2a.lo.u32.s32 %0, %1, %2, %3;" : "=r"(sum) : "r"(halves), "r"(factors), "r"(sum));
     return sum;
 }

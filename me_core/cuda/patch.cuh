@@ -1,7 +1,7 @@
 // How the exhaustive kernel shares out candidates.
 //
-// A thread block searches one patch of one CTU's candidates. Its 128 threads form 8 workers of 16
-// lanes. A worker goes down a column of the patch, a stack of four candidates at each step, and
+// A thread block searches one patch of one CTU's candidates. Its threads form 8 or 16 workers of
+// 16 lanes. A worker goes down a column of the patch, a stack of four candidates at each step, and
 // each of its lanes measures one 16x16 region of the CTU.
 #pragma once
 
@@ -12,8 +12,11 @@ namespace bw::me::cuda {
 constexpr int kRegionSize = 16;
 constexpr int kRegionCells = kRegionSize / kCellSize; // Along a side.
 constexpr int kRegions = 16; // In z-order, so that a CU's regions are neighbours in the warp.
-constexpr int kWorkers = 8;
-constexpr int kSearchThreads = kRegions * kWorkers;
+
+// A multiprocessor's registers hold 16 workers. They form two narrow blocks, so that one searches
+// while the other stages, or one wide block where shared memory has room for only one patch.
+constexpr int kNarrowThreads = 8 * kRegions;
+constexpr int kWideThreads = 16 * kRegions;
 
 __device__ inline int region_index() {
     return static_cast<int>(threadIdx.x % kRegions);
@@ -85,10 +88,11 @@ struct Patch {
     int columns, rows;
 
     [[nodiscard]] __device__ int stacks() const { return divide_up(rows, kStackSize); }
-    [[nodiscard]] __device__ int rounds() const { return divide_up(columns, kWorkers); }
+    [[nodiscard]] __device__ int rounds(int workers) const { return divide_up(columns, workers); }
 
     // A round gives each worker a column of `height` stacks. When fewer columns are left, they are
     // cut into pieces so that no worker idles. Pieces may overlap, which changes no minimum.
+    template <int kWorkers>
     [[nodiscard]] __device__ Run run(int round, int height) const {
         const int left = columns - round * kWorkers;
         if (left >= kWorkers)

@@ -17,7 +17,7 @@ public:
     using Staging = Window<uint8_t>;
     using View = Staging::View;
 
-    __device__ ByteScanner(const ExhaustivePass &pass, Patch patch, Staging &window)
+    __device__ ByteScanner(const ExhaustivePass &pass, Patch patch, int threads, Staging &window)
         : window_(window) {
         const uint8_t *corner = row8(pass.current, region_top()) + region_left();
         BW_UNROLL
@@ -29,7 +29,7 @@ public:
         }
 
         const Plane &reference = pass.reference;
-        window.stage(reference, patch, [&](int x, int y, uint32_t *shifted) {
+        window.stage(reference, patch, threads, [&](int x, int y, uint32_t *shifted) {
             const int place = y * (reference.stride >> 2) + (x >> 2);
             const uint32_t *words = reinterpret_cast<const uint32_t *>(reference.origin) + place;
             const uint32_t middle = __ldg(words + 1);
@@ -65,10 +65,10 @@ public:
         Columns<uint16_t, kCtuSize, kCtuSize / kCellSize> ctu;
     };
 
-    __device__ PairScanner(const ExhaustivePass &pass, Patch patch, Staging &staging)
+    __device__ PairScanner(const ExhaustivePass &pass, Patch patch, int threads, Staging &staging)
         : staging_(staging) {
         constexpr int kWords = decltype(staging.ctu)::kWords;
-        for (int i = threadIdx.x; i < kWords * kCtuSize / kCellSize; i += kSearchThreads) {
+        for (int i = threadIdx.x; i < kWords * kCtuSize / kCellSize; i += threads) {
             const int x = ctu_left() + i % kWords * 2;
             const int y = ctu_top() + i / kWords * kCellSize;
             Words pairs;
@@ -77,7 +77,7 @@ public:
                 load_pairs<1>(pass.current, x, y + row, &pairs.at[row]);
             staging.ctu.column(i % kWords)[i / kWords] = Metric::stage_ours(pairs);
         }
-        staging.window.stage(pass.reference, patch, [&](int x, int y, uint32_t *pairs) {
+        staging.window.stage(pass.reference, patch, threads, [&](int x, int y, uint32_t *pairs) {
             load_pairs<2>(pass.reference, x, y, pairs);
         });
     }

@@ -11,7 +11,7 @@ struct Halves {
     Sum whole, top, left;
 };
 
-template <class Metric>
+template <class Metric, int kThreads>
 class TreeFold {
     using Key = typename Metric::Key;
     using JoinedKey = typename Metric::JoinedKey;
@@ -19,7 +19,9 @@ class TreeFold {
 
 public:
     using Table = KeyTable<Metric, (1 + 4) * kPusPerLargeCu, kTreeSlots>;
-    using Swaps = Halves<Swap>;
+    // Turing has no room for three swaps of a wide block, so its values take turns in one.
+    using Swaps =
+        std::conditional_t<kThreads == kWideThreads, Swap<kThreads>, Halves<Swap<kThreads>>>;
 
     __device__ TreeFold(KeyScale scale, const Layout & /*layout*/, Swaps &swaps)
         : small_(scale), region_(scale), quadrant_(scale), ctu_(scale), swaps_(swaps) {}
@@ -32,16 +34,22 @@ public:
             cus[cu] = take_8x8(cells, cu, bases);
         const Halves<Sums> region = take_cu(region_, cus, bases);
 
-        __syncwarp();
-        swaps_.whole.put(region.whole);
-        swaps_.top.put(region.top);
-        swaps_.left.put(region.left);
-        __syncwarp();
         Halves<JoinedSum> regions[4];
-        BW_UNROLL
-        for (int i = 0; i < 4; ++i)
-            regions[i] = {swaps_.whole.of_region(i), swaps_.top.of_region(i),
-                          swaps_.left.of_region(i)};
+        if constexpr (kThreads == kWideThreads) {
+            swap_in_turn(region.whole, regions, &Halves<JoinedSum>::whole);
+            swap_in_turn(region.top, regions, &Halves<JoinedSum>::top);
+            swap_in_turn(region.left, regions, &Halves<JoinedSum>::left);
+        } else {
+            __syncwarp();
+            swaps_.whole.put(region.whole);
+            swaps_.top.put(region.top);
+            swaps_.left.put(region.left);
+            __syncwarp();
+            BW_UNROLL
+            for (int i = 0; i < 4; ++i)
+                regions[i] = {swaps_.whole.of_region(i), swaps_.top.of_region(i),
+                              swaps_.left.of_region(i)};
+        }
         take_64x64(take_cu(quadrant_, regions, joined_base), joined_base);
     }
 
@@ -66,6 +74,16 @@ private:
     static constexpr int kCtuKeys = 4;
 
     __device__ static bool takes_rows() { return quadrant_index() % 3 == 0; }
+
+    __device__ void swap_in_turn(Sums own, Halves<JoinedSum> (&regions)[4],
+                                 JoinedSum Halves<JoinedSum>::*part) {
+        __syncwarp();
+        swaps_.put(own);
+        __syncwarp();
+        BW_UNROLL
+        for (int i = 0; i < 4; ++i)
+            regions[i].*part = swaps_.of_region(i);
+    }
 
     // A sum runs along each half, and passes the left cell on its way.
     template <class Cells>

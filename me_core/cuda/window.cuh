@@ -49,14 +49,14 @@ struct Window {
     // `load(x, y, words)` gives the word that starts at each of kCopies samples from (x, y) on.
     // A thread stays in one column, which saves most of the addressing.
     template <class Load>
-    __device__ void stage(const Plane &plane, Patch patch, const Load &load) {
-        constexpr int kStacksAtOnce = kSearchThreads / Copy::kWords;
+    __device__ void stage(const Plane &plane, Patch patch, int threads, const Load &load) {
+        const int stacks_at_once = threads / Copy::kWords;
         const unsigned word = threadIdx.x % Copy::kWords;
         const int first = static_cast<int>(threadIdx.x / Copy::kWords);
-        const int end = first < kStacksAtOnce ? kCtuSize / kStackSize + patch.stacks() : 0;
+        const int end = first < stacks_at_once ? kCtuSize / kStackSize + patch.stacks() : 0;
         const int x = clamp_to_margin(ctu_left() + patch.x + word * kCopies, plane.width);
 #pragma unroll 1
-        for (int stack = first; stack < end; stack += kStacksAtOnce) {
+        for (int stack = first; stack < end; stack += stacks_at_once) {
             const int y = clamp_to_margin(ctu_top() + patch.y + stack * kStackSize, plane.height);
             uint32_t rows[kStackSize][kCopies];
             BW_UNROLL
