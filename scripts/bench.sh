@@ -24,6 +24,14 @@ install -D -m 644 "$build/bench.json" "$results"
 "$venv/bin/python" "$root/bench/report_headlines.py"
 step "Rewrote $results, docs/performance.md, docs/cuda-and-opencl.md and the README's figures"
 
+if [[ -n ${BLOCKWARP_TEST_DATA:-} ]]; then
+    step "Counting scene cuts"
+    PYTHONPATH=$cache/scenedetect "$venv/bin/python" "$root/bench/cuts/measure.py" \
+        --programs "$build/bin" >"$build/cuts.json"
+    install -D -m 644 "$build/cuts.json" "$root/bench/results/cuts/results.json"
+    "$venv/bin/python" "$root/bench/cuts/tally.py"
+fi
+
 if ! nvidia-smi &>/dev/null || [[ -z ${BLOCKWARP_TEST_DATA:-} ]]; then
     warn "x265's benchmark needs a GPU and BLOCKWARP_TEST_DATA, and was skipped"
     exit 0

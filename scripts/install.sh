@@ -111,6 +111,12 @@ install_drivers() {
 install_bench() {
     local nvcc
     apt_install libopencv-video-dev libopencv-contrib-dev
+    # Apart, since it asks for another build of OpenCV than the one that the tests use.
+    if [[ ! -d $cache/scenedetect ]]; then
+        install_python
+        step "Installing PySceneDetect into $cache/scenedetect"
+        "$venv/bin/pip" install --no-deps --target "$cache/scenedetect" 'scenedetect==0.7.*' platformdirs tqdm
+    fi
     nvcc=$(command -v nvcc) || return 0
     apt_install forensics-samples-files
     # A trimmed toolkit lacks nvJPEG, which NVIDIA also publishes as a Python package.
