@@ -8,7 +8,7 @@
 
 BW_NAMESPACE_BEGIN(bw::me)
 
-BW_CONSTANT(kThumbnailSide, 256); // The most samples along a side.
+BW_CONSTANT(kThumbnailSide, 224); // The most samples along a side.
 BW_CONSTANT(kColourLattice, 16);  // Colour is sampled at this many places along each side.
 
 // Blue and red less luma, on the scale of chroma at 16 bits.

@@ -44,14 +44,17 @@ BW_KERNEL bool weakens_like_noise(int fine, int coarse, int share) {
 }
 
 BW_KERNEL bool looks_like_noise(const ReviewPass *pass, Team team, Corner pixel) {
-    const int half_size = texture_of_area(team, pass->half_size.current, 1, pixel);
     const int quarter = texture_of_area(team, pass->coarser[0], 2, pixel);
     const int eighth = texture_of_area(team, pass->coarser[1], 3, pixel);
-    const int sixteenth =
-        pass->coarser[2].slopes ? texture_of_area(team, pass->coarser[2], 4, pixel) : quarter;
-    return weakens_like_noise(quarter, eighth, kNoiseOneLevelUp) ||
-           weakens_like_noise(half_size, eighth, kNoiseTwoLevelsUp) ||
-           weakens_like_noise(quarter, sixteenth, kNoiseTwoLevelsUp);
+    if (weakens_like_noise(quarter, eighth, kNoiseOneLevelUp))
+        return true;
+    if (pass->coarser[2].slopes &&
+        weakens_like_noise(quarter, texture_of_area(team, pass->coarser[2], 4, pixel),
+                           kNoiseTwoLevelsUp))
+        return true;
+    return eighth < quarter &&
+           weakens_like_noise(texture_of_area(team, pass->half_size.current, 1, pixel), eighth,
+                              kNoiseTwoLevelsUp);
 }
 
 BW_KERNEL bool holds_over_area(const LevelPair *half_size, Team team, Corner pixel, Vector vector) {

@@ -11,11 +11,11 @@ BW_CONSTANT(kFitShare, 7);    // The most for a vector that fits.
 BW_CONSTANT(kMisfitShare, 6); // One that does not is worse by at least this much.
 BW_CONSTANT(kTieShare, 2);    // Two that fit equally well are within this much.
 
-// How many nodes away the far nodes are: 2, 5, 10, 17, 26, 37, 50 and 65, in four directions.
-BW_CONSTANT(kFarNodes, 32);
+// How many nodes away the far nodes are: 2, 8, 18, 32, 50 and 72, in four directions.
+BW_CONSTANT(kFarNodes, 24);
 
 BW_KERNEL int far_node(Flow flow, int column, int row, int which) {
-    const int distance = (which / 4 + 1) * (which / 4 + 1) + 1;
+    const int distance = 2 * (which / 4 + 1) * (which / 4 + 1);
     return node_index(flow, column + distance * neighbour_dx(which % 4),
                       row + distance * neighbour_dy(which % 4));
 }

@@ -26,8 +26,8 @@ BW_KERNEL int mismatch_of(Team team, const LevelPair *pair, Corner window, Vecto
                                          slope_stride(pair->current), halves_x & 1, halves_y & 1));
 }
 
-// For a lane that works through windows of its own. Compilers must see its size, and drop the team's
-// barriers. Mesa's does not see into a braced constant.
+// For a lane that works through windows of its own. Compilers must see its size, and drop the
+// team's barriers. Mesa's does not see into a braced constant.
 BW_KERNEL Team lone_lane(void) {
     Team team;
     team.lane = 0;
