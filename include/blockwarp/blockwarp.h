@@ -10,5 +10,6 @@
 #include <blockwarp/motion.h>
 #include <blockwarp/oilpaint.h>
 #include <blockwarp/output.h>
+#include <blockwarp/resources.h>
 
 #endif

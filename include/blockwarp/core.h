@@ -24,7 +24,7 @@
 #include <stdint.h>
 
 #define BW_VERSION_MAJOR 0
-#define BW_VERSION_MINOR 1
+#define BW_VERSION_MINOR 2
 #define BW_VERSION_PATCH 0
 
 #define BW_API __attribute__((visibility("default")))
@@ -33,7 +33,7 @@
 extern "C" {
 #endif
 
-/* The version of the library that is loaded, such as "0.1.0". */
+/* The version of the library that is loaded, such as "0.2.0". */
 BW_API const char *bw_version(void);
 
 /* Negative statuses are errors, and leave a message for bw_error_message(). */
