@@ -143,7 +143,7 @@ BW_KERNEL WindowMatch match_window(const CutWindowPass *pass, Team team, int col
 
 // A window has 4x4 squares of 4x4 samples. The shifts divide by those counts.
 BW_KERNEL WindowChange measure_change(const CutWindowPass *pass, Team team, int column, int row) {
-    int64_t a = 0, b = 0, aa = 0, bb = 0, ab = 0, differences = 0;
+    int64_t a = 0, b = 0, aa = 0, bb = 0, ab = 0, differences = 0, equal = 0;
     uint64_t least = UINT64_MAX;
     uint64_t our_headroom = 0xffff, their_headroom = 0xffff;
     for (int square = team.lane; square < 16; square += team.size) {
@@ -159,6 +159,7 @@ BW_KERNEL WindowChange measure_change(const CutWindowPass *pass, Team team, int 
             theirs += there;
             const int64_t difference = (here - there) * (here - there);
             differences += difference;
+            equal += difference <= (int64_t)pass->least_change * pass->least_change;
             least = min_u64(least, (uint64_t)difference);
         }
         a += ours;
@@ -177,13 +178,17 @@ BW_KERNEL WindowChange measure_change(const CutWindowPass *pass, Team team, int 
     our_headroom = team_min(team, our_headroom);
     const int64_t peak = (int64_t)our_headroom - (int64_t)team_min(team, their_headroom);
     const int64_t coarse = (aa - 2 * ab + bb) >> 12;
-    const WindowChange change = {(uint32_t)((16 * aa - a * a) >> 16),
-                                 (uint32_t)((16 * bb - b * b) >> 16),
-                                 (int32_t)((16 * ab - a * b) >> 16),
-                                 (uint32_t)coarse,
-                                 (uint32_t)((differences >> 8) - coarse),
-                                 (uint32_t)least,
-                                 (uint32_t)(peak * peak)};
+    WindowChange change;
+    change.mean = (int32_t)(a >> 8);
+    change.reference_mean = (int32_t)(b >> 8);
+    change.variance = (uint32_t)((16 * aa - a * a) >> 16);
+    change.reference_variance = (uint32_t)((16 * bb - b * b) >> 16);
+    change.covariance = (int32_t)((16 * ab - a * b) >> 16);
+    change.coarse = (uint32_t)coarse;
+    change.fine = (uint32_t)((differences >> 8) - coarse);
+    change.least = (uint32_t)least;
+    change.peak = (uint32_t)(peak * peak);
+    change.equal = (int32_t)signed_team_sum(team, equal);
     return change;
 }
 

@@ -88,16 +88,16 @@ void score_cut(Batch &batch, const Thumbnail &current, const Thumbnail &referenc
                         .distance_cost = kDistanceCost,
                         .is_sparse = true});
     auto *windows = batch.allocate<CutWindow>(count);
-    run(batch, CutWindowPass{grid, current, reference, scanned, windows});
-    run(batch,
-        CutScorePass{.grid = {1, 1},
-                     .windows = windows,
-                     .colour = current.colour,
-                     .reference_colour = reference.colour,
-                     .score = score,
-                     .window_count = static_cast<int>(count),
-                     .least_change = std::min(kLeastChange << (16 - current.source_depth), 256),
-                     .text_change = 256 * kTextChange / std::min(current.factor, 4)});
+    const int least_change = std::min(kLeastChange << (16 - current.source_depth), 256);
+    run(batch, CutWindowPass{grid, current, reference, scanned, windows, least_change});
+    run(batch, CutScorePass{.grid = {1, 1},
+                            .windows = windows,
+                            .colour = current.colour,
+                            .reference_colour = reference.colour,
+                            .score = score,
+                            .window_count = static_cast<int>(count),
+                            .least_change = least_change,
+                            .text_change = 256 * kTextChange / std::min(current.factor, 4)});
 }
 
 } // namespace bw::me

@@ -12,15 +12,18 @@ BW_CONSTANT(kFullCutScore, 10000);
 // A cut window is 8x8 samples of the coarse thumbnail, and so four cells of 8x8 in the fine one.
 BW_CONSTANT(kCutWindowSize, 2 * kWindowSize);
 
-// How a window's brightness differs from that at the same place of the reference. It is measured
-// on the means of 16 squares, in which noise is weak. All are squares of 16-bit samples.
+// How a window's brightness differs from that at the same place of the reference, on the scale of
+// 16 bits. Most of it is measured on the means of 16 squares, in which noise is weak.
 typedef struct WindowChange {
+    int32_t mean, reference_mean;
     uint32_t variance, reference_variance;
     int32_t covariance;
-    uint32_t coarse; // The mean squared difference of the squares' means...
-    uint32_t fine;   // ...and that of the samples once those means are taken out.
-    uint32_t least;  // The squared difference of the sample that has changed least...
-    uint32_t peak;   // ...and that between the two brightest samples.
+    // Squared differences:
+    uint32_t coarse; // The mean of those between the squares' means.
+    uint32_t fine;  // The mean of those between the samples, once the squares' means are taken out.
+    uint32_t least; // That of the sample that has changed least.
+    uint32_t peak;  // That between the two brightest samples.
+    int32_t equal;  // How many samples differ by no more than the pass's `least_change`.
 } WindowChange;
 
 // How much of a window's corners and texture is found again in the reference. A straight edge
@@ -43,6 +46,7 @@ typedef struct CutWindowPass {
     Thumbnail current, reference;
     Flow scanned;                 // Each window's best match in the coarse thumbnail.
     BW_GLOBAL CutWindow *windows; // Out, one an item.
+    int least_change;             // As in CutScorePass.
 } CutWindowPass;
 
 // There is one item.

@@ -12,15 +12,24 @@ BW_CONSTANT(kAboveContrast, 2);
 // Text changes finely too, but this many times as much as the quietest windows do.
 BW_CONSTANT(kAboveQuiet, 4);
 
+// In unrelated pictures of one kind of texture, scans agree this often, in 256ths.
+BW_CONSTANT(kChanceAgreement, 24);
+
 // What is just enough for a cut: the thousandths of the picture's content that show a new pattern,
 // or the 8-bit steps by which brightness and colour have changed.
 BW_CONSTANT(kEnoughNewPattern, 260);
 BW_CONSTANT(kEnoughNewColour, 28);
 
 // What is just enough against a cut, in thousandths of the changed windows' detail or area.
-BW_CONSTANT(kEnoughMoving, 47);
+BW_CONSTANT(kEnoughMoving, 41);
 BW_CONSTANT(kEnoughAtRest, 330);
 BW_CONSTANT(kEnoughRelit, 240);
+// Fast action leaves little that matches, but the broad layout of light and dark stays. So a like
+// layout counts towards kEnoughMoving, by this many 16ths of its likeness. It is never enough
+// alone, since unrelated shots may share a wall or a horizon: its part ends at so many 256ths.
+BW_CONSTANT(kLayoutWeight, 25);
+BW_CONSTANT(kMostFromLayout, 170);
+BW_CONSTANT(kMostEqualSamples, 40); // A window with more lies partly under a bar or a banner.
 // A banner that appears is no cut, since this many thousandths of the content keep their pattern.
 BW_CONSTANT(kEnoughKept, 500);
 
@@ -33,15 +42,22 @@ BW_CONSTANT(kRelitPrior, 250);
 
 typedef struct CutSums {
     int64_t area;
-    int64_t content,
-        new_pattern;       // Areas: that which is not blank, and that which shows new things.
-    int64_t kept;          // The content whose pattern has stayed.
-    int64_t coarse_change; // By area.
+    int64_t content;       // The area that is not blank...
+    int64_t new_pattern;   // ...its part that shows something new...
+    int64_t kept;          // ...and its part whose pattern has stayed.
+    int64_t coarse_change; // Weighted by area.
     // Of the windows that have changed:
     int64_t patterned, relit; // Areas: with a pattern in both pictures, and with the same one.
     int64_t at_rest;          // Detail that matches in place, under another light.
-    int64_t detail, moving;   // That which does not match in place, and its part that has moved.
+    int64_t detail, moving;   // Detail that does not match in place, and its part that has moved.
 } CutSums;
+
+// Over the changed windows that nothing covers.
+typedef struct LayoutSums {
+    int64_t count;
+    int64_t ours, theirs, squares; // Of the brightness in both pictures.
+    int64_t change;
+} LayoutSums;
 
 // The mean fine change of the windows that have no more than the mean.
 BW_KERNEL int64_t quiet_change(const CutScorePass *pass, Team team) {
@@ -60,7 +76,31 @@ BW_KERNEL int64_t quiet_change(const CutScorePass *pass, Team team) {
     return mean;
 }
 
-BW_KERNEL void add_cut_window(CutSums *sums, CutWindow window, int64_t least, int64_t text) {
+BW_KERNEL void add_to_layout(LayoutSums *sums, WindowChange change) {
+    const int64_t ours = change.mean;
+    const int64_t theirs = change.reference_mean;
+    sums->count += 1;
+    sums->ours += ours;
+    sums->theirs += theirs;
+    sums->squares += ours * ours + theirs * theirs + change.variance + change.reference_variance;
+    sums->change += change.coarse;
+}
+
+// 256 for equal layouts, and 0 or less for unrelated ones. Under a fifth of the windows count less.
+BW_KERNEL int layout_likeness(Team team, LayoutSums sums, int windows) {
+    const int64_t count = signed_team_sum(team, sums.count);
+    const int64_t ours = signed_team_sum(team, sums.ours);
+    const int64_t theirs = signed_team_sum(team, sums.theirs);
+    const int64_t squares = signed_team_sum(team, sums.squares);
+    const int64_t change = signed_team_sum(team, sums.change);
+    const int64_t spread = count ? squares - (ours * ours + theirs * theirs) / count : 0;
+    if (spread <= change)
+        return 0;
+    return (int)(256 * (spread - change) / spread) * min_int(5 * (int)count, windows) / windows;
+}
+
+BW_KERNEL void add_cut_window(CutSums *sums, LayoutSums *layout, CutWindow window, int64_t least,
+                              int64_t text) {
     const WindowChange change = window.change;
     const int64_t ours = change.variance;
     const int64_t theirs = change.reference_variance;
@@ -87,25 +127,26 @@ BW_KERNEL void add_cut_window(CutSums *sums, CutWindow window, int64_t least, in
     // part that stays as it was is a caption or a bar.
     const bool is_lit = change.peak > change.coarse / 64;
     const bool is_all_lit = change.least > change.coarse / 64;
+    const int64_t product = ours * theirs;
+    const bool is_same_pattern = covariance > 0 && covariance * covariance > product - product / 16;
     if (8 * ours > least && 8 * theirs > least) {
-        const int64_t product = ours * theirs;
-        const bool is_relit =
-            is_all_lit && covariance > 0 && covariance * covariance > product - product / 16;
         sums->patterned += window.area;
-        sums->relit += is_relit ? window.area : 0;
+        sums->relit += is_all_lit && is_same_pattern ? window.area : 0;
     }
+    if (change.equal < kMostEqualSamples && !is_same_pattern)
+        add_to_layout(layout, change);
     sums->detail += window.match.detail - window.match.at_rest;
     sums->at_rest += is_lit ? window.match.at_rest : 0;
-    sums->moving += window.match.moving * window.match.agreement / 256;
+    sums->moving += window.match.moving * (window.match.agreement - kChanceAgreement) / 256;
 }
 
-BW_KERNEL CutSums sum_cut_windows(const CutScorePass *pass, Team team) {
+BW_KERNEL CutSums sum_cut_windows(const CutScorePass *pass, Team team, LayoutSums *layout) {
     const int64_t least = (int64_t)pass->least_change * pass->least_change;
     const int64_t text =
         (int64_t)pass->text_change * pass->text_change + kAboveQuiet * quiet_change(pass, team);
     CutSums sums = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
     for (int i = team.lane; i < pass->window_count; i += team.size)
-        add_cut_window(&sums, pass->windows[i], least, text);
+        add_cut_window(&sums, layout, pass->windows[i], least, text);
     sums.area = signed_team_sum(team, sums.area);
     sums.content = signed_team_sum(team, sums.content);
     sums.new_pattern = signed_team_sum(team, sums.new_pattern);
@@ -119,10 +160,13 @@ BW_KERNEL CutSums sum_cut_windows(const CutScorePass *pass, Team team) {
     return sums;
 }
 
-// The square of part / whole over `enough` thousandths, in 65536ths.
-BW_KERNEL int64_t squared_share(int64_t part, int64_t whole, int enough) {
-    const int64_t ratio = part * 1000 * 256 / ((whole + 1) * enough);
-    return ratio * ratio;
+BW_KERNEL int64_t max_i64(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+// part / whole over `enough` thousandths, in 256ths.
+BW_KERNEL int64_t share_of_enough(int64_t part, int64_t whole, int enough) {
+    return part * 1000 * 256 / ((whole + 1) * enough);
 }
 
 BW_KERNEL void score_cut_windows(const CutScorePass *pass, Team team, BW_LOCAL NoScratch *scratch,
@@ -130,29 +174,34 @@ BW_KERNEL void score_cut_windows(const CutScorePass *pass, Team team, BW_LOCAL N
     (void)scratch;
     (void)item_x;
     (void)item_y;
-    const CutSums sums = sum_cut_windows(pass, team);
+    LayoutSums layout = {0, 0, 0, 0, 0};
+    const CutSums sums = sum_cut_windows(pass, team, &layout);
+    const int likeness = layout_likeness(team, layout, pass->window_count);
     if (team.lane != 0)
         return;
 
-    // `change`, `kept` and `explained` are 65536 where they are just enough.
+    const int64_t area = sums.area;
+    const int64_t detail =
+        sums.detail + area * kFullDetail * kDetailPrior / ((int64_t)kWindowArea * 1000);
+    const int64_t new_pattern = share_of_enough(
+        sums.new_pattern, sums.content + area * kContentPrior / 1000, kEnoughNewPattern);
+    const int64_t kept =
+        share_of_enough(sums.kept, sums.content + area * kKeptPrior / 1000, kEnoughKept);
+    const int64_t moving = share_of_enough(max_i64(sums.moving, 0), detail, kEnoughMoving) +
+                           min_int(likeness * kLayoutWeight / 16, kMostFromLayout);
+    const int64_t at_rest = share_of_enough(sums.at_rest, detail + sums.at_rest, kEnoughAtRest);
+    const int64_t relit =
+        share_of_enough(sums.relit, sums.patterned + area * kRelitPrior / 1000, kEnoughRelit);
+
+    // These are squares, and so 65536 where they are just enough.
     const int64_t blue = pass->colour->blue - pass->reference_colour->blue;
     const int64_t red = pass->colour->red - pass->reference_colour->red;
-    const int64_t new_colour = (sums.coarse_change / sums.area + blue * blue + red * red) /
+    const int64_t new_colour = (sums.coarse_change / area + blue * blue + red * red) /
                                ((int64_t)kEnoughNewColour * kEnoughNewColour);
-    const int64_t new_pattern = squared_share(
-        sums.new_pattern, sums.content + sums.area * kContentPrior / 1000, kEnoughNewPattern);
-    const int64_t change = new_colour > new_pattern ? new_colour : new_pattern;
+    const int64_t change = max_i64(new_colour, new_pattern * new_pattern);
+    const int64_t against =
+        max_i64(kept * kept, moving * moving + at_rest * at_rest + relit * relit);
 
-    const int64_t detail =
-        sums.detail + sums.area * kFullDetail * kDetailPrior / ((int64_t)kWindowArea * 1000);
-    const int64_t kept =
-        squared_share(sums.kept, sums.content + sums.area * kKeptPrior / 1000, kEnoughKept);
-    const int64_t explained =
-        squared_share(sums.moving, detail, kEnoughMoving) +
-        squared_share(sums.at_rest, detail + sums.at_rest, kEnoughAtRest) +
-        squared_share(sums.relit, sums.patterned + sums.area * kRelitPrior / 1000, kEnoughRelit);
-
-    const int64_t against = kept > explained ? kept : explained;
     *pass->score = min_int((int)(kFullCutScore * change / (65536 + change)),
                            (int)(kFullCutScore * (int64_t)65536 / (65536 + against)));
 }
