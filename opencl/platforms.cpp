@@ -79,6 +79,15 @@ Limits limits_of(cl_device_id device, bool is_gpu) {
             .total_steps = cycles * lanes * units};
 }
 
+// Mesa's software device ends a work-item's loops after 65,535 turns in all, and says nothing. A
+// lane stays below that if it is one of a whole team, and if its launches are short.
+Limits limits_of_llvmpipe(cl_device_id device) {
+    constexpr int64_t kFewestStepsATurn = 6;
+    Limits limits = limits_of(device, true);
+    limits.item_steps = 65'535 * kFewestStepsATurn;
+    return limits;
+}
+
 Hardware describe(cl_platform_id platform, cl_device_id device) {
     const auto of_platform = [&](cl_platform_info which) {
         return query<std::string>(cl().GetPlatformInfo, platform, which);
@@ -89,9 +98,6 @@ Hardware describe(cl_platform_id platform, cl_device_id device) {
     const auto driver = property<std::string>(device, CL_DRIVER_VERSION);
     std::string detail = fmt::format("{}, {} {}", is_gpu ? "GPU" : "not a GPU",
                                      of_platform(CL_PLATFORM_NAME), driver);
-    // Mesa's software device ends a work-item's loops after 65,535 turns in all, and says nothing.
-    // A lane of a whole team stays below that, but a lone one does not.
-    const bool needs_teams = name.starts_with("llvmpipe");
     const char *lack = shortcoming(device);
     if (lack)
         detail += fmt::format(", but {}", lack);
@@ -103,7 +109,8 @@ Hardware describe(cl_platform_id platform, cl_device_id device) {
                      .memory_bytes = property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
                      .name = name,
                      .detail = detail},
-            .limits = limits_of(device, is_gpu || needs_teams),
+            .limits = name.starts_with("llvmpipe") ? limits_of_llvmpipe(device)
+                                                   : limits_of(device, is_gpu),
             .compiler = fmt::format("{}\n{}\n{}\n", of_platform(CL_PLATFORM_VERSION), name, driver),
             .features = features_of(device)};
 }

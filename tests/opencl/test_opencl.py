@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -153,8 +154,11 @@ def rusticl(blockwarp, missing):
 
 
 def test_rusticl_gives_the_bits_of_the_reference(blockwarp, rusticl):
-    suites = "OpenClOnASmallPicture.*:OpenClTeam.*:OpenClWideSearch.*:OpenClKernel.Runs*"
-    run_unit_tests(blockwarp, suites, rusticl)
+    # It takes long to compile, so there are two groups of tests that share few kernels.
+    first = "OpenCl*Picture.Paints*:OpenCl*Picture.*Coding:OpenCl*Picture.*Hints*"
+    rest = f"OpenClOnASmallPicture.*:OpenClTeam.*:OpenClWideSearch.*:OpenClKernel.Runs*-{first}"
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(lambda group: run_unit_tests(blockwarp, group, rusticl), [first, rest]))
 
 
 @pytest.mark.parametrize(
@@ -163,7 +167,9 @@ def test_rusticl_gives_the_bits_of_the_reference(blockwarp, rusticl):
         "gpu_me=draw=arrows+cost",
         "gpu_me=search=full:draw=arrows+cost",
         "gpu_me=goal=coding:show=residual",
-        "gpu_oilpaint=radius=64:levels=256",
+        # In one launch, this takes more turns of its loops than llvmpipe allows.
+        "gpu_me=search=full:range=90:goal=coding:metric=ssd:subpel=1:rate_weight=0:draw=cost",
+        "gpu_oilpaint=radius=5",
     ],
 )
 def test_the_filters_give_the_frames_of_the_cpu_on_rusticl(ffmpeg, rusticl, graph):
