@@ -84,7 +84,7 @@ Limits limits_of(cl_device_id device, bool is_gpu) {
 Limits limits_of_llvmpipe(cl_device_id device) {
     constexpr int64_t kFewestStepsATurn = 6;
     Limits limits = limits_of(device, true);
-    limits.item_steps = 65'535 * kFewestStepsATurn;
+    limits.item_steps = 65'000 * kFewestStepsATurn;
     return limits;
 }
 

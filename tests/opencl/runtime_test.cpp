@@ -111,6 +111,36 @@ TEST_F(OpenClKernel, RunsEachWorkGroupOnceInPartsOfAnySize) {
     }
 }
 
+// A turn of the shortest loop in our kernels takes six steps. llvmpipe would cut a longer one
+// short.
+TEST_F(OpenClKernel, RunsTheLongestLoopThatALaunchMayHaveToItsEnd) {
+    constexpr const char *kSource = R"(
+        typedef struct { long turns; __global uint *state; } Loop;
+        __kernel void run(BW_PARAMETERS) {
+            BW_UNPACK(Loop, loop);
+            uint state = 1;
+            for (int turn = 0; turn < loop->turns; ++turn)
+                state = 3 * state + turn;
+            *loop->state = state;
+        })";
+    struct Loop {
+        int64_t turns;
+        uint32_t *state;
+    };
+    const auto device = opencl::open_device(0, opencl::Kind::any);
+    uint32_t state = 0;
+    Batch batch(std::make_shared<BufferPool>(device), device->make_queue());
+    opencl::KernelQueue &queue = opencl::kernel_queue(batch.queue());
+    const Loop loop{queue.limits().item_steps / 6, batch.allocate<uint32_t>(1)};
+    queue.launch({kSource, "", {1, 1}, {1, 1}}, loop);
+    queue.copy_bytes(&state, loop.state, sizeof state);
+    queue.finish();
+    uint32_t expected = 1;
+    for (int turn = 0; turn < loop.turns; ++turn)
+        expected = 3 * expected + turn;
+    EXPECT_EQ(state, expected);
+}
+
 TEST_F(OpenClKernel, SearchesInPartsWhatIsTooLongForOneLaunch) {
     if (!opencl::list_devices().front().is_gpu)
         GTEST_SKIP() << "it takes too long on a CPU";

@@ -167,8 +167,6 @@ def test_rusticl_gives_the_bits_of_the_reference(blockwarp, rusticl):
         "gpu_me=draw=arrows+cost",
         "gpu_me=search=full:draw=arrows+cost",
         "gpu_me=goal=coding:show=residual",
-        # In one launch, this takes more turns of its loops than llvmpipe allows.
-        "gpu_me=search=full:range=90:goal=coding:metric=ssd:subpel=1:rate_weight=0:draw=cost",
         "gpu_oilpaint=radius=5",
     ],
 )

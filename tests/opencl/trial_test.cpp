@@ -170,11 +170,11 @@ TEST_F(OpenClTrial, MakesAutoWarnAndPassOverTheGpuEachTime) {
 } // namespace
 
 // The linker sends the library's calls here, so that the mock GPU has a device file.
-// NOLINTBEGIN(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" int __real_access(const char *path, int mode);
 extern "C" int __wrap_access(const char *path, int mode) {
     return mock.is_gpu && std::strcmp(path, "/dev/dri") == 0 ? 0 : __real_access(path, mode);
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 } // namespace bw::test
