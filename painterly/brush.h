@@ -90,7 +90,8 @@ BW_FUNCTION int weighted_bin_weight(int count, int bar) {
     return divide_up(bin_weight(count, bar), kOpaqueWeight);
 }
 
-BW_FUNCTION Blend blend_in(Blend blend, Tally tally, uint32_t weight) {
+BW_FUNCTION Blend blend_in(Blend before, Tally tally, uint32_t weight) {
+    Blend blend = before;
     for (int i = 0; i < 3; ++i)
         blend.sums[i] += (uint64_t)weight * tally.sums[i];
     blend.count += (uint64_t)weight * tally.count;

@@ -65,7 +65,8 @@ BW_KERNEL Tally load_tally(const Column *column, int bin) {
 }
 
 // `tally` is what load_tally() gives for the bin.
-BW_KERNEL Blend blend_bin_in(const Column *column, Blend blend, int bin, Tally tally, int weight) {
+BW_KERNEL Blend blend_bin_in(const Column *column, Blend before, int bin, Tally tally, int weight) {
+    Blend blend = before;
     if (splits_sums(column->packing))
         for (int i = 0; i < 3; ++i)
             blend.sums[i] += (uint64_t)weight * *tally_word(column, bin, 4 + i) << 8;
@@ -225,12 +226,13 @@ BW_KERNEL Blend gather_blend(const Column *column, Blend part) {
         note_total(column, 3, part.count);
     }
     crew_sync(member);
+    Blend sum = part;
     if (member.index == 0 && member.crew > 1) {
         for (int i = 0; i < column->packing.colours; ++i)
-            part.sums[i] += take_total(column, i);
-        part.count += take_total(column, 3);
+            sum.sums[i] += take_total(column, i);
+        sum.count += take_total(column, 3);
     }
-    return part;
+    return sum;
 }
 
 // The column's sample of each colour in the target's top row; null where this thread stores none.
