@@ -24,9 +24,10 @@ BW_KERNEL int far_node(Flow flow, int column, int row, int which) {
 // the same distance in the opposite direction.
 BW_KERNEL bool fits_as_well(const LevelPair *pair, Corner window, int texture, Vector own,
                             int own_mismatch, Vector other) {
-    if (leaves_picture(pair->reference.luma, window, other))
-        other = make_vector(2 * own.x - other.x, 2 * own.y - other.y);
-    const int mismatch = mismatch_of(lone_lane(), pair, window, other);
+    const Vector tried = leaves_picture(pair->reference.luma, window, other)
+                             ? make_vector(2 * own.x - other.x, 2 * own.y - other.y)
+                             : other;
+    const int mismatch = mismatch_of(lone_lane(), pair, window, tried);
     return 16 * mismatch <= min_int(16 * own_mismatch + kTieShare * texture, kFitShare * texture);
 }
 

@@ -53,10 +53,10 @@ BW_KERNEL Match predicted_match(CostModel model, Predictors predictors, Vector v
     return make_match(model, vector, bits, distortion);
 }
 
-// The cheapest of `best` and the first `count` of scratch->vectors, which the lanes have just
+// The cheapest of `before` and the first `count` of scratch->vectors, which the lanes have just
 // written. Among equals the zero vector wins, then the earliest.
 BW_KERNEL Match try_vectors(const ListedMatches *blocks, Team team, BW_LOCAL RefineScratch *scratch,
-                            Rectangle area, Predictors predictors, int count, Match best) {
+                            Rectangle area, Predictors predictors, int count, Match before) {
     for (int i = team.lane; i < count; i += team.size)
         scratch->distortions[i] = 0;
     team_sync(team);
@@ -67,6 +67,7 @@ BW_KERNEL Match try_vectors(const ListedMatches *blocks, Team team, BW_LOCAL Ref
                             work / count, scratch->vectors[i]));
     }
     team_sync(team);
+    Match best = before;
     for (int i = 0; i < count; ++i) {
         const Vector vector = scratch->vectors[i];
         const Match match =

@@ -1,9 +1,9 @@
 // The bodies of TallyPass, SummaryPass and ReportPass.
 
 BW_KERNEL Rectangle clip_to_picture(Layout layout, Rectangle area) {
-    area.width = min_int(area.width, layout.width - area.x);
-    area.height = min_int(area.height, layout.height - area.y);
-    return area;
+    const Rectangle clipped = {area.x, area.y, min_int(area.width, layout.width - area.x),
+                               min_int(area.height, layout.height - area.y)};
+    return clipped;
 }
 
 BW_KERNEL uint32_t vector_length(Vector vector) {

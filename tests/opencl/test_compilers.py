@@ -23,6 +23,12 @@ def kernels(blockwarp, missing, tmp_path_factory):
     return sorted(folder.glob("*.cl"))
 
 
+@pytest.fixture(scope="module")
+def clang(missing):
+    found = sorted(Path("/usr/bin").glob("clang-[2-9][0-9]"))
+    return found[-1] if found else missing("clang 20 or later is not installed")
+
+
 def compile_all(kernels, command_for):
     def compile_one(kernel):
         result = subprocess.run(
@@ -45,6 +51,24 @@ def test_the_kernels_cover_every_source_pass_and_packing(kernels):
     assert set(re.findall(r" X\(([\d, ]+)\)", text)) == set(re.findall(r"BW_PACKING (\d.*)", text))
 
 
+def test_no_function_writes_to_a_struct_parameter(kernels, clang):
+    """Mesa 22.3 hands a function its caller's struct rather than a copy."""
+    one_of_each_source = {re.search("#line 1 .*", k.read_text())[0]: k for k in kernels}.values()
+    # With every function kept, the optimiser marks the parameters that are only read.
+    keep = ["-O1", "-fno-inline", "-Dstatic=", "-Dinline=", "-fno-discard-value-names"]
+    command = [clang, "-target", "spir64", "-S", "-emit-llvm", *keep, *OPTIONS]
+    compile_all(one_of_each_source, lambda kernel: [*command, kernel])
+    code = "".join(kernel.with_suffix(".ll").read_text() for kernel in one_of_each_source)
+    structs = [
+        (function, parameter)
+        for function, parameters in re.findall(r"^define .*?@(\w+)\((.*)", code, re.MULTILINE)
+        for parameter in parameters.split(", ")
+        if "byval" in parameter
+    ]
+    assert len(structs) > 100
+    assert [struct for struct in structs if not re.search("readonly|readnone", struct[1])] == []
+
+
 def test_intels_compiler_builds_them(kernels, missing):
     if not shutil.which("ocloc"):
         missing("ocloc is not installed")
@@ -53,13 +77,12 @@ def test_intels_compiler_builds_them(kernels, missing):
     assert len(list(kernels[0].parent.glob("*.bin"))) == len(kernels)
 
 
-def test_amds_compiler_builds_them_with_its_packed_sad(kernels, missing):
+def test_amds_compiler_builds_them_with_its_packed_sad(kernels, clang, missing):
     libraries = next(Path("/usr/lib").glob("*/amdgcn/bitcode"), None)
-    clangs = sorted(Path("/usr/bin").glob("clang-[2-9][0-9]"))
-    if not libraries or not clangs:
-        missing("rocm-device-libs or clang 20 or later is not installed")
+    if not libraries:
+        missing("rocm-device-libs is not installed")
     target = ["-target", "amdgcn-amd-amdhsa", "-mcpu=gfx1030", "-mcode-object-version=5"]
-    command = [clangs[-1], *target, f"--rocm-device-lib-path={libraries}", "-O3", "-S", *OPTIONS]
+    command = [clang, *target, f"--rocm-device-lib-path={libraries}", "-O3", "-S", *OPTIONS]
     compile_all(kernels, lambda kernel: [*command, "-DBW_HAVE_AMD_MEDIA_OPS", kernel])
     for kernel in kernels:
         assembly = kernel.with_suffix(".s").read_text()
