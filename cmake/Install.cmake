@@ -24,7 +24,7 @@ set(pc_includedir "\${pcfiledir}/${pc_to_headers}")
 configure_file(api/blockwarp.pc.in ${staging}/blockwarp.pc @ONLY)
 install(FILES ${staging}/blockwarp.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # What the manual links to.
 install(DIRECTORY examples include TYPE DOC PATTERN CMakeLists.txt EXCLUDE)

@@ -36,7 +36,7 @@ patchelf --force-rpath --set-rpath '$ORIGIN/../../lib' "$stage"/python/blockwarp
 
 (cd "$root" && git ls-files -z -co --exclude-standard {tests,bench}/'*.py' 'docs/*.md' |
     xargs -0 cp --parents -t "$stage")
-cp "$root"/{LICENSE,README.md,pyproject.toml} "$stage"
+cp "$root"/{CHANGELOG.md,LICENSE,README.md,pyproject.toml} "$stage"
 cp "$scripts/run-bundled-tests.sh" "$stage/run-tests"
 cp "$scripts/run-bundled-sanitizer.sh" "$stage/run-sanitizer"
 
