@@ -117,11 +117,19 @@ static int create_cuda_frames(AVCodecContext *avctx, enum AVPixelFormat format)
     frames->sw_format = format;
     frames->width     = avctx->coded_width;
     frames->height    = avctx->coded_height;
-
-    if (format == AV_PIX_FMT_YUV420P && avctx->height % 2)
-        av_log(avctx, AV_LOG_WARNING, "FFmpeg drops the last row of chroma when it downloads a 4:2:0 "
-               "frame of odd height (%d). Use -output rgb, or no -hwaccel.\n", avctx->height);
     return av_hwframe_ctx_init(avctx->hw_frames_ctx);
+}
+
+/* Why FFmpeg could not give such frames whole from the GPU, or NULL. */
+static const char *cuda_obstacle(const GPUJPEGContext *s, const GPUJPEGPacket *packet, enum AVPixelFormat format)
+{
+    if (s->output && !strcmp(s->output, "gray"))
+        return "CUDA frames cannot be gray";
+    if (packet->crop_top)
+        return "FFmpeg cannot crop Avid's padding from CUDA frames";
+    if (format == AV_PIX_FMT_YUV420P && packet->height % 2)
+        return "FFmpeg loses a row of chroma from 4:2:0 CUDA frames of odd height";
+    return NULL;
 }
 
 /* Settles the size of frames, and where they live. */
@@ -133,7 +141,7 @@ static int negotiate(AVCodecContext *avctx, const GPUJPEGPacket *packet)
     const Shape shape = { info->width, packet->height - packet->crop_top, packet->coded_height,
                           packet->limited_range ? formats->plain : formats->full_range };
     const enum AVPixelFormat offers[] = { AV_PIX_FMT_CUDA, shape.format, AV_PIX_FMT_NONE };
-    const int wants_gray = s->output && !strcmp(s->output, "gray");
+    const char *obstacle = cuda_obstacle(s, packet, formats->plain);
     int ret;
 
     if (!memcmp(&shape, &s->shape, sizeof(shape)))
@@ -144,9 +152,9 @@ static int negotiate(AVCodecContext *avctx, const GPUJPEGPacket *packet)
         return ret;
     avctx->height = shape.height;
 
-    if (s->cuda_device && wants_gray)
-        av_log(avctx, AV_LOG_WARNING, "CUDA frames cannot be gray, so these are in system memory.\n");
-    avctx->pix_fmt = ff_get_format(avctx, s->cuda_device && !wants_gray ? offers : offers + 1);
+    if (s->cuda_device && obstacle)
+        av_log(avctx, AV_LOG_WARNING, "%s, so these frames are in system memory.\n", obstacle);
+    avctx->pix_fmt = ff_get_format(avctx, s->cuda_device && !obstacle ? offers : offers + 1);
     if (avctx->pix_fmt == AV_PIX_FMT_NONE)
         return AVERROR(EINVAL);
 
@@ -155,9 +163,6 @@ static int negotiate(AVCodecContext *avctx, const GPUJPEGPacket *packet)
         s->sw_format = cuda_can_hold(avctx, formats->plain) ? formats->plain : AV_PIX_FMT_0BGR32;
         if ((ret = create_cuda_frames(avctx, s->sw_format)) < 0)
             return ret;
-        if (packet->crop_top)
-            av_log(avctx, AV_LOG_WARNING, "FFmpeg does not crop the top of CUDA frames, so these keep %d rows "
-                   "of Avid's padding. Use no -hwaccel.\n", packet->crop_top);
     }
     s->shape = shape;
     return 0;

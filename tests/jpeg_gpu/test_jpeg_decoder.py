@@ -376,6 +376,12 @@ def test_cuda_frames_take_fields_and_damage(run, schedule):
 
 
 @pytest.mark.gpu
+def test_odd_heights_and_avids_padding_come_out_right_with_hwaccel(run):
+    for data in (jpeg(size=(64, 31)), avi(film(2, (64, 96)), 64, 90, b"AVDJ")):
+        assert run(data, "-hwaccel", "cuda").stdout == run(data, "-backend", "cpu").stdout
+
+
+@pytest.mark.gpu
 def test_cuda_frames_go_straight_to_gpu_me(run):
     data = avi(film(6, (320, 192), "2x2"), 320, 192)
     run(data, *CUDA, after=("-vf", "gpu_me=dump=gpu.csv,hwdownload,format=yuv420p"))
