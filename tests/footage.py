@@ -241,6 +241,7 @@ INPUTS = {
     "transparent palette": clip("in%d.png", "-vf", WITH_PALETTE),
     # Times
     "bare stream": clip("in.264", "-r", "30000/1001"),
+    "bare MPEG-2": clip("in.m2v", "-bf", "2", rate="25"),
     "no times": copied("in.avi", clip("b.mp4", *B_FRAMES, frames=12, rate="25")),
     "odd rate": clip("in.y4m", rate="179/6", frames=12),
     "variable rate": clip("in.mkv", "-vf", "setpts=N*N", "-fps_mode", "vfr"),
@@ -253,6 +254,7 @@ INPUTS = {
     ),
     "late start": clip("in.ts"),
     "spliced": joined("in.ts", clip("a.ts", frames=12), clip("b.ts")),
+    "short overlap": joined("in.ts", clip("a.ts", rate="25"), clip("b.ts", rate="25")),
     "between key frames": between_key_frames,
     # Streams
     "cover art": with_cover_art,

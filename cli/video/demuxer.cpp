@@ -15,9 +15,9 @@ namespace {
 
 constexpr AVRational kMicroseconds = {1, AV_TIME_BASE};
 
-// In a broadcast stream, a jump past these is a splice rather than a pause, as it is for ffmpeg.
+// In a broadcast stream, a pause or a step back past these is a splice, as it is for ffmpeg.
 constexpr std::int64_t kLongestGap = std::int64_t{10} * AV_TIME_BASE;
-constexpr std::int64_t kLongestOverlap = AV_TIME_BASE / 2;
+constexpr std::int64_t kLongestStepBack = AV_TIME_BASE / 10;
 
 // Stated durations are rounded, and may count padding that no packet holds.
 constexpr double kDurationSlackSeconds = 0.5;
@@ -91,7 +91,7 @@ void Demuxer::retime(AVPacket &packet) {
         std::int64_t &expected = next_time_[packet.stream_index];
         if (expected != AV_NOPTS_VALUE) {
             const std::int64_t jump = microseconds(packet.dts) + offset_ - expected;
-            if (jump > kLongestGap || jump < -kLongestOverlap)
+            if (jump > kLongestGap || jump + microseconds(packet.duration) < -kLongestStepBack)
                 offset_ -= jump;
         }
         expected = microseconds(packet.dts + packet.duration) + offset_;

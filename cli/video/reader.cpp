@@ -140,7 +140,7 @@ void Reader::set_times(AVFrame &frame) {
         const std::int64_t duration = av_rescale_q(2 + frame.repeat_pict, field_time, time_base());
         set_duration(frame, std::max<std::int64_t>(duration, 1));
     }
-    const std::int64_t stated = frame.best_effort_timestamp;
+    const std::int64_t stated = bare ? AV_NOPTS_VALUE : frame.best_effort_timestamp;
     frame.pts = stated != AV_NOPTS_VALUE ? stated : next_pts_;
     next_pts_ = av_sat_add64(frame.pts, duration_of(frame));
 }

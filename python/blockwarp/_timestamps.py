@@ -8,8 +8,8 @@ from typing import Any
 
 import av
 
-# In a broadcast stream, a step past these seconds is a splice rather than a pause.
-_LONGEST_GAP, _LONGEST_OVERLAP = 10, Fraction(1, 2)
+# In a broadcast stream, a pause or a step back past these seconds is a splice.
+_LONGEST_GAP, _LONGEST_STEP_BACK = 10, Fraction(1, 10)
 _DEFAULT_RATE = 25
 
 
@@ -46,10 +46,11 @@ class Clock:
         if packet.stream.type in ("video", "audio"):
             stated = packet.dts * tick + self._offset
             step = stated - self._expected.get(packet.stream_index, stated)
-            if not -_LONGEST_OVERLAP <= step <= _LONGEST_GAP:
+            duration = packet.duration or 0
+            if step > _LONGEST_GAP or step + duration * tick < -_LONGEST_STEP_BACK:
                 self._offset -= step
                 self.spliced = True
-            end = packet.dts + (packet.duration or 0)
+            end = packet.dts + duration
             self._expected[packet.stream_index] = end * tick + self._offset
         if self._offset:
             packet.dts += round(self._offset / tick)

@@ -15,6 +15,7 @@ FIELDS = {"top field first": 1, "bottom field first": 0, "fields in y4m": 0}
 RATES = [
     *("mp4", "bare stream", "no times", "odd rate", "variable rate", "rate that falls"),
     *("rate that rises", "unsteady times", "audio first", "late video", "spliced"),
+    *("short overlap", "bare MPEG-2"),
 ]
 
 
