@@ -267,6 +267,9 @@ INPUTS = {
     "mirrored": turned(0, "-display_hflip"),
     "flipped": turned(0, "-display_vflip"),
     "tilted": turned(30),
+    "rotated in the bitstream": copied(
+        "in.mp4", clip("flat.mp4"), "-bsf:v", "h264_metadata=display_orientation=insert:rotate=90"
+    ),
     "clean aperture": with_clean_aperture,
     "clean aperture, rotated": turned(90, source=with_clean_aperture),
     # Fields

@@ -1,7 +1,6 @@
 // The decoding loop, and what ffmpeg does to a frame before its filters see it.
 #include "cli/video/reader.hpp"
 
-#include "cli/video/orientation.hpp"
 #include "cli/video/tiles.hpp"
 
 extern "C" {
@@ -48,6 +47,7 @@ Reader::Reader(const std::string &name, const Settings &settings)
           open_decoder(*demuxer_.video().stream, settings.exact_photos && holds_photos(demuxer_))),
       graph_(time_base()),
       pixel_formats_(settings.pixel_format.empty() ? image_formats() : settings.pixel_format),
+      orientation_(demuxer_.video().display_matrix),
       frame_rate_(av_guess_frame_rate(&demuxer_.container(), demuxer_.video().stream, nullptr)) {
     if (frame_rate_.num <= 0 || frame_rate_.den <= 0)
         frame_rate_ = kDefaultFrameRate;
@@ -66,8 +66,8 @@ Frame Reader::read() {
         set_times(*frame);
         frame->sample_aspect_ratio = av_guess_sample_aspect_ratio(
             &demuxer_.container(), demuxer_.video().stream, frame.get());
+        take_orientation(*frame);
         const std::string filters = filters_for(*frame);
-        av_frame_remove_side_data(frame.get(), AV_FRAME_DATA_DISPLAYMATRIX);
         graph_.push(std::move(frame), filters);
     }
 }
@@ -145,11 +145,17 @@ void Reader::set_times(AVFrame &frame) {
     next_pts_ = av_sat_add64(frame.pts, duration_of(frame));
 }
 
+// H.264 and HEVC state a turn once, for the frames that follow too. Photos each have their own.
+void Reader::take_orientation(AVFrame &frame) {
+    if (const AVFrameSideData *own = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX))
+        orientation_ = Orientation({own->data, own->size});
+    else if (decoder_->codec_id != AV_CODEC_ID_H264 && decoder_->codec_id != AV_CODEC_ID_HEVC)
+        orientation_ = Orientation(demuxer_.video().display_matrix);
+    av_frame_remove_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
+}
+
 std::string Reader::filters_for(const AVFrame &frame) const {
-    const AVFrameSideData *own = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
-    const Orientation orientation(own ? std::span<const std::uint8_t>(own->data, own->size)
-                                      : demuxer_.video().display_matrix);
-    return fmt::format("{},{},{}format={}", crop_filter(demuxer_.video()), orientation.filters(),
+    return fmt::format("{},{},{}format={}", crop_filter(demuxer_.video()), orientation_.filters(),
                        has_transparent_palette(frame) ? "format=rgba," : "", pixel_formats_);
 }
 

@@ -5,6 +5,7 @@
 #include "cli/video/demuxer.hpp"
 #include "cli/video/filter_graph.hpp"
 #include "cli/video/image.hpp"
+#include "cli/video/orientation.hpp"
 
 #include <functional>
 
@@ -48,6 +49,7 @@ private:
     void feed_decoder();
     void note_failure(int status);
     void set_times(AVFrame &frame);
+    void take_orientation(AVFrame &frame);
     [[nodiscard]] std::string filters_for(const AVFrame &frame) const;
 
     Demuxer demuxer_;
@@ -55,6 +57,7 @@ private:
     Codec decoder_;
     FilterGraph graph_;
     std::string pixel_formats_;
+    Orientation orientation_; // Of the latest frame.
     AVRational frame_rate_;
     std::function<void(Packet)> other_packets_;
     std::int64_t next_pts_ = 0;

@@ -80,8 +80,12 @@ def _image(frame: av.VideoFrame) -> _native.Image:
 class Converter:
     """Assembles, crops, turns and converts the frames of one picture."""
 
-    def __init__(self, picture: Picture, threads: int) -> None:
+    def __init__(self, picture: Picture, codec: str, threads: int) -> None:
         self._picture, self._threads = picture, threads
+        # These state a turn once, for the frames that follow too. Photos each have their own.
+        self._turns_last = codec in ("h264", "hevc")
+        self._last_turning: list[Filter] = []
+        self.has_carried_a_turn = False
         self._turnings: dict[int, list[Filter]] = {}
         self._graph = av.filter.Graph()
         self._built_for: object = None
@@ -119,10 +123,15 @@ class Converter:
         if self._picture.matrix is not None:
             return _turning(self._picture.matrix)
         # A frame whose side data is read lingers until a garbage collection, so few are asked.
+        if self._last_turning and not frame.rotation and "DISPLAYMATRIX" not in frame.side_data:
+            self.has_carried_a_turn = True
+            return self._last_turning
         if frame.rotation not in self._turnings:
             data = frame.side_data.get("DISPLAYMATRIX")
             matrix = np.frombuffer(bytes(data), np.int32).tolist() if data else []
             self._turnings[frame.rotation] = _turning(matrix)
+        if self._turns_last:
+            self._last_turning = self._turnings[frame.rotation]
         return self._turnings[frame.rotation]
 
     def _build(self, sources: list[str], filters: list[Filter]) -> None:

@@ -110,7 +110,7 @@ class Video:
         # These two demuxers take a gain map or the other eye's view for a second frame.
         is_split = self._container.format.name in ("jpeg_pipe", "mjpeg")
         self._is_one_photo = is_split and self.path.lower().endswith(_PHOTO_SUFFIXES)
-        self._convert = Converter(picture, threads)
+        self._convert = Converter(picture, self._stream.codec_context.name, threads)
         self._clock = Clock(self._container, self._stream)
         self._latest_seconds = 0.0
         self._threads, self._bad_end = threads, False
@@ -163,7 +163,10 @@ class Video:
                 frame = next(frames, None)
                 if frame is None or frame.pts != ticks or self.damaged:
                     raise SpanError(self._name)
-                yield self._image([frame]), self._clock.seconds(ticks)
+                image = self._image([frame])
+                if self._convert.has_carried_a_turn:  # A later span would not know of it.
+                    raise SpanError(self._name)
+                yield image, self._clock.seconds(ticks)
 
     @contextlib.contextmanager
     def _reading(self) -> Iterator[None]:
