@@ -43,12 +43,8 @@ bool keeps_rotation(const AVStream &source, const Muxer &muxer) {
            !Orientation(side_data(source, AV_PKT_DATA_DISPLAYMATRIX)).tilted();
 }
 
-// With some codecs, such as HEVC, only the container says that the frames are interlaced.
-void keep_fields(AVCodecContext &encoder, const AVFrame &first, const AVStream &source) {
+void keep_fields(AVCodecContext &encoder, const AVFrame &first) {
     encoder.field_order = field_order_of(first);
-    if (encoder.field_order == AV_FIELD_PROGRESSIVE &&
-        source.codecpar->field_order > AV_FIELD_PROGRESSIVE)
-        encoder.field_order = source.codecpar->field_order;
     if (encoder.field_order == AV_FIELD_PROGRESSIVE)
         return;
     // These mark fields only if they code them. To others the flags mean something else, or an
@@ -143,7 +139,7 @@ void VideoTrack::open(const AVFrame &first) {
         if (first.sample_aspect_ratio.num > 0)
             encoder.sample_aspect_ratio = av_inv_q(first.sample_aspect_ratio);
     }
-    keep_fields(encoder, first, source_);
+    keep_fields(encoder, first);
     choose_picture_format(encoder, first, muxer_.is("yuv4mpegpipe"));
     keep_light_levels(encoder, first);
 

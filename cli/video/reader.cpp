@@ -66,6 +66,7 @@ Frame Reader::read() {
         set_times(*frame);
         frame->sample_aspect_ratio = av_guess_sample_aspect_ratio(
             &demuxer_.container(), demuxer_.video().stream, frame.get());
+        mark_fields(*frame);
         take_orientation(*frame);
         const std::string filters = filters_for(*frame);
         graph_.push(std::move(frame), filters);
@@ -143,6 +144,16 @@ void Reader::set_times(AVFrame &frame) {
     const std::int64_t stated = bare ? AV_NOPTS_VALUE : frame.best_effort_timestamp;
     frame.pts = stated != AV_NOPTS_VALUE ? stated : next_pts_;
     next_pts_ = av_sat_add64(frame.pts, duration_of(frame));
+}
+
+// With many codecs, such as HuffYUV and HEVC, only the container says that frames are interlaced.
+// MPEG-2 says it of each frame.
+void Reader::mark_fields(AVFrame &frame) {
+    frames_state_fields_ |= field_order_of(frame) != AV_FIELD_PROGRESSIVE ||
+                            decoder_->codec_id == AV_CODEC_ID_MPEG2VIDEO;
+    const AVFieldOrder order = demuxer_.video().stream->codecpar->field_order;
+    if (!frames_state_fields_ && order > AV_FIELD_PROGRESSIVE)
+        mark_interlaced(frame, order == AV_FIELD_TT || order == AV_FIELD_TB);
 }
 
 // H.264 and HEVC state a turn once, for the frames that follow too. Photos each have their own.

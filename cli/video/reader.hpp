@@ -49,6 +49,7 @@ private:
     void feed_decoder();
     void note_failure(int status);
     void set_times(AVFrame &frame);
+    void mark_fields(AVFrame &frame);
     void take_orientation(AVFrame &frame);
     [[nodiscard]] std::string filters_for(const AVFrame &frame) const;
 
@@ -61,6 +62,7 @@ private:
     AVRational frame_rate_;
     std::function<void(Packet)> other_packets_;
     std::int64_t next_pts_ = 0;
+    bool frames_state_fields_ = false;
     bool input_ended_ = false;
     bool damaged_ = false;
 };

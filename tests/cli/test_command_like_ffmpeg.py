@@ -223,6 +223,13 @@ def test_alpha_and_fields_are_painted_as_the_filter_paints_them(blockwarp, ffmpe
     )
 
 
+def test_fields_that_only_the_container_states_are_painted_apart(blockwarp, make, pixels):
+    stripes = "format=yuv422p,geq=lum='if(mod(Y,2),40,200)':cb=128:cr=128,setfield=tff"
+    clip = make("in.mkv", "-vf", stripes, "-c:v", "huffyuv", "-pix_fmt", "yuv422p")
+    blockwarp("oilpaint", clip, "-o", "out.y4m")
+    assert np.array_equal(pixels("out.y4m", "yuv422p"), pixels(clip, "yuv422p"))
+
+
 def test_a_tilt_goes_into_the_pixels_and_not_into_a_tag(blockwarp, ffmpeg, pixels, streams):
     clip = INPUTS["tilted"](ffmpeg)
     blockwarp("me", clip, *PLAIN, "--codec-options", "qp=0", "-o", "out.mp4")
