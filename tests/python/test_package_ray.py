@@ -209,13 +209,13 @@ class TestOnARunningRay:
         self, ffmpeg, tmp_path, monkeypatch
     ):
         videos = []
-        for kind in "clean aperture, rotated", "spliced", "no times":
+        for kind in "clean aperture, rotated", "rotated in the bitstream", "spliced", "no times":
             (tmp_path / kind).mkdir()
             monkeypatch.chdir(tmp_path / kind)
             videos.append(tmp_path / kind / INPUTS[kind](ffmpeg))
         (tmp_path / "photo").mkdir()
         monkeypatch.chdir(tmp_path / "photo")
-        assert len(extract([*videos, INPUTS["tiles"](ffmpeg)], tmp_path / "out").done) == 4
+        assert len(extract([*videos, INPUTS["tiles"](ffmpeg)], tmp_path / "out").done) == 5
         assert_rows_are_one_processs(tmp_path / "out", videos)
 
     def test_names_stay_distinct_and_are_logged_escaped(self, ffmpeg, tmp_path, caplog):
