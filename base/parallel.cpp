@@ -4,15 +4,19 @@
 #include "base/error.hpp"
 
 #include <tbb/blocked_range.h>
+#include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <future>
+#include <new>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 namespace bw {
@@ -32,6 +36,24 @@ bool can_use_tbb() {
     static const pid_t first_user = getpid();
     return getpid() == first_user;
 #endif
+}
+
+thread_local bool has_joined_tbb = false;
+
+// oneTBB signs a thread off at exit, under a lock that a forked child may have inherited as held.
+// So the thread signs off before it forks, and joins again at its next loop.
+void leave_tbb() {
+    if (!std::exchange(has_joined_tbb, false) || !can_use_tbb())
+        return;
+    // While a second handle exists, finalize() does not wait for oneTBB's own threads to end.
+    const tbb::task_scheduler_handle keeps_workers{tbb::attach{}};
+    tbb::task_scheduler_handle own{tbb::attach{}};
+    std::ignore = tbb::finalize(own, std::nothrow);
+}
+
+void leave_tbb_at_fork() {
+    [[maybe_unused]] static const int registered = pthread_atfork(leave_tbb, nullptr, nullptr);
+    has_joined_tbb = true;
 }
 
 // On threads that live for this loop alone.
@@ -101,6 +123,7 @@ void ThreadPool::share_out(int count, const Body &body) const {
         return body(0, count);
     if (!can_use_tbb())
         return run_on_new_threads(threads_, count, body);
+    leave_tbb_at_fork();
     arena_->execute([&] {
         tbb::parallel_for(tbb::blocked_range(0, count), [&](const tbb::blocked_range<int> &range) {
             body(range.begin(), range.end());

@@ -40,6 +40,24 @@ def test_a_forked_child_works_and_an_open_stream_ends_quietly():
     """)
 
 
+def test_children_exit_though_another_thread_starts_engines_at_the_fork():
+    run("""
+        def search():
+            list(bw.stream_motion([noise[0, :128, :128]] * 8, backend="cpu"))
+        def work():
+            while True:
+                search()
+        search()
+        threading.Thread(target=work, daemon=True).start()
+        for _ in range(100):
+            if os.fork() == 0:
+                signal.alarm(60)
+                sys.exit()
+            assert os.wait()[1] == 0
+        search()
+    """)
+
+
 @pytest.mark.parametrize("child", ["exits", "reads on"])
 def test_a_forked_child_leaves_its_parents_video_and_dump_alone(ffmpeg, tmp_path, child):
     pytest.importorskip("av")
