@@ -12,6 +12,8 @@ extern "C" {
 #include <filesystem>
 #include <fstream>
 #include <set>
+#include <span>
+#include <stdexcept>
 
 #include <fcntl.h>
 
@@ -88,6 +90,10 @@ std::string url_for(const std::string &name, Dictionary &options) {
     }
     const blockwarp::Pattern pattern = blockwarp::read_pattern(name, BW_PATTERN_INPUT);
     if (pattern->digits > 0 && pattern->file_count > 0) {
+        for (const char *file : std::span(pattern->files, pattern->file_count)) {
+            if (std::error_code unknown; fs::is_fifo(file, unknown)) // FFmpeg would wait for good.
+                throw std::runtime_error(fmt::format("cannot read {}: it is a named pipe", file));
+        }
         options.set("pattern_type", "sequence");
         options.set("start_number", std::to_string(pattern->numbers[0]));
         return fmt::format("file:{}%0{}d{}", with_percent_doubled(pattern->head), pattern->digits,

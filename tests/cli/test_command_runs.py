@@ -137,6 +137,13 @@ def test_a_truncated_file_gives_what_could_be_read(blockwarp, make, streams, cli
     assert 5 < len(np.load("mv.npy")) == int(streams("out.mp4")[0]["nb_read_frames"]) < 30
 
 
+def test_a_named_pipe_among_a_patterns_files_is_refused(blockwarp, make):
+    pattern = make("in%d.png", frames=2)
+    os.mkfifo("in3.png")
+    result = blockwarp("me", pattern, check=False)
+    assert (result.returncode, "in3.png: it is a named pipe" in result.stderr) == (1, True)
+
+
 def test_a_gap_in_a_pattern_is_reported(blockwarp, make):
     assert "warning" not in blockwarp("me", make("in%d.png"), "--range", "2").stderr
     Path("in4.png").unlink()
