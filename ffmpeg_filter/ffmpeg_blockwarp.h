@@ -39,6 +39,24 @@ int blockwarp_list_files(BlockwarpFiles *files);
 
 int blockwarp_is_output(const char *name);
 
+/**
+ * The field order that a stream's frames may fail to state, for InputFilterOptions.blockwarp_fields.
+ */
+enum AVFieldOrder blockwarp_stated_fields(const AVCodecParameters *stream);
+
+/**
+ * Put that on a frame, as it enters a graph that has one of blockwarp's filters.
+ */
+void blockwarp_mark_fields(const FilterGraph *graph, InputFilterOptions *input, AVFrame *frame);
+
+/**
+ * At the end of a video output's chain: make a new palette for a picture that had one before
+ * blockwarp's filters, if the output takes nothing better.
+ *
+ * @param formats the options of the format filter that will follow
+ */
+int blockwarp_restore_palette(AVFilterContext **last_filter, int *pad, const char *formats);
+
 /* A video input of a graph, while ffmpeg puts the filters that crop and turn it after its source. */
 typedef struct BlockwarpInput {
     AVFilterContext **last_filter; ///< the end of that chain

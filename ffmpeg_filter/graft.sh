@@ -96,10 +96,11 @@ insert libavcodec/Makefile '^SKIPHEADERS-' \
 
 # The ffmpeg program. ffmpeg_blockwarp.h and blockwarp_relay.h explain these calls.
 insert_before fftools/Makefile '^define DOFFTOOL' \
-    "OBJS-ffmpeg-\$(CONFIG_LIBBLOCKWARP) += $(echo fftools/ffmpeg_blockwarp_{files,run,upright}.o)"
+    "OBJS-ffmpeg-\$(CONFIG_LIBBLOCKWARP) += $(echo fftools/ffmpeg_blockwarp_{fields,files,palette,run,upright}.o)"
 for type in FilterGraph InputFile; do
     insert_before fftools/ffmpeg.h "^\} $type;" '    struct BlockwarpRelay *blockwarp;'
 done
+insert_before fftools/ffmpeg.h '^\} InputFilterOptions;' '    enum AVFieldOrder blockwarp_fields;'
 for file in fftools/ffmpeg{,_demux,_filter,_opt}.c; do
     insert "$file" '^#include "ffmpeg.h"' '#include "ffmpeg_blockwarp.h"'
 done
@@ -110,6 +111,8 @@ insert fftools/ffmpeg.c '^static volatile int received_nb_signals ' \
 within='^int main' insert fftools/ffmpeg.c '^finish:' 'BLOCKWARP(ret = blockwarp_end_run(ret);)'
 insert fftools/ffmpeg_demux.c '^    f->ctx = ic;' \
     'BLOCKWARP(if ((ret = blockwarp_adopt_input(f)) < 0) return ret;)'
+within='^int ist_filter_add' insert_before fftools/ffmpeg_demux.c 'ist->filters\[ist->nb_filters - 1\] =' \
+    'BLOCKWARP(opts->blockwarp_fields = blockwarp_stated_fields(ist->par);)'
 insert libavdevice/lavfi.c '^\} LavfiContext;' '#include "libavfilter/blockwarp_relay.h"' \
     'AVFilterGraph *avdevice_blockwarp_graph(void *lavfi) { return ((LavfiContext *)lavfi)->graph; }'
 
@@ -120,6 +123,12 @@ insert $file 'desc = av_pix_fmt_desc_get\(ifp->format\);' \
     'BLOCKWARP(if ((ret = blockwarp_before_turning(&input, &desc)) < 0) return ret;)'
 insert_before $file '"trim_in_%s"' \
     'BLOCKWARP(if ((ret = blockwarp_after_turning(&input, &ifp->displaymatrix_applied)) < 0) return ret;)'
+within='^static int configure_output_video_filter' insert $file 'choose_pix_fmts\(ofp, &bprint\);' \
+    'BLOCKWARP(if ((ret = blockwarp_restore_palette(&last_filter, &pad_idx, bprint.str)) < 0) { av_bprint_finalize(&bprint, NULL); return ret; })'
+within='^static int configure_filtergraph' insert_before $file 'av_buffersrc_add_frame\(.*, tmp\)' \
+    'BLOCKWARP(blockwarp_mark_fields(fg, &ifp->opts, tmp);)'
+within='^static int send_frame' insert_before $file 'ret = av_buffersrc_add_frame_flags' \
+    'BLOCKWARP(blockwarp_mark_fields(fg, &ifp->opts, frame);)'
 insert $file 'const char \*graph_desc = fgp?->graph_desc;' \
     'BLOCKWARP(if ((ret = avfilter_blockwarp_retire(fg->blockwarp, &fgt->graph)) < 0) return ret;)'
 insert_before $file 'fgp->is_meta = graph_is_meta' \

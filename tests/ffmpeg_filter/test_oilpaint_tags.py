@@ -63,3 +63,33 @@ def test_the_fields_of_an_interlaced_frame_are_not_mixed(paint, order, mixed):
     picture[1::2] = 102
     painted = paint(picture.tobytes(), "gray", f"setparams=field_mode={order},gpu_oilpaint")
     assert np.array_equal(painted, picture) != mixed
+
+
+@pytest.mark.parametrize("graph", ["gpu_oilpaint", "gpu_oilpaint,hflip,hflip", "gpu_me"])
+def test_a_palette_keeps_its_transparency_in_a_gif(ffmpeg, graph):
+    palette = np.zeros(256, np.uint32)
+    palette[:2] = 0x00005A00, 0xFFC86432
+    data = 3 * (stroke([1], [0]).tobytes() + palette.tobytes())
+    source = ("-f", "rawvideo", "-s", f"{WIDTH}x{HEIGHT}", "-pix_fmt", "pal8", "-i", "pipe:")
+    ffmpeg(*source, "-vf", graph, "out.gif", input=data, text=False)
+    shown = ffmpeg("-i", "out.gif", "-pix_fmt", "rgba", "-f", "rawvideo", "-", text=False).stdout
+    frames = np.frombuffer(shown, np.uint8).reshape(3, HEIGHT, WIDTH, 4)
+    assert (frames[..., -1:] == stroke([255], [0])).all()
+    assert (frames[:, :, 20:23] == (200, 100, 50, 255)).all()
+
+
+@pytest.mark.parametrize(
+    ("order", "graph", "mixed"),
+    [
+        ("tff", "gpu_oilpaint", False),
+        ("bff", "[0][1]blend=all_opacity=1,gpu_oilpaint", False),
+        ("tff", "setfield=prog,gpu_oilpaint", True),
+        ("prog", "gpu_oilpaint", True),
+    ],
+)
+def test_fields_that_only_the_container_states_are_not_mixed(ffmpeg, order, graph, mixed):
+    stripes = f"color=s=48x32:d=0.12,format=yuv422p,geq=100+2*mod(Y\\,2):128:128,setfield={order}"
+    ffmpeg("-f", "lavfi", "-i", stripes, "-c:v", "huffyuv", "in.mkv")
+    inputs, raw = 2 * ("-i", "in.mkv"), ("-f", "rawvideo", "-")
+    painted = ffmpeg(*inputs, "-filter_complex", graph, *raw, text=False).stdout
+    assert (painted != ffmpeg("-i", "in.mkv", *raw, text=False).stdout) == mixed
