@@ -38,6 +38,8 @@ __all__ = ["Report", "extract_motion"]
 _log = logging.getLogger("blockwarp")
 # These change no row, so a later run may set them otherwise.
 _DEVICE_OPTIONS = ("backend", "threads", "async_depth")
+# GPUs that have failed so many videos, and finished none, get no more: each costs several workers.
+_VIDEOS_OF_USELESS_GPUS = 3
 
 
 @dataclasses.dataclass
@@ -161,6 +163,9 @@ def _extract(entry: Entry, frames_per_task: int, options: dict[str, str]) -> Job
 def _jobs(
     videos: Iterable[str], output: Path, frames: int, options: dict[str, str], report: Report
 ) -> Iterator[Job]:
+    """Under backend=auto, what the GPUs cannot search stays out of the report, for the CPUs."""
+    left: list[str] = []
+
     def job(video: str) -> Job:
         try:
             entry = Entry(output, video)
@@ -169,6 +174,10 @@ def _jobs(
                 yield from _extract(entry, frames, options)
                 _log.info("%s is done", printable(video))
         except (Error, OSError, RuntimeError, ray.exceptions.RayError) as error:
+            if isinstance(error, WorkerError) and options["backend"] == "auto":
+                _log.warning("%s is left for the CPUs: %s", printable(video), printable(str(error)))
+                left.append(video)
+                return
             report.failed[video] = printable(str(error))
             _log.error("%s failed: %s", printable(video), report.failed[video])
             return
@@ -176,7 +185,10 @@ def _jobs(
         if entry.is_damaged():
             report.damaged.append(video)
 
-    return map(job, videos)
+    for video in videos:
+        if len(left) >= _VIDEOS_OF_USELESS_GPUS and not report.done:
+            return
+        yield job(video)
 
 
 def extract_motion(
@@ -208,10 +220,13 @@ def extract_motion(
     paths = dict.fromkeys(map(os.path.abspath, listed))
     folder, report = Path(output).absolute(), Report()
 
-    def search_on(crew: Crew, backend: str) -> None:
+    def unsettled() -> list[str]:
         ended = {*report.done, *report.skipped, *report.failed}
+        return [path for path in paths if path not in ended]
+
+    def search_on(crew: Crew, backend: str) -> None:
         settled = {"threads": str(max(crew.cpus, 1)), **texts, "backend": backend}
-        jobs = _jobs((p for p in paths if p not in ended), folder, frames_per_task, settled, report)
+        jobs = _jobs(unsettled(), folder, frames_per_task, settled, report)
         run(jobs, crew, functools.partial(_start_device, settled))
 
     deciding = {name: text for name, text in texts.items() if name not in _DEVICE_OPTIONS}
@@ -226,7 +241,9 @@ def extract_motion(
         if crew.gpus:
             try:
                 search_on(crew, backend)
-                return report
+                if not unsettled():
+                    return report
+                _log.warning("going on with backend=cpu, because the GPUs fail on some videos")
             except UnavailableError as error:
                 _log.warning("going on with backend=cpu, because %s", error)
         # Under `auto` they would all crowd onto a GPU that is not theirs.
