@@ -82,7 +82,8 @@ void run_without_gil(const void *engine, const std::function<void()> &work) {
     current_call = call.outer;
     --calls_under_way;
     take_lock(call);
-    if (call.raised)
+    // A signal also breaks off a wait for a pipe, and is then the true cause of the failure.
+    if (call.raised || (thrown && PyErr_CheckSignals() != 0))
         throw nb::python_error();
     if (thrown)
         std::rethrow_exception(thrown);

@@ -149,3 +149,17 @@ def test_a_search_ends_only_if_a_handler_raises_and_its_engine_works_afterwards(
         print(estimator(small[:8, :8], small[:8, :8]).mean_motion)
     """
     assert run(script) == ["3", "True", "0.0"]
+
+
+def test_ctrl_c_ends_the_wait_for_a_dumps_reader(tmp_path):
+    script = """
+        os.mkfifo("mv.csv")
+        list(bw.stream_motion([small] * 2, backend="cpu"))
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.5)
+            list(bw.stream_motion([small] * 2, backend="cpu", dump="mv.csv"))
+        except KeyboardInterrupt as interrupt:
+            print(interrupt.__context__)
+    """
+    assert run(script, cwd=tmp_path) == ["None"]
