@@ -25,6 +25,13 @@ Input reopen(const std::string &path) {
     return Input(opened);
 }
 
+// MP4 holds a timecode as the video's own.
+bool has_tag(const AVFormatContext &file, const char *key) {
+    return av_dict_get(file.metadata, key, nullptr, 0) ||
+           (std::string_view(key) == "timecode" && file.nb_streams > 0 &&
+            av_dict_get(file.streams[0]->metadata, key, nullptr, 0));
+}
+
 } // namespace
 
 void copy_lasting_tags(const AVDictionary *source, AVDictionary **target) {
@@ -73,7 +80,7 @@ void warn_of_lost_metadata(const AVFormatContext &source, const std::string &pat
         lost.push_back(counted(source.nb_chapters, "chapter"));
     for (const AVDictionaryEntry *tag = nullptr;
          (tag = av_dict_get(*tags.address(), "", tag, AV_DICT_IGNORE_SUFFIX));) {
-        if (!written || !av_dict_get(written->metadata, tag->key, nullptr, 0))
+        if (!written || !has_tag(*written, tag->key))
             lost.push_back(fmt::format("the tag {}", tag->key));
     }
     if (!lost.empty())

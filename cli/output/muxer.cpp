@@ -26,12 +26,24 @@ video::Parameters make_parameters() {
     return video::Parameters(allocated(avcodec_parameters_alloc()));
 }
 
+bool has_cover(const AVFormatContext &container) {
+    return std::ranges::any_of(std::span(container.streams, container.nb_streams),
+                               [](const AVStream *stream) { return video::is_cover(*stream); });
+}
+
 // Phones write keys such as com.android.version, for which MP4 has a second form of tags. That form
 // has no cover art.
 bool needs_keyed_tags(const AVFormatContext &container) {
     return av_dict_get(container.metadata, "com.", nullptr, AV_DICT_IGNORE_SUFFIX) &&
-           std::ranges::none_of(std::span(container.streams, container.nb_streams),
-                                [](const AVStream *stream) { return video::is_cover(*stream); });
+           !has_cover(container);
+}
+
+// MP4's muxer would try to give the file's timecode to its cover too.
+void move_timecode_to_video(AVFormatContext &container) {
+    if (const AVDictionaryEntry *tag = av_dict_get(container.metadata, "timecode", nullptr, 0)) {
+        av_dict_set(&container.streams[0]->metadata, "timecode", tag->value, 0);
+        av_dict_set(&container.metadata, "timecode", nullptr, 0);
+    }
 }
 
 } // namespace
@@ -113,6 +125,8 @@ void Muxer::start() {
     options.set("update", "1"); // A picture's name is then no pattern.
     if (needs_keyed_tags(*container_))
         options.set("movflags", "+use_metadata_tags");
+    if (has_cover(*container_))
+        move_timecode_to_video(*container_);
     check(avformat_write_header(container_.get(), options.address()), action());
     started_ = true;
     for (const video::Packet &packet : std::exchange(waiting_, {}))

@@ -101,6 +101,15 @@ def test_a_cameras_timecode_and_tags_are_kept(blockwarp, make, contents):
     assert file["format"]["tags"]["com.apple.quicktime.model"] == "A phone"
 
 
+def test_a_timecode_beside_cover_art_gives_no_warning(blockwarp, ffmpeg, make, contents, parts):
+    inputs = ("-i", make("plain.mp4", "-r", "25"), "-i", make("cover.png", frames=1))
+    streams = ("-map", 0, "-map", 1, "-c", "copy", "-disposition:v:1", "attached_pic")
+    ffmpeg(*inputs, *streams, "-timecode", "01:02:03:04", "in.mp4")
+    assert "warning" not in blockwarp("me", "in.mp4", "-o", "out.mp4").stderr
+    assert contents("out.mp4")["streams"][0]["tags"]["timecode"] == "01:02:03:04"
+    assert "cover art" in parts("out.mp4")
+
+
 def test_a_pipe_names_the_sound_that_it_leaves_out(blockwarp, ffmpeg):
     result = blockwarp("me", INPUTS["audio first"](ffmpeg), "-o", "-", text=False)
     assert "audio of stream 0 is left out" in result.stderr
