@@ -7,6 +7,7 @@ add_library(blockwarp_base STATIC
     output/file.cpp
     output/guard.cpp
     output/pattern.cpp
+    output/playlist.cpp
     output/sequence.cpp
     parallel.cpp
     printable.cpp)

@@ -16,23 +16,23 @@
 namespace bw::cli {
 namespace {
 
-video::Reader open_input(const std::string &name, bool exact_photos) {
+video::Reader open_input(const std::string &name, bool to_paint) {
     if (name == "-" && isatty(STDIN_FILENO))
         throw UsageError("the input - is a terminal; pipe y4m into it");
     return {name,
             {.interrupt = {[](void *) { return interrupted() ? 1 : 0; }, nullptr},
-             .exact_photos = exact_photos}};
+             .exact_photos = to_paint,
+             .fields_as_rows = to_paint}};
 }
 
 } // namespace
 
-ClipRun::ClipRun(const std::string &input, const OutputSettings &output, bool exact_photos)
+ClipRun::ClipRun(const std::string &input, const OutputSettings &output, bool to_paint)
     : input_(input == "-" ? "the standard input" : input),
       input_files_(video::files_of_input(input)),
       plan_(output.path.empty() ? std::nullopt : std::optional(OutputPlan(output))),
-      reader_(open_input(input, exact_photos)),
-      guard_(
-          make_guard(video::files_read_by(reader_.input().container(), input), output.overwrite)) {
+      reader_(open_input(input, to_paint)),
+      guard_(make_guard(video::files_read_by(input), output.overwrite)) {
     if (plan_)
         plan_->check(guard_);
 }
@@ -56,7 +56,7 @@ video::Frame ClipRun::read() {
 
 void ClipRun::deliver(video::Frame frame, double time) {
     if (writer_)
-        writer_->write(std::move(frame));
+        writer_->write(reader_.upright(std::move(frame)));
     progress_.advance(time);
 }
 

@@ -14,7 +14,8 @@ namespace bw::cli {
 class ClipRun {
 public:
     // Opens the input and checks the output's name, but writes nothing.
-    ClipRun(const std::string &input, const OutputSettings &output, bool exact_photos = false);
+    // `to_paint` reads photos exactly, and keeps fields as rows: see Reader::Settings.
+    ClipRun(const std::string &input, const OutputSettings &output, bool to_paint = false);
 
     // For the command's other outputs.
     [[nodiscard]] const blockwarp::Guard &guard() const { return guard_; }

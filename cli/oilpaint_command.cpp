@@ -19,7 +19,7 @@ void run_oilpaint(const ClipSettings &settings) {
     if (settings.output.path.empty())
         throw UsageError("-o is required: it names the painting (see --help)");
     const std::string checked = checked_string(BW_ENGINE_OILPAINT, settings.options);
-    ClipRun run(settings.input, settings.output, /*exact_photos=*/true);
+    ClipRun run(settings.input, settings.output, /*to_paint=*/true);
 
     std::deque<video::Frame> in_flight; // Outlives the engine, which writes to these.
     const bw_host host = interruptible(console_host());

@@ -6,15 +6,12 @@
 
 #include <fcntl.h>
 #include <glob.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "libavutil/avstring.h"
 #include "libavutil/mem.h"
 #include "ffmpeg_blockwarp.h"
-
-#define BLANKS " \t\r\n"
 
 static const char *path_of(const char *url)
 {
@@ -42,44 +39,11 @@ static int add_matches(BlockwarpFiles *files, const char *pattern)
     return ret;
 }
 
-/* The concat demuxer opens each file of its script only when it gets there. */
-static int add_script(BlockwarpFiles *files, const char *script)
-{
-    const char *slash = strrchr(script, '/');
-    const int folder_length = slash ? (int)(slash + 1 - script) : 0;
-    struct stat status;
-    FILE *file = stat(script, &status) == 0 && S_ISREG(status.st_mode) ? fopen(script, "r") : NULL;
-    char line[8192];
-    int ret = 0;
-
-    if (!file)
-        return 0;
-    while (ret >= 0 && fgets(line, sizeof(line), file)) {
-        const char *rest, *path;
-        char *url;
-
-        if (!av_strstart(line + strspn(line, BLANKS), "file", &rest) || !strspn(rest, BLANKS))
-            continue;
-        if (!(url = av_get_token(&rest, BLANKS))) {
-            ret = AVERROR(ENOMEM);
-            break;
-        }
-        path = path_of(url);
-        ret  = add(files, av_asprintf("%.*s%s", path != url || *path == '/' ? 0 : folder_length,
-                                      script, path));
-        av_free(url);
-    }
-    fclose(file);
-    return ret;
-}
-
 static int add_input(BlockwarpFiles *files, AVFormatContext *input)
 {
     const char *path = path_of(input->url);
     int ret = add(files, av_strdup(path));
 
-    if (ret >= 0 && !strcmp(input->iformat->name, "concat"))
-        ret = add_script(files, path);
     if (ret >= 0 && !strcmp(input->iformat->name, "image2"))
         ret = add_matches(files, path);
     return ret;

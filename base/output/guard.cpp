@@ -4,11 +4,13 @@
 #include "base/fail.hpp"
 #include "base/output/descriptor.hpp"
 #include "base/output/pattern.hpp"
+#include "base/output/playlist.hpp"
 
 #include <cerrno>
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -73,16 +75,25 @@ Guard::Guard(const bw_guard_rules &rules)
       advice_(rules.advice ? fmt::format(": {}", rules.advice) : ""),
       log_(rules.log, rules.log_opaque) {
     std::set<Identity> inputs;
+    std::vector<std::string> unread; // Each may be a playlist, which may name further ones.
     const auto add = [&](const std::string &path) {
         const std::optional<Identity> identity = identity_of(path);
-        if (identity)
-            inputs.insert(*identity);
+        if (identity && inputs.insert(*identity).second)
+            unread.push_back(path);
         return identity.has_value();
     };
     for (const char *name : std::span(rules.inputs, rules.input_count)) {
         if (add(name))
             continue;
-        for (const auto &[number, file] : Pattern(name, BW_PATTERN_INPUT).existing())
+        for (const auto &[number, file] : Pattern(name, BW_PATTERN_INPUT).existing()) {
+            if (const std::optional<Identity> identity = identity_of(file))
+                inputs.insert(*identity);
+        }
+    }
+    while (!unread.empty()) {
+        const std::vector<std::string> listed = files_listed_in(unread.back());
+        unread.pop_back();
+        for (const std::string &file : listed)
             add(file);
     }
     inputs_ = std::make_shared<const std::set<Identity>>(std::move(inputs));

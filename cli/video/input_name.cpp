@@ -3,15 +3,9 @@
 
 #include <blockwarp/blockwarp.hpp>
 
-extern "C" {
-#include <libavutil/avstring.h>
-}
-
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <fstream>
-#include <set>
 #include <span>
 #include <stdexcept>
 
@@ -21,8 +15,6 @@ namespace bw::video {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char *kBlanks = " \t\r";
 
 bool exists(const std::string &name) {
     std::error_code unknown;
@@ -45,37 +37,6 @@ std::vector<std::string> files_open_for_reading() {
             files.push_back(entry.path());
     }
     return files;
-}
-
-// The file that a line of a concat script or of an HLS playlist names, if any.
-std::string file_in(const std::string &line, bool is_script) {
-    if (!is_script) {
-        constexpr std::string_view kUri = "URI=\"";
-        const std::size_t uri = line.find(kUri);
-        const std::string rest = uri == std::string::npos ? line : line.substr(uri + kUri.size());
-        return rest.starts_with('#') ? "" : rest.substr(0, rest.find_first_of("\"\r"));
-    }
-    const char *rest = line.c_str();
-    const auto next_word = [&] {
-        const std::unique_ptr<char, void (*)(void *)> word(av_get_token(&rest, kBlanks), av_free);
-        return std::string(allocated(word.get()));
-    };
-    return next_word() == "file" ? next_word() : "";
-}
-
-// FFmpeg opens these only as it gets to them. A list may name further lists.
-void add_listed_files(const fs::path &list, bool is_script, std::set<std::string> &files) {
-    std::error_code unknown;
-    if (!fs::is_regular_file(list, unknown))
-        return;
-    std::ifstream lines(list);
-    for (std::string line; std::getline(lines, line);) {
-        const std::string name = file_in(line, is_script);
-        const fs::path file = fs::canonical(list.parent_path() / name, unknown);
-        if (!name.empty() && !unknown && files.insert(file).second &&
-            file.extension() == list.extension())
-            add_listed_files(file, is_script, files);
-    }
 }
 
 } // namespace
@@ -113,17 +74,9 @@ std::vector<std::string> files_of_input(const std::string &name) {
     return {pattern->files, pattern->files + pattern->file_count};
 }
 
-std::vector<std::string> files_read_by(const AVFormatContext &input, const std::string &name) {
-    std::vector<std::string> files = files_of_input(name);
-    if (files.empty())
-        return files_open_for_reading();
-    if (const std::string_view format = input.iformat->name;
-        format == "concat" || format == "hls") {
-        std::set<std::string> listed;
-        add_listed_files(files.front(), format == "concat", listed);
-        files.insert(files.end(), listed.begin(), listed.end());
-    }
-    return files;
+std::vector<std::string> files_read_by(const std::string &name) {
+    const std::vector<std::string> files = files_of_input(name);
+    return files.empty() ? files_open_for_reading() : files;
 }
 
 } // namespace bw::video

@@ -15,7 +15,8 @@ std::string url_for(const std::string &name, Dictionary &options);
 // The files that the name itself stands for: one, a pattern's, or none for a URL.
 std::vector<std::string> files_of_input(const std::string &name);
 
-// Those, and the files that the open input reads through a protocol or a playlist.
-std::vector<std::string> files_read_by(const AVFormatContext &input, const std::string &name);
+// Those, or once a URL is open the files that its protocol reads. The library's guard finds those
+// behind a playlist.
+std::vector<std::string> files_read_by(const std::string &name);
 
 } // namespace bw::video

@@ -10,12 +10,18 @@ extern "C" {
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <stdexcept>
+#include <string_view>
+#include <tuple>
 
 namespace bw::video {
 namespace {
 
 // What FFmpeg assumes of input that states no rate.
 constexpr AVRational kDefaultFrameRate = {25, 1};
+
+// The key under which a frame carries the filters of a turn that is still to be made.
+constexpr const char *kLateTurn = "blockwarp.turn";
 
 std::string crop_filter(const MainVideo &video) {
     if (!video.crop)
@@ -27,6 +33,11 @@ std::string crop_filter(const MainVideo &video) {
 bool holds_photos(const Demuxer &input) {
     return input.video().stream->codecpar->codec_id == AV_CODEC_ID_MJPEG &&
            av_match_name(input.container().iformat->name, "image2,jpeg_pipe,mjpeg");
+}
+
+bool is_yuv(const AVPixFmtDescriptor &format) {
+    return format.nb_components >= 3 && (format.flags & AV_PIX_FMT_FLAG_RGB) == 0 &&
+           !std::string_view(format.name).starts_with("xyz");
 }
 
 // Left to itself, FFmpeg converts such a frame to a format without alpha.
@@ -46,31 +57,36 @@ Reader::Reader(const std::string &name, const Settings &settings)
       decoder_(
           open_decoder(*demuxer_.video().stream, settings.exact_photos && holds_photos(demuxer_))),
       graph_(time_base()),
+      late_graph_(time_base()),
       pixel_formats_(settings.pixel_format.empty() ? image_formats() : settings.pixel_format),
       orientation_(demuxer_.video().display_matrix),
-      frame_rate_(av_guess_frame_rate(&demuxer_.container(), demuxer_.video().stream, nullptr)) {
+      frame_rate_(av_guess_frame_rate(&demuxer_.container(), demuxer_.video().stream, nullptr)),
+      keeps_yuv_(settings.pixel_format.empty()),
+      fields_as_rows_(settings.fields_as_rows) {
     if (frame_rate_.num <= 0 || frame_rate_.den <= 0)
         frame_rate_ = kDefaultFrameRate;
 }
 
 Frame Reader::read() {
-    while (true) {
-        if (Frame ready = graph_.pull())
-            return ready;
-        Frame frame = demuxer_.video().tiles.empty() ? decode() : decode_tiles();
-        if (!frame) {
-            graph_.flush();
-            return graph_.pull();
-        }
-        damaged_ |= frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT);
-        set_times(*frame);
-        frame->sample_aspect_ratio = av_guess_sample_aspect_ratio(
-            &demuxer_.container(), demuxer_.video().stream, frame.get());
-        mark_fields(*frame);
-        take_orientation(*frame);
-        const std::string filters = filters_for(*frame);
-        graph_.push(std::move(frame), filters);
-    }
+    Frame frame = demuxer_.video().tiles.empty() ? decode() : decode_tiles();
+    if (!frame)
+        return nullptr;
+    damaged_ |= frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT);
+    set_times(*frame);
+    frame->sample_aspect_ratio =
+        av_guess_sample_aspect_ratio(&demuxer_.container(), demuxer_.video().stream, frame.get());
+    mark_fields(*frame);
+    take_orientation(*frame);
+    return prepare(std::move(frame));
+}
+
+Frame Reader::upright(Frame frame) {
+    const AVDictionaryEntry *turn = av_dict_get(frame->metadata, kLateTurn, nullptr, 0);
+    if (!turn)
+        return frame;
+    const std::string filters = turn->value;
+    av_dict_set(&frame->metadata, kLateTurn, nullptr, 0);
+    return convert(late_graph_, std::move(frame), filters);
 }
 
 double Reader::seconds(std::int64_t time) const {
@@ -165,9 +181,33 @@ void Reader::take_orientation(AVFrame &frame) {
     av_frame_remove_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
 }
 
-std::string Reader::filters_for(const AVFrame &frame) const {
-    return fmt::format("{},{},{}format={}", crop_filter(demuxer_.video()), orientation_.filters(),
-                       has_transparent_palette(frame) ? "format=rgba," : "", pixel_formats_);
+Frame Reader::prepare(Frame frame) {
+    std::string turn = orientation_.filters();
+    av_dict_set(&frame->metadata, kLateTurn, nullptr, 0); // A file's own tags may have any name.
+    if (fields_as_rows_ && field_order_of(*frame) != AV_FIELD_PROGRESSIVE &&
+        (orientation_.transposed() || orientation_.tilted())) {
+        check(av_dict_set(&frame->metadata, kLateTurn, turn.c_str(), 0), "cannot turn a frame");
+        turn = "null";
+    }
+    const std::string filters = fmt::format("{},{}{}", crop_filter(demuxer_.video()), turn,
+                                            has_transparent_palette(*frame) ? ",format=rgba" : "");
+    return convert(graph_, std::move(frame), filters);
+}
+
+// None of these filters holds a frame back. From one layout of YUV to another the colours' tags
+// play no part, yet FFmpeg's scaler refuses those that it does not know.
+Frame Reader::convert(FilterGraph &graph, Frame frame, const std::string &filters) const {
+    const bool hides_tags = keeps_yuv_ && is_yuv(descriptor_of(*frame));
+    const std::tuple tags(frame->colorspace, frame->color_primaries, frame->color_trc);
+    if (hides_tags)
+        forget_colours(*frame);
+    graph.push(std::move(frame), fmt::format("{},format={}", filters, pixel_formats_));
+    Frame result = graph.pull();
+    if (!result)
+        throw std::runtime_error("cannot convert a frame: FFmpeg's filters gave none back");
+    if (hides_tags)
+        std::tie(result->colorspace, result->color_primaries, result->color_trc) = tags;
+    return result;
 }
 
 } // namespace bw::video

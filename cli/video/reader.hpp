@@ -24,6 +24,9 @@ public:
         AVIOInterruptCB interrupt{};
         // JPEG files as libjpeg-turbo reads them. FFmpeg's own decoder misreads some, in silence.
         bool exact_photos = false;
+        // An interlaced frame stays as it is stored, if a turn would take its fields out of its
+        // rows. upright() then turns it.
+        bool fields_as_rows = false;
     };
 
     explicit Reader(const std::string &name) : Reader(name, Settings{}) {}
@@ -31,6 +34,8 @@ public:
 
     // Null at the end. A frame's pts and duration are always set, in time_base().
     Frame read();
+    // Makes the turn that `fields_as_rows` has put off, if any.
+    Frame upright(Frame frame);
 
     // Has read() pass on the packets of other streams as it meets them.
     void forward_packets(std::function<void(Packet)> sink) { other_packets_ = std::move(sink); }
@@ -51,17 +56,21 @@ private:
     void set_times(AVFrame &frame);
     void mark_fields(AVFrame &frame);
     void take_orientation(AVFrame &frame);
-    [[nodiscard]] std::string filters_for(const AVFrame &frame) const;
+    Frame prepare(Frame frame);
+    Frame convert(FilterGraph &graph, Frame frame, const std::string &filters) const;
 
     Demuxer demuxer_;
     AppendedPictures appended_;
     Codec decoder_;
     FilterGraph graph_;
+    FilterGraph late_graph_; // For upright().
     std::string pixel_formats_;
     Orientation orientation_; // Of the latest frame.
     AVRational frame_rate_;
     std::function<void(Packet)> other_packets_;
     std::int64_t next_pts_ = 0;
+    bool keeps_yuv_;
+    bool fields_as_rows_;
     bool frames_state_fields_ = false;
     bool input_ended_ = false;
     bool damaged_ = false;

@@ -178,6 +178,16 @@ def test_a_rare_matrix_keeps_its_samples_and_its_tag(blockwarp, ffmpeg, frames, 
         assert frames(output, "color_space") == frames(clip, "color_space")
 
 
+@pytest.mark.parametrize("matrix", ["ycgco", "bt2020c", "ictcp"])
+def test_packed_yuv_with_a_rare_matrix_is_read(blockwarp, make, frames, matrix):
+    for name, layout in ("packed", "uyvy422"), ("planar", "yuv422p"):
+        tagged = f"format=yuv422p,format={layout},setparams=colorspace={matrix}"
+        clip = make(f"{name}.mkv", "-vf", tagged, "-c:v", "rawvideo")
+        blockwarp("me", clip, "--dump", f"{name}.csv", "-o", f"{name}.mp4")
+        assert frames(f"{name}.mp4", "color_space") == frames(clip, "color_space")
+    assert Path("packed.csv").read_text() == Path("planar.csv").read_text()
+
+
 def test_a_matrix_that_cannot_become_rgb_is_named(blockwarp, ffmpeg):
     result = blockwarp("me", INPUTS["YCgCo"](ffmpeg), "-o", "out%d.png", check=False)
     assert (result.returncode, "the matrix ycgco" in result.stderr) == (1, True)
@@ -228,6 +238,15 @@ def test_fields_that_only_the_container_states_are_painted_apart(blockwarp, make
     clip = make("in.mkv", "-vf", stripes, "-c:v", "huffyuv", "-pix_fmt", "yuv422p")
     blockwarp("oilpaint", clip, "-o", "out.y4m")
     assert np.array_equal(pixels("out.y4m", "yuv422p"), pixels(clip, "yuv422p"))
+
+
+@pytest.mark.parametrize("output", ["out.y4m", "out.mp4 --codec-options qp=0"])
+def test_fields_are_painted_apart_before_a_quarter_turn(blockwarp, ffmpeg, make, pixels, output):
+    stripes = "geq=lum='if(mod(Y,2),40,200)':cb=128:cr=128,setfield=tff"
+    flat = make("flat.mp4", "-vf", stripes, "-flags", "+ildct", "-qp", 0)
+    ffmpeg("-display_rotation", 90, "-i", flat, "-c", "copy", "in.mp4")
+    blockwarp("oilpaint", "in.mp4", "-o", *output.split())
+    assert np.array_equal(pixels(output.split()[0], "yuv420p"), pixels("in.mp4", "yuv420p"))
 
 
 def test_a_tilt_goes_into_the_pixels_and_not_into_a_tag(blockwarp, ffmpeg, pixels, streams):

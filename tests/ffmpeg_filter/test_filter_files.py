@@ -107,6 +107,24 @@ def test_an_input_is_refused_by_any_name(ffmpeg, source, link):
     assert Path("in2.pgm").read_bytes() == Path("mv.csv").read_bytes() == before
 
 
+@pytest.mark.parametrize("playlist", ["-i main.m3u8", "-f concat -safe 0 -i lists/outer.txt"])
+def test_a_file_behind_nested_playlists_is_refused(ffmpeg, playlist):
+    for name in "first.ts", "it's last.ts":
+        ffmpeg("-f", "lavfi", "-i", "testsrc2=s=64x64:d=0.2", name)
+    parts = 30 * "#EXTINF:0.2,\r\nfirst.ts\r\n" + "#EXTINF:0.2,\r\nit's last.ts\r\n"
+    Path("parts.m3u8").write_text(f"#EXTM3U\r\n#EXT-X-TARGETDURATION:1\r\n{parts}#EXT-X-ENDLIST")
+    Path("main.m3u8").write_text("#EXTM3U\n#EXT-X-STREAM-INF:BANDWIDTH=1\nparts.m3u8\n")
+    Path("lists").mkdir()
+    Path("lists/outer.txt").write_text("# Clips\n\n" + 30 * "file ../first.ts\n" + "file inner")
+    Path("lists/inner").write_text("ffconcat version 1.0\nfile '../it'\\''s last.ts'\n")
+    Path("mv.csv").symlink_to("it's last.ts")
+    before = Path("mv.csv").read_bytes()
+    result = ffmpeg(*playlist.split(), "-vf", "gpu_me=dump=mv.csv", *NULL, check=False)
+    assert result.returncode != 0
+    assert "mv.csv is an input" in result.stderr
+    assert Path("mv.csv").read_bytes() == before
+
+
 def test_a_dump_cannot_be_ffmpegs_own_output(run, clip):
     result = run(clip(), "gpu_me=dump=./out.csv", "-f", "framemd5", "out.csv", check=False)
     assert result.returncode != 0

@@ -121,6 +121,16 @@ def test_the_input_is_never_written_by_any_name(ffmpeg, tmp_path, link, name):
     assert clip.read_bytes() == content
 
 
+def test_a_file_behind_a_playlist_is_never_written(ffmpeg, tmp_path):
+    clip = make_clip(ffmpeg, tmp_path / "in.mp4", frames=3)
+    content = clip.read_bytes()
+    (tmp_path / "list.ffconcat").write_text("ffconcat version 1.0\nfile in.mp4\n")
+    (tmp_path / "mv.csv").symlink_to(clip)
+    with pytest.raises(bw.WriteError, match="is an input"):
+        list(bw.video_motion(tmp_path / "list.ffconcat", dump=tmp_path / "mv.csv"))
+    assert clip.read_bytes() == content
+
+
 def test_a_name_reaches_the_terminal_escaped(tmp_path):
     file = tmp_path / os.fsdecode(b"\x1b[2J\xe9.mp4")
     file.write_text("not a video")
