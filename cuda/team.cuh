@@ -34,6 +34,10 @@ __device__ inline void team_add(uint64_t *counter, uint64_t value) {
     atomicAdd(reinterpret_cast<unsigned long long *>(counter), value);
 }
 
+__device__ inline void team_increment(uint32_t *counter) {
+    atomicAdd(counter, 1U);
+}
+
 template <int kTeamSize, class Scratch, class Pass, class Body>
 __device__ inline void run_item(const Pass &pass, Body body) {
     static_assert(kTeamSize <= kMaxTeamSize && kWarpSize % kTeamSize == 0);

@@ -86,6 +86,14 @@ after '--merange <integer>' \
     '        H0("   --gpu-me-device <integer>     Device within that back end. Default 0\n");'
 save
 
+# A refused encode may end before the main thread has begun to wait for it, and would then exit 0.
+
+edit x265.cpp
+before 'abrEnc->destroy();' \
+    '    for (uint8_t idx = 0; idx < numEncodes && !ret; idx++)' \
+    '        ret = abrEnc->m_passEnc[idx]->m_ret;'
+save
+
 # Pictures go up, and hints come back.
 
 edit encoder/api.cpp

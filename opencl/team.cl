@@ -63,3 +63,7 @@ BW_KERNEL void team_add(__local uint64_t *counter, uint64_t value) {
     if (high)
         atomic_add(halves + 1, high);
 }
+
+BW_KERNEL void team_increment(__local uint32_t *counter) {
+    atomic_inc((volatile __local uint32_t *)counter);
+}

@@ -22,6 +22,11 @@ inline void team_add(uint64_t *counter, uint64_t value) {
     *counter += value;
 }
 
+// The same for a small counter, which is far quicker on a GPU.
+inline void team_increment(uint32_t *counter) {
+    ++*counter;
+}
+
 } // namespace bw::solo
 
 // Defines run_items(pass, first, last) for one row of a pass list; items count in raster order.

@@ -5,12 +5,16 @@
 BW_CONSTANT(kAgreementDistance, 2 * kFlowUnit);
 BW_CONSTANT(kOwnAgreement, 32); // What the window's own scan adds, in 256ths.
 
+BW_CONSTANT(kFastestTicker, 3 * kFlowUnit);
+BW_CONSTANT(kLeastTickerRows,
+            5); // With fewer rows of windows, too little lies between the outer ones.
+
 BW_CONSTANT(kFullDetail, 2200); // More gives a cell no more weight.
 // A cell matches not at all up to the first correlation, and fully from the second; in 256ths.
 BW_CONSTANT(kChanceCorrelation, 143);
 BW_CONSTANT(kSureCorrelation, 189);
 
-// The means of the products of two slopes' components.
+// Sums of the products of two slopes' components over a cell. `xy` has both of its products.
 typedef struct SlopeTensor {
     int xx, xy, yy;
 } SlopeTensor;
@@ -19,6 +23,11 @@ typedef struct SlopeTensor {
 BW_KERNEL Vector step_around(Vector vector, int which) {
     return make_vector(vector.x + (which % 3 - 1) * kFlowUnit,
                        vector.y + (which / 3 - 1) * kFlowUnit);
+}
+
+BW_KERNEL Vector half_step_around(Vector vector, int which) {
+    return make_vector(vector.x + (which % 5 - 2) * kFlowUnit / 2,
+                       vector.y + (which / 5 - 2) * kFlowUnit / 2);
 }
 
 // Sorts by mismatch, then by length, then by `index`, which is under 256.
@@ -68,69 +77,88 @@ BW_KERNEL int agreement_of_scans(Flow scanned, int column, int row, Vector borro
            (vector_distance(own, borrowed) <= kAgreementDistance ? kOwnAgreement : 0);
 }
 
-// Over the part of a cell that has `size`.
-BW_KERNEL SlopeTensor slope_tensor(BW_GLOBAL const uint8_t *a, BW_GLOBAL const uint8_t *b,
-                                   int stride, Grid size) {
-    SlopeTensor sums = {0, 0, 0};
-    for (int y = 0; y < size.rows; ++y) {
-        for (int i = y * stride; i < y * stride + 2 * size.columns; i += 2) {
-            const int ax = a[i] - kFlatSlope;
-            const int ay = a[i + 1] - kFlatSlope;
-            const int bx = b[i] - kFlatSlope;
-            const int by = b[i + 1] - kFlatSlope;
-            sums.xx += ax * bx;
-            sums.xy += ax * by + ay * bx;
-            sums.yy += ay * by;
-        }
-    }
-    const SlopeTensor means = {sums.xx / kWindowArea, sums.xy / (2 * kWindowArea),
-                               sums.yy / kWindowArea};
-    return means;
+BW_KERNEL void add_slopes_product(SlopeTensor *sums, int ax, int ay, int bx, int by) {
+    sums->xx += ax * bx;
+    sums->xy += ax * by + ay * bx;
+    sums->yy += ay * by;
 }
 
 // The lesser eigenvalue: what is left along the strongest edge.
-BW_KERNEL int corner_strength(SlopeTensor tensor) {
-    const int half_gap = (tensor.xx - tensor.yy) / 2;
-    const int radius = (int)floor_sqrt((uint32_t)(half_gap * half_gap + tensor.xy * tensor.xy));
-    return max_int((tensor.xx + tensor.yy) / 2 - radius, 0);
+BW_KERNEL int corner_strength(SlopeTensor sums) {
+    const int half_gap = (sums.xx - sums.yy) / (2 * kWindowArea);
+    const int xy = sums.xy / (2 * kWindowArea);
+    const int radius = (int)floor_sqrt((uint32_t)(half_gap * half_gap + xy * xy));
+    return max_int((sums.xx + sums.yy) / (2 * kWindowArea) - radius, 0);
 }
 
-BW_KERNEL WindowMatch match_cell(const LevelPair *pair, Corner cell, Vector guess) {
+// The best of the 5x5 half samples around a vector.
+BW_KERNEL Vector refine_cell(const LevelPair *pair, Team team, Corner cell, Vector guess) {
     uint64_t least = UINT64_MAX;
-    for (int i = 0; i < 9; ++i)
-        least = min_u64(least, match_key(pair, cell, step_around(guess, i), i));
-    const Vector vector = step_around(guess, (int)(least & 0xff));
+    for (int i = team.lane; i < 5 * 5; i += team.size)
+        least = min_u64(least, match_key(pair, cell, half_step_around(guess, i), i));
+    return half_step_around(guess, (int)(team_min(team, least) & 0xff));
+}
 
+// A component of the slope at a half sample: the mean of up to four.
+BW_KERNEL int slope_between(BW_GLOBAL const uint8_t *slope, int right, int below) {
+    return (slope[0] + slope[right] + slope[below] + slope[below + right] + 2) / 4 - kFlatSlope;
+}
+
+BW_KERNEL WindowMatch match_cell(const LevelPair *pair, Corner cell, Vector vector) {
     const Plane luma = pair->current.luma;
     const Grid size = {min_int(luma.width - cell.x, kWindowSize),
                        min_int(luma.height - cell.y, kWindowSize)};
     const int stride = slope_stride(pair->current);
     BW_GLOBAL const uint8_t *here = slopes_at(pair->current, cell.x, cell.y);
     BW_GLOBAL const uint8_t *there = slopes_at(
-        pair->reference, clamp_int(cell.x + vector.x / kFlowUnit, -kSlopeMargin, luma.width),
-        clamp_int(cell.y + vector.y / kFlowUnit, -kSlopeMargin, luma.height));
-    const int ours = corner_strength(slope_tensor(here, here, stride, size));
-    const int theirs = corner_strength(slope_tensor(there, there, stride, size));
-    const int shared = corner_strength(slope_tensor(here, there, stride, size));
+        pair->reference, clamp_int(cell.x + (vector.x >> kFlowBits), -kSlopeMargin, luma.width),
+        clamp_int(cell.y + (vector.y >> kFlowBits), -kSlopeMargin, luma.height));
+    const int right = vector.x % kFlowUnit ? 2 : 0;
+    const int below = vector.y % kFlowUnit ? stride : 0;
+    SlopeTensor tensors[3] = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
+    for (int y = 0; y < size.rows; ++y) {
+        BW_UNROLL
+        for (int x = 0; x < kWindowSize; ++x) {
+            const int at = y * stride + 2 * x;
+            const int is_inside = x < size.columns;
+            const int ax = is_inside * (here[at] - kFlatSlope);
+            const int ay = is_inside * (here[at + 1] - kFlatSlope);
+            const int bx = is_inside * slope_between(there + at, right, below);
+            const int by = is_inside * slope_between(there + at + 1, right, below);
+            add_slopes_product(&tensors[0], ax, ay, ax, ay);
+            add_slopes_product(&tensors[1], bx, by, bx, by);
+            add_slopes_product(&tensors[2], ax, ay, bx, by);
+        }
+    }
+    const int ours = corner_strength(tensors[0]);
+    const int theirs = corner_strength(tensors[1]);
+    const int shared = corner_strength(tensors[2]);
 
     const int correlation = 256 * shared / ((int)floor_sqrt((uint32_t)(ours * theirs)) + 1);
     const int detail = min_int(min_int(ours, theirs), kFullDetail);
     const int ramp = kSureCorrelation - kChanceCorrelation;
     const int matched = detail * clamp_int(correlation - kChanceCorrelation, 0, ramp) / ramp;
-    const bool moves = vector.x != 0 || vector.y != 0;
+    const bool moves = abs_int(vector.x) >= kFlowUnit || abs_int(vector.y) >= kFlowUnit;
     const WindowMatch match = {detail, moves ? 0 : matched, moves ? matched : 0, 0};
     return match;
 }
 
-BW_KERNEL WindowMatch match_window(const CutWindowPass *pass, Team team, int column, int row) {
-    const Vector borrowed = borrow_vector(pass, team, column, row);
+BW_KERNEL Corner cell_of_window(int column, int row, int which) {
+    const Corner cell = {column * kCutWindowSize + which % 2 * kWindowSize,
+                         row * kCutWindowSize + which / 2 * kWindowSize};
+    return cell;
+}
+
+BW_KERNEL WindowMatch match_window(const CutWindowPass *pass, Team team, int column, int row,
+                                   Vector borrowed) {
     const LevelPair pair = {pass->current.fine, pass->reference.fine, 0};
     WindowMatch sum = {0, 0, 0, agreement_of_scans(pass->scanned, column, row, borrowed)};
+    Vector vectors[4];
+    for (int i = 0; i < 4; ++i)
+        vectors[i] = refine_cell(&pair, team, cell_of_window(column, row, i),
+                                 make_vector(2 * borrowed.x, 2 * borrowed.y));
     for (int i = team.lane; i < 4; i += team.size) {
-        const Corner cell = {column * kCutWindowSize + i % 2 * kWindowSize,
-                             row * kCutWindowSize + i / 2 * kWindowSize};
-        const WindowMatch match =
-            match_cell(&pair, cell, make_vector(2 * borrowed.x, 2 * borrowed.y));
+        const WindowMatch match = match_cell(&pair, cell_of_window(column, row, i), vectors[i]);
         sum.detail += match.detail;
         sum.at_rest += match.at_rest;
         sum.moving += match.moving;
@@ -179,6 +207,7 @@ BW_KERNEL WindowChange measure_change(const CutWindowPass *pass, Team team, int 
     const int64_t peak = (int64_t)our_headroom - (int64_t)team_min(team, their_headroom);
     const int64_t coarse = (aa - 2 * ab + bb) >> 12;
     WindowChange change;
+    change.moved = 0;
     change.mean = (int32_t)(a >> 8);
     change.reference_mean = (int32_t)(b >> 8);
     change.variance = (uint32_t)((16 * aa - a * a) >> 16);
@@ -192,13 +221,45 @@ BW_KERNEL WindowChange measure_change(const CutWindowPass *pass, Team team, int 
     return change;
 }
 
+// The least mean squared difference in brightness around a vector of the fine thumbnail, at every
+// other sample. It follows a plain object through noise, which has more detail than the object.
+BW_KERNEL uint32_t change_after_motion(const CutWindowPass *pass, Team team, int column, int row,
+                                       Vector guess) {
+    const Plane ours = pass->current.brightness;
+    const Plane theirs = pass->reference.brightness;
+    const Corner window = {column * kCutWindowSize, row * kCutWindowSize};
+    uint64_t least = UINT64_MAX;
+    for (int i = team.lane; i < 9; i += team.size) {
+        const Vector vector = step_around(guess, i);
+        const int left = clamp_int(window.x + vector.x / kFlowUnit, -kCutWindowSize, theirs.width);
+        const int top = clamp_int(window.y + vector.y / kFlowUnit, -kCutWindowSize, theirs.height);
+        uint64_t sum = 0;
+        for (int y = 0; y < kCutWindowSize; y += 2) {
+            BW_UNROLL
+            for (int x = 0; x < kCutWindowSize; x += 2) {
+                const uint32_t difference = (uint32_t)abs_int(
+                    row16(ours, window.y + y)[window.x + x] - row16(theirs, top + y)[left + x]);
+                sum += (uint64_t)difference * difference;
+            }
+        }
+        least = min_u64(least, sum);
+    }
+    return (uint32_t)(team_min(team, least) / kWindowArea);
+}
+
 BW_KERNEL void compare_cut_window(const CutWindowPass *pass, Team team, BW_LOCAL NoScratch *scratch,
                                   int column, int row) {
     (void)scratch;
     const Plane plane = pass->current.brightness;
     CutWindow window;
     window.change = measure_change(pass, team, column, row);
-    window.match = match_window(pass, team, column, row);
+    const Vector borrowed = borrow_vector(pass, team, column, row);
+    window.match = match_window(pass, team, column, row, borrowed);
+    window.change.moved =
+        change_after_motion(pass, team, column, row, make_vector(2 * borrowed.x, 2 * borrowed.y));
+    window.may_be_ticker = pass->grid.rows >= kLeastTickerRows &&
+                           (row == 0 || row >= pass->grid.rows - 2) && borrowed.y == 0 &&
+                           abs_int(borrowed.x) <= kFastestTicker;
     window.area = min_int(plane.width - column * kCutWindowSize, kCutWindowSize) *
                   min_int(plane.height - row * kCutWindowSize, kCutWindowSize);
     if (team.lane == 0)

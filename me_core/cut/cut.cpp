@@ -13,8 +13,9 @@ namespace {
 
 constexpr int kReachShare = 3; // The scan reaches a third of the longer side, each way.
 constexpr int kDistanceCost = 16;
-constexpr int kLeastChange = 4; // In the picture's own steps, but at most one 8-bit step.
-constexpr int kTextChange = 56; // In 8-bit steps. Averaging weakens both noise and letters.
+constexpr int kLeastChange = 4;       // In the picture's own steps...
+constexpr int kMostLeastChange = 160; // ...up to this, on the scale of 16 bits.
+constexpr int kTextChange = 56;       // In 8-bit steps. Averaging weakens both noise and letters.
 
 // Only luma is uploaded whole. Of a picture that the device cannot read, the colours that the pass
 // samples go up as a small picture of their own.
@@ -53,7 +54,7 @@ Thumbnail make_thumbnail(Batch &batch, const Image &image, const Plane &luma,
     const int factor = side <= kThumbnailSide / 2 ? 1 : 2 * divide_up(side, 2 * kThumbnailSide);
     const int width = std::max(luma.width / factor, 1);
     const int height = std::max(luma.height / factor, 1);
-    ThumbnailPass pass{.grid = {1, height + 1},
+    ThumbnailPass pass{.grid = {divide_up(width, kThumbnailRun / factor), height + 1},
                        .luma = luma,
                        .curve = curve,
                        .is_rgb = image.is_rgb(),
@@ -88,7 +89,8 @@ void score_cut(Batch &batch, const Thumbnail &current, const Thumbnail &referenc
                         .distance_cost = kDistanceCost,
                         .is_sparse = true});
     auto *windows = batch.allocate<CutWindow>(count);
-    const int least_change = std::min(kLeastChange << (16 - current.source_depth), 256);
+    const int least_change =
+        std::min(kLeastChange << (16 - current.source_depth), kMostLeastChange);
     run(batch, CutWindowPass{grid, current, reference, scanned, windows, least_change});
     run(batch, CutScorePass{.grid = {1, 1},
                             .windows = windows,

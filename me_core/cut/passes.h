@@ -23,6 +23,7 @@ typedef struct WindowChange {
     uint32_t fine;  // The mean of those between the samples, once the squares' means are taken out.
     uint32_t least; // That of the sample that has changed least.
     uint32_t peak;  // That between the two brightest samples.
+    uint32_t moved; // The mean of those between the samples, after the window's motion.
     int32_t equal;  // How many samples differ by no more than the pass's `least_change`.
 } WindowChange;
 
@@ -38,6 +39,8 @@ typedef struct CutWindow {
     WindowChange change;
     WindowMatch match;
     int32_t area; // Its samples that lie in the thumbnail.
+    // 1 if it is at the top or the bottom, and moves at most slowly sideways.
+    int32_t may_be_ticker;
 } CutWindow;
 
 // An item is a cut window.
@@ -63,7 +66,7 @@ typedef struct CutScorePass {
 
 // The rows of passes/list.h.
 #define BW_ME_CUT_PASSES(X)                                                                        \
-    X(ThumbnailPass, average_thumbnail_row, 32, ThumbnailScratch)                                  \
+    X(ThumbnailPass, average_thumbnail_run, 32, ThumbnailScratch)                                  \
     X(CutWindowPass, compare_cut_window, 16, NoScratch)                                            \
     X(CutScorePass, score_cut_windows, 32, NoScratch)
 

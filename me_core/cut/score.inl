@@ -11,6 +11,14 @@ BW_CONSTANT(kAboveNoise, 9);
 BW_CONSTANT(kAboveContrast, 2);
 // Text changes finely too, but this many times as much as the quietest windows do.
 BW_CONSTANT(kAboveQuiet, 4);
+// On a screen, where this many hundredths of the windows are quite equal, faint text counts too: a
+// window with so many equal samples, whose others differ by so many times the least change.
+BW_CONSTANT(kScreenShare, 30);
+BW_CONSTANT(kTextGround, 100);
+BW_CONSTANT(kFaintText, 4);
+
+// A pattern has only moved if its motion leaves this many times less change.
+BW_CONSTANT(kFollowedGain, 6);
 
 // In unrelated pictures of one kind of texture, scans agree this often, in 256ths.
 BW_CONSTANT(kChanceAgreement, 24);
@@ -21,7 +29,7 @@ BW_CONSTANT(kEnoughNewPattern, 260);
 BW_CONSTANT(kEnoughNewColour, 28);
 
 // What is just enough against a cut, in thousandths of the changed windows' detail or area.
-BW_CONSTANT(kEnoughMoving, 41);
+BW_CONSTANT(kEnoughMoving, 44);
 BW_CONSTANT(kEnoughAtRest, 330);
 BW_CONSTANT(kEnoughRelit, 240);
 // Fast action leaves little that matches, but the broad layout of light and dark stays. So a like
@@ -30,6 +38,8 @@ BW_CONSTANT(kEnoughRelit, 240);
 BW_CONSTANT(kLayoutWeight, 25);
 BW_CONSTANT(kMostFromLayout, 170);
 BW_CONSTANT(kMostEqualSamples, 40); // A window with more lies partly under a bar or a banner.
+// Nor is motion that may be a ticker's: its part ends at so many 256ths.
+BW_CONSTANT(kMostFromTicker, 100);
 // A banner that appears is no cut, since this many thousandths of the content keep their pattern.
 BW_CONSTANT(kEnoughKept, 500);
 
@@ -42,14 +52,15 @@ BW_CONSTANT(kRelitPrior, 250);
 
 typedef struct CutSums {
     int64_t area;
-    int64_t content;       // The area that is not blank...
-    int64_t new_pattern;   // ...its part that shows something new...
-    int64_t kept;          // ...and its part whose pattern has stayed.
-    int64_t coarse_change; // Weighted by area.
+    int64_t content;     // The area that is not blank...
+    int64_t new_pattern; // ...its part that shows something new...
+    int64_t kept;        // ...and its part whose pattern has stayed.
     // Of the windows that have changed:
+    int64_t coarse_change;    // Weighted by area.
     int64_t patterned, relit; // Areas: with a pattern in both pictures, and with the same one.
     int64_t at_rest;          // Detail that matches in place, under another light.
-    int64_t detail, moving;   // Detail that does not match in place, and its part that has moved.
+    int64_t detail, moving;   // Detail that does not match in place, and its part that has moved...
+    int64_t ticker;           // ...but for that which may be a ticker's.
 } CutSums;
 
 // Over the changed windows that nothing covers.
@@ -74,6 +85,13 @@ BW_KERNEL int64_t quiet_change(const CutScorePass *pass, Team team) {
         mean = sum / signed_team_sum(team, count);
     }
     return mean;
+}
+
+BW_KERNEL bool is_screen(const CutScorePass *pass, Team team) {
+    uint32_t equal = 0;
+    for (int i = team.lane; i < pass->window_count; i += team.size)
+        equal += pass->windows[i].change.equal >= kCutWindowSize * (kCutWindowSize - 1);
+    return 100 * (int)team_sum(team, equal) >= kScreenShare * pass->window_count;
 }
 
 BW_KERNEL void add_to_layout(LayoutSums *sums, WindowChange change) {
@@ -108,13 +126,20 @@ BW_KERNEL void add_cut_window(CutSums *sums, LayoutSums *layout, CutWindow windo
     const int64_t noise = least + (int64_t)change.fine * kAboveNoise / 16;
     const int64_t slight = (ours + theirs) * kAboveContrast / 16;
 
+    const int moving = window.match.moving * (window.match.agreement - kChanceAgreement) / 256;
+    sums->area += window.area;
+    if (window.may_be_ticker && 4 * moving > window.match.detail) {
+        sums->ticker += moving;
+        return;
+    }
+
     // The part of the coarse change that no gain and offset account for.
     const int64_t reshaped =
         2 * ((int64_t)floor_sqrt((uint32_t)ours) * floor_sqrt((uint32_t)theirs) - covariance);
     const bool has_new_pattern = (reshaped > noise && reshaped > slight) || change.fine > text;
-    sums->area += window.area;
-    sums->coarse_change += (int64_t)change.coarse * window.area;
-    sums->new_pattern += has_new_pattern ? window.area : 0;
+    const bool is_followed =
+        (int64_t)change.moved * kFollowedGain < (int64_t)change.coarse + change.fine;
+    sums->new_pattern += has_new_pattern && !is_followed ? window.area : 0;
     const int content = has_new_pattern || ours > noise || theirs > noise ? window.area : 0;
     sums->content += content;
     const bool is_unchanged = !has_new_pattern && change.coarse <= noise + slight;
@@ -122,6 +147,7 @@ BW_KERNEL void add_cut_window(CutSums *sums, LayoutSums *layout, CutWindow windo
         is_unchanged || (!has_new_pattern && ours > noise && theirs > noise) ? content : 0;
     if (is_unchanged)
         return;
+    sums->coarse_change += (int64_t)change.coarse * window.area;
 
     // Light changes a window's brightest part, and all of it if the pattern stays quite the same. A
     // part that stays as it was is a caption or a bar.
@@ -137,16 +163,22 @@ BW_KERNEL void add_cut_window(CutSums *sums, LayoutSums *layout, CutWindow windo
         add_to_layout(layout, change);
     sums->detail += window.match.detail - window.match.at_rest;
     sums->at_rest += is_lit ? window.match.at_rest : 0;
-    sums->moving += window.match.moving * (window.match.agreement - kChanceAgreement) / 256;
+    sums->moving += window.may_be_ticker ? 0 : moving;
+    sums->ticker += window.may_be_ticker ? moving : 0;
 }
 
 BW_KERNEL CutSums sum_cut_windows(const CutScorePass *pass, Team team, LayoutSums *layout) {
     const int64_t least = (int64_t)pass->least_change * pass->least_change;
     const int64_t text =
         (int64_t)pass->text_change * pass->text_change + kAboveQuiet * quiet_change(pass, team);
-    CutSums sums = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
-    for (int i = team.lane; i < pass->window_count; i += team.size)
-        add_cut_window(&sums, layout, pass->windows[i], least, text);
+    const bool on_screen = is_screen(pass, team);
+    CutSums sums = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+    for (int i = team.lane; i < pass->window_count; i += team.size) {
+        const CutWindow window = pass->windows[i];
+        const bool may_be_faint = on_screen && window.change.equal >= kTextGround;
+        add_cut_window(&sums, layout, window, least,
+                       may_be_faint ? least * kFaintText * kFaintText : text);
+    }
     sums.area = signed_team_sum(team, sums.area);
     sums.content = signed_team_sum(team, sums.content);
     sums.new_pattern = signed_team_sum(team, sums.new_pattern);
@@ -157,6 +189,7 @@ BW_KERNEL CutSums sum_cut_windows(const CutScorePass *pass, Team team, LayoutSum
     sums.detail = signed_team_sum(team, sums.detail);
     sums.at_rest = signed_team_sum(team, sums.at_rest);
     sums.moving = signed_team_sum(team, sums.moving);
+    sums.ticker = signed_team_sum(team, sums.ticker);
     return sums;
 }
 
@@ -187,8 +220,10 @@ BW_KERNEL void score_cut_windows(const CutScorePass *pass, Team team, BW_LOCAL N
         sums.new_pattern, sums.content + area * kContentPrior / 1000, kEnoughNewPattern);
     const int64_t kept =
         share_of_enough(sums.kept, sums.content + area * kKeptPrior / 1000, kEnoughKept);
+    const int64_t ticker = share_of_enough(max_i64(sums.ticker, 0), detail, kEnoughMoving);
     const int64_t moving = share_of_enough(max_i64(sums.moving, 0), detail, kEnoughMoving) +
-                           min_int(likeness * kLayoutWeight / 16, kMostFromLayout);
+                           min_int(likeness * kLayoutWeight / 16, kMostFromLayout) +
+                           (ticker < kMostFromTicker ? ticker : kMostFromTicker);
     const int64_t at_rest = share_of_enough(sums.at_rest, detail + sums.at_rest, kEnoughAtRest);
     const int64_t relit =
         share_of_enough(sums.relit, sums.patterned + area * kRelitPrior / 1000, kEnoughRelit);

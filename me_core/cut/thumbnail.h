@@ -25,7 +25,7 @@ typedef struct Thumbnail {
 } Thumbnail;
 
 // Averages squares of the picture's top field alone, so that no thumbnail mixes two shots. An item
-// is a row of the thumbnail; one more item finds the mean colour.
+// is a run of one row of the thumbnail. One more row of items finds the mean colour.
 typedef struct ThumbnailPass {
     Grid grid;
     Plane luma;
@@ -35,11 +35,11 @@ typedef struct ThumbnailPass {
     Thumbnail thumbnail; // Out: `brightness`, the luma of `fine`, and `colour`.
 } ThumbnailPass;
 
-BW_CONSTANT(kThumbnailRun, 1024); // The picture's columns that are summed at a time.
+BW_CONSTANT(kThumbnailRun, 256); // The most columns of the picture that an item covers.
 
 typedef struct ThumbnailScratch {
     uint32_t columns[kThumbnailRun];
-    uint16_t row[kThumbnailSide];
+    uint16_t means[kThumbnailRun];
 } ThumbnailScratch;
 
 // Where the lattice samples a side of `samples`. On a side of kColourLattice it takes every sample.

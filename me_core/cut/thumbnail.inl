@@ -21,22 +21,18 @@ BW_KERNEL void sum_columns(const ThumbnailPass *pass, Team team,
 }
 
 BW_KERNEL void average_squares(const ThumbnailPass *pass, Team team,
-                               BW_LOCAL ThumbnailScratch *scratch, int row) {
+                               BW_LOCAL ThumbnailScratch *scratch, int first, int count, int row) {
     const int factor = pass->thumbnail.factor;
-    const int width = pass->thumbnail.brightness.width;
     const uint32_t area = (uint32_t)(factor * divide_up(factor, 2));
-    for (int first = 0; first < width; first += kThumbnailRun / factor) {
-        const int squares = min_int(kThumbnailRun / factor, width - first);
-        sum_columns(pass, team, scratch->columns, first * factor, squares * factor, row);
-        team_sync(team);
-        for (int square = team.lane; square < squares; square += team.size) {
-            uint32_t sum = 0;
-            for (int i = 0; i < factor; ++i)
-                sum += scratch->columns[square * factor + i];
-            scratch->row[first + square] = (uint16_t)((sum << (16 - pass->luma.depth)) / area);
-        }
-        team_sync(team);
+    sum_columns(pass, team, scratch->columns, first * factor, count * factor, row);
+    team_sync(team);
+    for (int square = team.lane; square < count; square += team.size) {
+        uint32_t sum = 0;
+        for (int i = 0; i < factor; ++i)
+            sum += scratch->columns[square * factor + i];
+        scratch->means[square] = (uint16_t)((sum << (16 - pass->luma.depth)) / area);
     }
+    team_sync(team);
 }
 
 BW_KERNEL void find_mean_colour(const ThumbnailPass *pass, Team team) {
@@ -64,21 +60,26 @@ BW_KERNEL void find_mean_colour(const ThumbnailPass *pass, Team team) {
         *pass->thumbnail.colour = mean;
 }
 
-BW_KERNEL void average_thumbnail_row(const ThumbnailPass *pass, Team team,
-                                     BW_LOCAL ThumbnailScratch *scratch, int item_x, int row) {
-    (void)item_x;
+BW_KERNEL void average_thumbnail_run(const ThumbnailPass *pass, Team team,
+                                     BW_LOCAL ThumbnailScratch *scratch, int run, int row) {
     const Plane brightness = pass->thumbnail.brightness;
     if (row == brightness.height) {
-        find_mean_colour(pass, team);
+        if (run == 0)
+            find_mean_colour(pass, team);
         return;
     }
-    average_squares(pass, team, scratch, row);
+    const int most = kThumbnailRun / pass->thumbnail.factor;
+    const int first = run * most;
+    const int count = min_int(most, brightness.width - first);
+    average_squares(pass, team, scratch, first, count, row);
 
-    // The first and the last row fill the margins too.
+    // Runs at an edge fill the margin too.
+    const int left = run == 0 ? -kPlaneMargin : first;
+    const int right = first + count + (run == pass->grid.columns - 1 ? kPlaneMargin : 0);
     const int top = row == 0 ? -kPlaneMargin : row;
     const int bottom = row == brightness.height - 1 ? row + kPlaneMargin : row;
-    for (int x = team.lane - kPlaneMargin; x < brightness.width + kPlaneMargin; x += team.size) {
-        const uint16_t sample = scratch->row[clamp_int(x, 0, brightness.width - 1)];
+    for (int x = left + team.lane; x < right; x += team.size) {
+        const uint16_t sample = scratch->means[clamp_int(x - first, 0, count - 1)];
         const uint8_t toned = toned_sample(pass->curve, sample);
         for (int y = top; y <= bottom; ++y) {
             row16(brightness, y)[x] = sample;

@@ -11,10 +11,12 @@ BW_CONSTANT(kFitGuesses, 32);
 // a still background.
 BW_CONSTANT(kBackgroundShare, 20);
 
-// The motion is evident if it matches, to kEvidenceShare 16ths of their texture, at least two
-// points in each of kEvidenceLines rows of the lattice, or in as many columns.
-BW_CONSTANT(kEvidenceShare, 13);
+// The motion is evident if it is borne out by at least two points in each of kEvidenceLines rows of
+// the lattice, or in as many columns. A point must match, and match better than at rest, which
+// the edge of a bar never does. Both are in 16ths of its texture.
 BW_CONSTANT(kEvidenceLines, kLatticeSide / 2);
+BW_CONSTANT(kEvidenceShare, 13);
+BW_CONSTANT(kEvidenceMargin, 2);
 
 // The node under a lattice point, along a side of `nodes`.
 BW_KERNEL int lattice_node(int point, int nodes) {
@@ -126,8 +128,11 @@ BW_KERNEL bool is_evident(const DominantPass *pass, Team team, BW_LOCAL Dominant
         const int row = lattice_node(i / kLatticeSide, pass->flow.rows);
         const Corner window = window_of_node(pass->flow, column, row);
         const Vector vector = dominant_vector(motion, pass->flow, column, row, pass->pair.reach);
-        scratch->weights[i] = 16 * mismatch_of(lone_lane(), &pass->pair, window, vector) <
-                              kEvidenceShare * texture_of(lone_lane(), pass->pair.current, window);
+        const int texture = texture_of(lone_lane(), pass->pair.current, window);
+        const int moved = mismatch_of(lone_lane(), &pass->pair, window, vector);
+        const int at_rest = mismatch_of(lone_lane(), &pass->pair, window, make_vector(0, 0));
+        scratch->weights[i] = 16 * moved < kEvidenceShare * texture &&
+                              16 * (at_rest - moved) > kEvidenceMargin * texture;
     }
     team_sync(team);
     uint32_t rows = 0;

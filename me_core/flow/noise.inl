@@ -7,11 +7,18 @@
 // These are the most that still counts as noise, one level up and two levels up, in 16ths.
 BW_CONSTANT(kNoiseOneLevelUp, 11);
 BW_CONSTANT(kNoiseTwoLevelsUp, 8);
-BW_CONSTANT(kLeastNoise, 200); // As a window's texture.
+BW_CONSTANT(kPlainShare, 20); // For two levels up, where little but rounding is left.
+// As a window's texture: the least noise, and what rounding alone gives a coarse level.
+BW_CONSTANT(kLeastNoise, 200);
+BW_CONSTANT(kRoundingTexture, 2200);
 
 // Mismatches that chance does not reach, in 16ths of the texture: over the area, and at one node.
 BW_CONSTANT(kAreaChanceShare, 13);
 BW_CONSTANT(kNodeChanceShare, 3);
+
+// A node holds an object if its brightness spans this many 16ths of the noise's Sobel gradient.
+BW_CONSTANT(kObjectSpan, 24);
+BW_CONSTANT(kLeastObjectGradient, 4); // Added to it, for sparse noise.
 
 // The area around a group is 64 pixels wide, or one window where that is wider.
 BW_KERNEL int windows_across_area(int level) {
@@ -43,18 +50,18 @@ BW_KERNEL bool weakens_like_noise(int fine, int coarse, int share) {
            16 * coarse * (kFullTexture - fine) < share * fine * (kFullTexture - coarse);
 }
 
-BW_KERNEL bool looks_like_noise(const ReviewPass *pass, Team team, Corner pixel) {
-    const int quarter = texture_of_area(team, pass->coarser[0], 2, pixel);
-    const int eighth = texture_of_area(team, pass->coarser[1], 3, pixel);
+BW_KERNEL bool looks_like_noise(const ReviewPass *pass, Team team, Corner pixel, int quarter) {
+    const int eighth = texture_of_area(team, pass->eighth_size, 3, pixel);
     if (weakens_like_noise(quarter, eighth, kNoiseOneLevelUp))
         return true;
-    if (pass->coarser[2].slopes &&
-        weakens_like_noise(quarter, texture_of_area(team, pass->coarser[2], 4, pixel),
+    if (pass->sixteenth_size.slopes &&
+        weakens_like_noise(quarter, texture_of_area(team, pass->sixteenth_size, 4, pixel),
                            kNoiseTwoLevelsUp))
         return true;
-    return eighth < quarter &&
+    const bool is_plain = eighth < kRoundingTexture;
+    return (is_plain || eighth < quarter) &&
            weakens_like_noise(texture_of_area(team, pass->half_size.current, 1, pixel), eighth,
-                              kNoiseTwoLevelsUp);
+                              is_plain ? kPlainShare : kNoiseTwoLevelsUp);
 }
 
 BW_KERNEL bool holds_over_area(const LevelPair *half_size, Team team, Corner pixel, Vector vector) {
@@ -68,15 +75,36 @@ BW_KERNEL bool holds_over_area(const LevelPair *half_size, Team team, Corner pix
     return signed_team_sum(team, excess) < 0;
 }
 
+// Slopes cannot tell a small, strong object from the noise around it, but luma can. This looks at
+// the 16x16 pixels around a node, at quarter size, where `noise` is the texture of the area.
+BW_KERNEL bool stands_out(Plane quarter, int column, int row, int noise, int faint_gradient) {
+    int darkest = 255;
+    int brightest = 0;
+    for (int i = 0; i < 16; ++i) {
+        const int sample = row8(quarter, 2 * row - 1 + i / 4)[2 * column - 1 + i % 4];
+        darkest = min_int(darkest, sample);
+        brightest = max_int(brightest, sample);
+    }
+    const int gradient = faint_gradient * noise / (kFullTexture - noise) + kLeastObjectGradient;
+    return 16 * (brightest - darkest) > kObjectSpan * gradient;
+}
+
+BW_KERNEL Vector background_vector(const ReviewPass *pass, int column, int row) {
+    return pass->dominant->is_evident
+               ? dominant_vector(*pass->dominant, pass->target, column, row, pass->pair.reach)
+               : make_vector(0, 0);
+}
+
 // `group` counts nodes. It reads and writes the pass's target.
 BW_KERNEL void settle_noise(const ReviewPass *pass, Team team, Rectangle group) {
     const Flow flow = pass->target;
     const int middle_column = group.x + group.width / 2;
     const int middle_row = group.y + group.height / 2;
     const Corner pixel = {middle_column << flow.log2_step, middle_row << flow.log2_step};
-    if (!looks_like_noise(pass, team, pixel) ||
-        holds_over_area(&pass->half_size, team, pixel,
-                        flow.vectors[node_index(flow, middle_column, middle_row)]))
+    const Vector middle = flow.vectors[node_index(flow, middle_column, middle_row)];
+    const int quarter = texture_of_area(team, pass->quarter_size, 2, pixel);
+    if (!looks_like_noise(pass, team, pixel, quarter) ||
+        holds_over_area(&pass->half_size, team, pixel, middle))
         return;
     team_sync(team);
     for (int i = team.lane; i < group.width * group.height; i += team.size) {
@@ -84,11 +112,12 @@ BW_KERNEL void settle_noise(const ReviewPass *pass, Team team, Rectangle group) 
         const int row = group.y + i / group.width;
         const Corner window = window_of_node(flow, column, row);
         BW_GLOBAL Vector *vector = flow.vectors + node_index(flow, column, row);
-        if (16 * mismatch_of(lone_lane(), &pass->pair, window, *vector) <
-            kNodeChanceShare * texture_of(lone_lane(), pass->pair.current, window))
-            continue;
-        *vector = pass->dominant->is_evident
-                      ? dominant_vector(*pass->dominant, flow, column, row, pass->pair.reach)
-                      : make_vector(0, 0);
+        const bool is_object =
+            stands_out(pass->quarter_size.luma, column, row, quarter,
+                       pass->curve->faint_gradient) ||
+            16 * mismatch_of(lone_lane(), &pass->pair, window, *vector) <
+                kNodeChanceShare * texture_of(lone_lane(), pass->pair.current, window);
+        if (!is_object)
+            *vector = background_vector(pass, column, row);
     }
 }

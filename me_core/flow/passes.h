@@ -131,8 +131,10 @@ BW_CONSTANT(kGroupSide, 4);
 
 typedef struct ReviewPass {
     Grid grid;
-    LevelPair pair, half_size; // Levels 0 and 1.
-    Level coarser[3];          // The current picture's levels 2 to 4. A small one lacks the last.
+    LevelPair pair, half_size;
+    Level quarter_size, eighth_size,
+        sixteenth_size;               // Of the current picture, which may lack the last.
+    BW_GLOBAL const ToneCurve *curve; // The current picture's.
     Flow source, target;
     BW_GLOBAL const DominantMotion *dominant;
 } ReviewPass;

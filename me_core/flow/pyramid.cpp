@@ -36,6 +36,7 @@ Pyramid build_coding_pyramid(Batch &batch, const Plane &luma) {
 
 Pyramid build_motion_pyramid(Batch &batch, const Plane &luma, const ToneCurve *curve) {
     Pyramid pyramid = stack_levels(batch, narrow(batch, luma, curve));
+    pyramid.curve = curve;
     add_slopes(batch, std::span(pyramid.levels).first(pyramid.top + 1), curve);
     return pyramid;
 }

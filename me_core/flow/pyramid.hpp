@@ -16,6 +16,7 @@ namespace bw::me {
 struct Pyramid {
     std::array<Level, kMaxLevels> levels; // Level 0 is the picture.
     int top;                              // The coarsest that was built.
+    const ToneCurve *curve = nullptr;     // That of the levels, if they have one.
 };
 
 // For goal=coding: the top 8 bits of `luma`, and no slopes.

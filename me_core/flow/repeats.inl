@@ -52,6 +52,14 @@ BW_KERNEL bool rules_out(const ReviewPass *pass, int node, Vector vector) {
                kMisfitShare * texture;
 }
 
+// A still fence stays still when something passes it by a whole period. Only the picture's dominant
+// motion, or a page that scrolls straight up or down, may overrule rest.
+BW_KERNEL bool may_overrule_rest(const ReviewPass *pass, int column, int row, Vector other) {
+    const Vector dominant =
+        dominant_vector(*pass->dominant, pass->source, column, row, pass->pair.reach);
+    return vector_distance(other, dominant) <= kFlowUnit || abs_int(other.x) <= kFlowUnit / 4;
+}
+
 // The vector of the nearest far node that rules out this node's, or else this node's. Rest is left
 // out: it has had its chance in propagation, and lies all around a page that scrolls in a window.
 BW_KERNEL Vector surer_vector(const ReviewPass *pass, Team team, int column, int row, int texture) {
@@ -66,6 +74,7 @@ BW_KERNEL Vector surer_vector(const ReviewPass *pass, Team team, int column, int
         const int node = far_node(flow, column, row, i);
         const Vector other = flow.vectors[node];
         if (vector_distance(other, own) >= kLeastPeriod && !is_at_rest(other) &&
+            (!is_at_rest(own) || may_overrule_rest(pass, column, row, other)) &&
             fits_as_well(&pass->pair, window, texture, own, mismatch, other) &&
             has_gap_between(&pass->pair, window, texture, own, mismatch, other) &&
             rules_out(pass, node, own))
@@ -101,7 +110,8 @@ BW_KERNEL void resolve_repeats(const ReviewPass *pass, Team team, Rectangle grou
             const Corner window = window_of_node(flow, column, row);
             const int texture = texture_of(lone_lane(), pass->pair.current, window);
             const int mismatch = mismatch_of(lone_lane(), &pass->pair, window, vector);
-            if (fits_as_well(&pass->pair, window, texture, vector, mismatch, surer))
+            if ((!is_at_rest(vector) || may_overrule_rest(pass, column, row, surer)) &&
+                fits_as_well(&pass->pair, window, texture, vector, mismatch, surer))
                 vector = surer;
         }
         pass->target.vectors[node_index(flow, column, row)] = vector;

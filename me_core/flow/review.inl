@@ -1,7 +1,8 @@
 // Reviewing: mends two kinds of vectors that match well enough for propagation to keep them.
 
-#include "me_core/flow/noise.inl"
 #include "me_core/flow/repeats.inl"
+
+#include "me_core/flow/noise.inl"
 
 BW_KERNEL void review_group(const ReviewPass *pass, Team team, BW_LOCAL NoScratch *scratch,
                             int group_x, int group_y) {

@@ -176,13 +176,8 @@ private:
         const Grid groups{divide_up(source.columns, kGroupSide),
                           divide_up(source.rows, kGroupSide)};
         const auto &levels = search_.current.levels;
-        run(batch_, ReviewPass{groups,
-                               pair(0),
-                               pair(1),
-                               {levels[2], levels[3], levels[4]},
-                               source,
-                               flow_,
-                               dominant_});
+        run(batch_, ReviewPass{groups, pair(0), pair(1), levels[2], levels[3], levels[4],
+                               search_.current.curve, source, flow_, dominant_});
     }
 
     // Moves the edges of objects to the nearest cell.

@@ -9,7 +9,7 @@
 BW_NAMESPACE_BEGIN(bw::me)
 
 BW_CONSTANT(kToneBins, 256);
-BW_CONSTANT(kToneSamples, 2048);
+BW_CONSTANT(kToneSamples, 1024);
 
 // It takes samples that are scaled to 16 bits, and is linear within each bin.
 typedef struct ToneCurve {
@@ -27,8 +27,8 @@ typedef struct TonePass {
 } TonePass;
 
 typedef struct ToneScratch {
-    uint64_t counts[kToneBins];
-    uint16_t samples[kToneSamples];
+    uint32_t counts[kToneBins];
+    uint16_t samples[kToneSamples], neighbours[kToneSamples];
     int32_t lane_sums[kMaxTeamSize];
 } ToneScratch;
 

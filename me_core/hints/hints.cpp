@@ -51,11 +51,18 @@ int describe_quantisation(Batch &batch, const HintRequest &request, Slice &slice
     return std::clamp(request.qp + sum / blocks, 0, kQps - 1);
 }
 
-Pyramid weighted_pyramid(Batch &batch, const WeightedPicture &reference) {
+// An engine with goal=motion has put its pictures' pyramids through a tone curve.
+Pyramid coding_pyramid(Batch &batch, const Settings &settings, const Picture &picture) {
+    return settings.goal == Goal::coding ? picture.pyramid()
+                                         : build_coding_pyramid(batch, picture.luma());
+}
+
+Pyramid weighted_pyramid(Batch &batch, const Settings &settings, const WeightedPicture &reference) {
     use_picture(batch, reference.picture);
+    const Pyramid plain = coding_pyramid(batch, settings, *reference.picture);
     if (reference.weight_change == 0 && reference.offset == 0)
-        return reference.picture->pyramid();
-    const Plane &source = top_bits(reference.picture->pyramid());
+        return plain;
+    const Plane &source = top_bits(plain);
     const Plane target = allocate_plane(batch, source.width, source.height, 8);
     run(batch, WeightPass{{1, stored_side(source.height)},
                           source,
@@ -88,7 +95,7 @@ struct Result {
 
 EncoderHints::EncoderHints(Batch batch, const Settings &settings, const HintRequest &request) {
     use_picture(batch, request.current);
-    const Pyramid &current = request.current->pyramid();
+    const Pyramid current = coding_pyramid(batch, settings, *request.current);
     slice_.current = top_bits(current);
     const Layout layout = slice_.layout =
         make_layout(slice_.current.width, slice_.current.height, 0);
@@ -107,7 +114,7 @@ EncoderHints::EncoderHints(Batch batch, const Settings &settings, const HintRequ
                           .hints = cu_hints.device};
     std::vector<Result<PuHint>> pu_hints;
     for (std::size_t i = 0; i < references.size(); ++i) {
-        const Pyramid pyramid = weighted_pyramid(batch, references[i]);
+        const Pyramid pyramid = weighted_pyramid(batch, settings, references[i]);
         auto *matches = batch.allocate<Match>(slots);
         search_cheapest(batch, settings.search,
                         {layout, slice_.current, top_bits(pyramid), model_at(kSad, mean_qp),

@@ -27,7 +27,8 @@ TEST_P(Interrupted, ASearchEndsWithinOneCtu) {
     const auto asks_at = [&](int range, int yes_at) {
         Impatient program{yes_at};
         const blockwarp::MotionEstimator engine(
-            fmt::format("search=full:goal=coding:block=16:range={}:backend={}", range, GetParam()),
+            fmt::format("search=full:goal=coding:block=16:range={}:threads=1:backend={}", range,
+                        GetParam()),
             &program.host);
         const bw_field *field = nullptr;
         const bw_status status =

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace bw::test {
 namespace {
@@ -81,6 +82,27 @@ TEST(SceneCut, IsFoundUnderWhatStaysOnTheScreen) {
     EXPECT_FALSE(is_cut(texture(1, 8), over(caption, texture(1, 8))));
 }
 
+TEST(SceneCut, IsFoundOverAScrollingTickerWhichAloneIsNoCut) {
+    const auto ticker = [](int scroll) {
+        return [=](int x, int y, int) {
+            return y < 300 ? -1 : is_ink(1, x + scroll, y) ? 235 : 40;
+        };
+    };
+    const Shape shape{640, 360};
+    EXPECT_TRUE(is_cut(over(ticker(4), texture(2, 8)), over(ticker(0), texture(1, 8)), shape));
+    EXPECT_FALSE(is_cut(over(ticker(4), flat(16)), over(ticker(0), flat(16)), shape));
+}
+
+TEST(SceneCut, IsNotSetByAPlainObjectOnANoisyGround) {
+    const auto ball = [](uint32_t seed, int left) {
+        return [=, noise = speckle(seed, 3, 8)](int x, int y, int) {
+            return noise(x, y, 0) + (std::hypot(x - left, y - 127) < 40 ? 220 : 60);
+        };
+    };
+    for (const int speed : {5, 20, 50})
+        EXPECT_FALSE(is_cut(ball(1, 191), ball(2, 191 + speed), {640, 360})) << speed;
+}
+
 TEST(SceneCut, IsFoundBetweenCardsThatDifferInBrightnessOrOnlyInColour) {
     const auto card = [](std::array<int, 3> colour) {
         return [=](int, int, int component) { return colour.at(component); };
@@ -103,6 +125,7 @@ TEST(SceneCut, IsFoundBetweenSlidesButNotWhenOneScrolls) {
         };
     };
     EXPECT_TRUE(is_cut(slide(10, 0), slide(20, 0)));
+    EXPECT_TRUE(is_cut(relit(slide(10, 0), 0.25, 170), relit(slide(20, 0), 0.25, 170)));
     EXPECT_FALSE(is_cut(slide(10, 24), slide(10, 0)));
 }
 

@@ -256,7 +256,7 @@ TEST(TrueMotion, PrefersTheReferenceThatShowsTheBlock) {
               0.95);
 }
 
-// As sensors write them: offset + texture of so many bits, with a spot that is far hotter.
+// As sensors write them: offset + texture of so many bits, with a hot spot at the top of the range.
 TEST(TrueMotion, IsFoundWhateverPartOfTheRangeIsUsed) {
     struct Use {
         int depth, bits, offset;
@@ -267,7 +267,7 @@ TEST(TrueMotion, IsFoundWhateverPartOfTheRangeIsUsed) {
             const auto frame = [=](int dx, int dy) {
                 return TestPicture({480, 272, use.depth}, [=](int x, int y, int) {
                     const bool is_hot = has_hot_spot && (x + dx) / 24 == 5 && (y + dy) / 24 == 5;
-                    return is_hot ? std::min(use.offset + (256 << use.bits), (1 << use.depth) - 1)
+                    return is_hot ? (1 << use.depth) - 1
                                   : use.offset + texture(1, use.bits, dx, dy)(x, y, 0);
                 });
             };
@@ -305,6 +305,38 @@ TEST(TrueMotion, KeepsANoisyGroundStillAroundAnObject) {
     const blockwarp::Field field = estimate(kPyramid, frame(1, 200), frame(2, 207));
     EXPECT_GT(share_with_vector(field, 7, 0) * 640 * 360, 0.9 * 160 * 120);
     EXPECT_LT(share_that_moves(field) * 640 * 360, 2 * 160 * 120);
+}
+
+TEST(TrueMotion, SeesNoMotionInGrainBetweenBars) {
+    const auto frame = [](uint32_t seed) {
+        return TestPicture({640, 360}, [=](int x, int y, int) {
+            return y < 46 || y >= 314 ? 16 : grain(seed, 3, 1)(x, y, 0);
+        });
+    };
+    EXPECT_LE(share_that_moves(estimate(kPyramid, frame(1), frame(2))), 0.02);
+}
+
+TEST(TrueMotion, FollowsASmallBallOverANoisyGround) {
+    const auto frame = [](uint32_t seed, int left, int top) {
+        return TestPicture({640, 360}, [=](int x, int y, int) {
+            return grain(seed, 3, 1)(x, y, 0) + (std::hypot(x - left, y - top) < 8 ? 120 : 0);
+        });
+    };
+    const blockwarp::Field field = estimate(kPyramid, frame(1, 204, 108), frame(2, 209, 105));
+    const double followed = share_of_area(field, [](const bw_block &block) {
+        return std::abs(block.mv.x - 4 * 5) <= 4 && std::abs(block.mv.y + 4 * 3) <= 4;
+    });
+    EXPECT_GT(followed * 640 * 360, 200);
+}
+
+TEST(TrueMotion, KeepsAFenceStillWhenSomethingPassesItByWholePeriods) {
+    const auto frame = [](int left) {
+        return TestPicture({640, 360}, [=](int x, int y, int) {
+            const bool is_object = x >= left && x < left + 100 && y >= 100 && y < 200;
+            return is_object ? texture(1, 8, -left, 0)(x, y, 0) : 50 + 150 * (x / 6 % 2);
+        });
+    };
+    EXPECT_LT(share_that_moves(estimate(kPyramid, frame(200), frame(224))), 0.1);
 }
 
 TEST(TrueMotion, FollowsATextureThatLooksLikeNoise) {
