@@ -13,6 +13,8 @@ BW_CONSTANT(kFullDetail, 2200); // More gives a cell no more weight.
 // A cell matches not at all up to the first correlation, and fully from the second; in 256ths.
 BW_CONSTANT(kChanceCorrelation, 143);
 BW_CONSTANT(kSureCorrelation, 189);
+// What is partly at rest often matches best half a sample away. That is motion only from this up.
+BW_CONSTANT(kHalfStepCorrelation, 225);
 
 // Sums of the products of two slopes' components over a cell. `xy` has both of its products.
 typedef struct SlopeTensor {
@@ -138,7 +140,8 @@ BW_KERNEL WindowMatch match_cell(const LevelPair *pair, Corner cell, Vector vect
     const int detail = min_int(min_int(ours, theirs), kFullDetail);
     const int ramp = kSureCorrelation - kChanceCorrelation;
     const int matched = detail * clamp_int(correlation - kChanceCorrelation, 0, ramp) / ramp;
-    const bool moves = abs_int(vector.x) >= kFlowUnit || abs_int(vector.y) >= kFlowUnit;
+    const int length = max_int(abs_int(vector.x), abs_int(vector.y));
+    const bool moves = length >= kFlowUnit || (length > 0 && correlation >= kHalfStepCorrelation);
     const WindowMatch match = {detail, moves ? 0 : matched, moves ? matched : 0, 0};
     return match;
 }

@@ -11,9 +11,9 @@ BW_CONSTANT(kAboveNoise, 9);
 BW_CONSTANT(kAboveContrast, 2);
 // Text changes finely too, but this many times as much as the quietest windows do.
 BW_CONSTANT(kAboveQuiet, 4);
-// On a screen, where this many hundredths of the windows are quite equal, faint text counts too: a
+// On a screen, where this many hundredths of the samples are equal, faint text counts too: a
 // window with so many equal samples, whose others differ by so many times the least change.
-BW_CONSTANT(kScreenShare, 30);
+BW_CONSTANT(kScreenShare, 60);
 BW_CONSTANT(kTextGround, 100);
 BW_CONSTANT(kFaintText, 4);
 
@@ -90,8 +90,9 @@ BW_KERNEL int64_t quiet_change(const CutScorePass *pass, Team team) {
 BW_KERNEL bool is_screen(const CutScorePass *pass, Team team) {
     uint32_t equal = 0;
     for (int i = team.lane; i < pass->window_count; i += team.size)
-        equal += pass->windows[i].change.equal >= kCutWindowSize * (kCutWindowSize - 1);
-    return 100 * (int)team_sum(team, equal) >= kScreenShare * pass->window_count;
+        equal += (uint32_t)pass->windows[i].change.equal;
+    return 100 * (int)team_sum(team, equal) >=
+           kScreenShare * pass->window_count * kCutWindowSize * kCutWindowSize;
 }
 
 BW_KERNEL void add_to_layout(LayoutSums *sums, WindowChange change) {

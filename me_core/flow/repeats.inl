@@ -7,17 +7,24 @@ BW_CONSTANT(kLeastPeriod, 3 * kFlowUnit);
 BW_CONSTANT(kLeastRepeatTexture, 1000);
 
 // Mismatches, in 16ths of the window's texture.
-BW_CONSTANT(kFitShare, 7);    // The most for a vector that fits.
+BW_CONSTANT(kFitShare, 7);    // The most for a vector that fits...
+BW_CONSTANT(kSureShare, 4);   // ...and for one that no other could beat.
 BW_CONSTANT(kMisfitShare, 6); // One that does not is worse by at least this much.
 BW_CONSTANT(kTieShare, 2);    // Two that fit equally well are within this much.
 
 // How many nodes away the far nodes are: 2, 8, 18, 32, 50 and 72, in four directions.
 BW_CONSTANT(kFarNodes, 24);
+BW_CONSTANT(kNearNodes, 12); // The first of them.
 
 BW_KERNEL int far_node(Flow flow, int column, int row, int which) {
     const int distance = 2 * (which / 4 + 1) * (which / 4 + 1);
     return node_index(flow, column + distance * neighbour_dx(which % 4),
                       row + distance * neighbour_dy(which % 4));
+}
+
+// Rest has had its chance in propagation, and lies all around a page that scrolls in a window.
+BW_KERNEL bool is_worth_trying(Vector other, Vector own) {
+    return vector_distance(other, own) >= kLeastPeriod && !is_at_rest(other);
 }
 
 // Whether `other` is a repeat of the match at `own`. What would lie outside the picture is tried
@@ -60,28 +67,51 @@ BW_KERNEL bool may_overrule_rest(const ReviewPass *pass, int column, int row, Ve
     return vector_distance(other, dominant) <= kFlowUnit || abs_int(other.x) <= kFlowUnit / 4;
 }
 
-// The vector of the nearest far node that rules out this node's, or else this node's. Rest is left
-// out: it has had its chance in propagation, and lies all around a page that scrolls in a window.
-BW_KERNEL Vector surer_vector(const ReviewPass *pass, Team team, int column, int row, int texture) {
-    const Flow flow = pass->source;
-    const Corner window = window_of_node(flow, column, row);
-    const Vector own = flow.vectors[node_index(flow, column, row)];
-    const int mismatch = mismatch_of(team, &pass->pair, window, own);
-    if (texture < kLeastRepeatTexture || 16 * mismatch > kFitShare * texture)
-        return own;
+// The first of the far nodes that rules out a vector which fits here, or kFarNodes.
+BW_KERNEL int find_telling_node(const ReviewPass *pass, Team team, int column, int row, int texture,
+                                Vector own, int mismatch) {
+    const Corner window = window_of_node(pass->source, column, row);
     uint64_t nearest = kFarNodes;
     for (int i = team.lane; i < (int)nearest; i += team.size) {
-        const int node = far_node(flow, column, row, i);
-        const Vector other = flow.vectors[node];
-        if (vector_distance(other, own) >= kLeastPeriod && !is_at_rest(other) &&
+        const int node = far_node(pass->source, column, row, i);
+        const Vector other = pass->source.vectors[node];
+        if (is_worth_trying(other, own) &&
             (!is_at_rest(own) || may_overrule_rest(pass, column, row, other)) &&
             fits_as_well(&pass->pair, window, texture, own, mismatch, other) &&
             has_gap_between(&pass->pair, window, texture, own, mismatch, other) &&
             rules_out(pass, node, own))
             nearest = (uint64_t)i;
     }
-    nearest = team_min(team, nearest);
-    return nearest < kFarNodes ? flow.vectors[far_node(flow, column, row, (int)nearest)] : own;
+    return (int)team_min(team, nearest);
+}
+
+// The lines of a page may line up at half size where its letters do not, which leaves a vector that
+// does not fit. This gives the first of the near nodes whose vector fits beyond doubt, or
+// kFarNodes.
+BW_KERNEL int find_fitting_node(const ReviewPass *pass, Team team, int column, int row, int texture,
+                                Vector own) {
+    const Corner window = window_of_node(pass->source, column, row);
+    uint64_t nearest = kFarNodes;
+    for (int i = team.lane; i < min_int((int)nearest, kNearNodes); i += team.size) {
+        const Vector other = pass->source.vectors[far_node(pass->source, column, row, i)];
+        if (is_worth_trying(other, own) &&
+            16 * mismatch_of(lone_lane(), &pass->pair, window, other) <= kSureShare * texture)
+            nearest = (uint64_t)i;
+    }
+    return (int)team_min(team, nearest);
+}
+
+// A far node's vector that is surer than this node's, or else this node's.
+BW_KERNEL Vector surer_vector(const ReviewPass *pass, Team team, int column, int row, int texture) {
+    const Flow flow = pass->source;
+    const Vector own = flow.vectors[node_index(flow, column, row)];
+    if (texture < kLeastRepeatTexture)
+        return own;
+    const int mismatch = mismatch_of(team, &pass->pair, window_of_node(flow, column, row), own);
+    const int found = 16 * mismatch <= kFitShare * texture
+                          ? find_telling_node(pass, team, column, row, texture, own, mismatch)
+                          : find_fitting_node(pass, team, column, row, texture, own);
+    return found < kFarNodes ? flow.vectors[far_node(flow, column, row, found)] : own;
 }
 
 // `group` counts nodes. It copies their vectors from the pass's source to its target.

@@ -304,7 +304,8 @@ TEST(TrueMotion, KeepsANoisyGroundStillAroundAnObject) {
     };
     const blockwarp::Field field = estimate(kPyramid, frame(1, 200), frame(2, 207));
     EXPECT_GT(share_with_vector(field, 7, 0) * 640 * 360, 0.9 * 160 * 120);
-    EXPECT_LT(share_that_moves(field) * 640 * 360, 2 * 160 * 120);
+    // A group of nodes is 32 pixels wide, and one beside the object may go with it.
+    EXPECT_LT(share_that_moves(field) * 640 * 360, (160 + 2 * 32) * (120 + 2 * 32));
 }
 
 TEST(TrueMotion, SeesNoMotionInGrainBetweenBars) {
