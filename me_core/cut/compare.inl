@@ -16,11 +16,6 @@ BW_CONSTANT(kSureCorrelation, 189);
 // What is partly at rest often matches best half a sample away. That is motion only from this up.
 BW_CONSTANT(kHalfStepCorrelation, 225);
 
-// Sums of the products of two slopes' components over a cell. `xy` has both of its products.
-typedef struct SlopeTensor {
-    int xx, xy, yy;
-} SlopeTensor;
-
 // One of the nine whole samples around a vector.
 BW_KERNEL Vector step_around(Vector vector, int which) {
     return make_vector(vector.x + (which % 3 - 1) * kFlowUnit,
@@ -106,35 +101,47 @@ BW_KERNEL int slope_between(BW_GLOBAL const uint8_t *slope, int right, int below
     return (slope[0] + slope[right] + slope[below] + slope[below + right] + 2) / 4 - kFlatSlope;
 }
 
-BW_KERNEL WindowMatch match_cell(const LevelPair *pair, Corner cell, Vector vector) {
+BW_KERNEL SlopeTensors tensors_of_row(const LevelPair *pair, Corner cell, int y, Vector vector) {
     const Plane luma = pair->current.luma;
-    const Grid size = {min_int(luma.width - cell.x, kWindowSize),
-                       min_int(luma.height - cell.y, kWindowSize)};
-    const int stride = slope_stride(pair->current);
-    BW_GLOBAL const uint8_t *here = slopes_at(pair->current, cell.x, cell.y);
+    const int columns = cell.y + y < luma.height ? luma.width - cell.x : 0;
+    BW_GLOBAL const uint8_t *here = slopes_at(pair->current, cell.x, cell.y + y);
     BW_GLOBAL const uint8_t *there = slopes_at(
         pair->reference, clamp_int(cell.x + (vector.x >> kFlowBits), -kSlopeMargin, luma.width),
-        clamp_int(cell.y + (vector.y >> kFlowBits), -kSlopeMargin, luma.height));
+        clamp_int(cell.y + (vector.y >> kFlowBits), -kSlopeMargin, luma.height) + y);
     const int right = vector.x % kFlowUnit ? 2 : 0;
-    const int below = vector.y % kFlowUnit ? stride : 0;
-    SlopeTensor tensors[3] = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
-    for (int y = 0; y < size.rows; ++y) {
-        BW_UNROLL
-        for (int x = 0; x < kWindowSize; ++x) {
-            const int at = y * stride + 2 * x;
-            const int is_inside = x < size.columns;
-            const int ax = is_inside * (here[at] - kFlatSlope);
-            const int ay = is_inside * (here[at + 1] - kFlatSlope);
-            const int bx = is_inside * slope_between(there + at, right, below);
-            const int by = is_inside * slope_between(there + at + 1, right, below);
-            add_slopes_product(&tensors[0], ax, ay, ax, ay);
-            add_slopes_product(&tensors[1], bx, by, bx, by);
-            add_slopes_product(&tensors[2], ax, ay, bx, by);
-        }
+    const int below = vector.y % kFlowUnit ? slope_stride(pair->current) : 0;
+    SlopeTensors sums = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
+    BW_UNROLL
+    for (int x = 0; x < kWindowSize; ++x) {
+        const int at = 2 * x;
+        const int is_inside = x < columns;
+        const int ax = is_inside * (here[at] - kFlatSlope);
+        const int ay = is_inside * (here[at + 1] - kFlatSlope);
+        const int bx = is_inside * slope_between(there + at, right, below);
+        const int by = is_inside * slope_between(there + at + 1, right, below);
+        add_slopes_product(&sums.ours, ax, ay, ax, ay);
+        add_slopes_product(&sums.theirs, bx, by, bx, by);
+        add_slopes_product(&sums.shared, ax, ay, bx, by);
     }
-    const int ours = corner_strength(tensors[0]);
-    const int theirs = corner_strength(tensors[1]);
-    const int shared = corner_strength(tensors[2]);
+    return sums;
+}
+
+BW_KERNEL void add_tensor(SlopeTensor *sums, SlopeTensor more) {
+    sums->xx += more.xx;
+    sums->xy += more.xy;
+    sums->yy += more.yy;
+}
+
+BW_KERNEL WindowMatch match_cell(BW_LOCAL const SlopeTensors *rows, Vector vector) {
+    SlopeTensors sums = rows[0];
+    for (int y = 1; y < kWindowSize; ++y) {
+        add_tensor(&sums.ours, rows[y].ours);
+        add_tensor(&sums.theirs, rows[y].theirs);
+        add_tensor(&sums.shared, rows[y].shared);
+    }
+    const int ours = corner_strength(sums.ours);
+    const int theirs = corner_strength(sums.theirs);
+    const int shared = corner_strength(sums.shared);
 
     const int correlation = 256 * shared / ((int)floor_sqrt((uint32_t)(ours * theirs)) + 1);
     const int detail = min_int(min_int(ours, theirs), kFullDetail);
@@ -152,16 +159,26 @@ BW_KERNEL Corner cell_of_window(int column, int row, int which) {
     return cell;
 }
 
-BW_KERNEL WindowMatch match_window(const CutWindowPass *pass, Team team, int column, int row,
+BW_KERNEL WindowMatch match_window(const CutWindowPass *pass, Team team,
+                                   BW_LOCAL CutWindowScratch *scratch, int column, int row,
                                    Vector borrowed) {
     const LevelPair pair = {pass->current.fine, pass->reference.fine, 0};
     WindowMatch sum = {0, 0, 0, agreement_of_scans(pass->scanned, column, row, borrowed)};
-    Vector vectors[4];
-    for (int i = 0; i < 4; ++i)
-        vectors[i] = refine_cell(&pair, team, cell_of_window(column, row, i),
-                                 make_vector(2 * borrowed.x, 2 * borrowed.y));
+    for (int i = 0; i < 4; ++i) {
+        const Vector vector = refine_cell(&pair, team, cell_of_window(column, row, i),
+                                          make_vector(2 * borrowed.x, 2 * borrowed.y));
+        if (team.lane == 0)
+            scratch->vectors[i] = vector;
+    }
+    team_sync(team);
+    for (int i = team.lane; i < 4 * kWindowSize; i += team.size) {
+        const int cell = i / kWindowSize;
+        scratch->rows[cell][i % kWindowSize] = tensors_of_row(
+            &pair, cell_of_window(column, row, cell), i % kWindowSize, scratch->vectors[cell]);
+    }
+    team_sync(team);
     for (int i = team.lane; i < 4; i += team.size) {
-        const WindowMatch match = match_cell(&pair, cell_of_window(column, row, i), vectors[i]);
+        const WindowMatch match = match_cell(scratch->rows[i], scratch->vectors[i]);
         sum.detail += match.detail;
         sum.at_rest += match.at_rest;
         sum.moving += match.moving;
@@ -250,14 +267,13 @@ BW_KERNEL uint32_t change_after_motion(const CutWindowPass *pass, Team team, int
     return (uint32_t)(team_min(team, least) / kWindowArea);
 }
 
-BW_KERNEL void compare_cut_window(const CutWindowPass *pass, Team team, BW_LOCAL NoScratch *scratch,
-                                  int column, int row) {
-    (void)scratch;
+BW_KERNEL void compare_cut_window(const CutWindowPass *pass, Team team,
+                                  BW_LOCAL CutWindowScratch *scratch, int column, int row) {
     const Plane plane = pass->current.brightness;
     CutWindow window;
     window.change = measure_change(pass, team, column, row);
     const Vector borrowed = borrow_vector(pass, team, column, row);
-    window.match = match_window(pass, team, column, row, borrowed);
+    window.match = match_window(pass, team, scratch, column, row, borrowed);
     window.change.moved =
         change_after_motion(pass, team, column, row, make_vector(2 * borrowed.x, 2 * borrowed.y));
     window.may_be_ticker = pass->grid.rows >= kLeastTickerRows &&

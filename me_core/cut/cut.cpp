@@ -2,6 +2,7 @@
 
 #include "me_core/backends.hpp"
 #include "me_core/flow/pyramid.hpp"
+#include "me_core/flow/search.hpp"
 #include "me_core/picture.hpp"
 #include "runtime/transfer.hpp"
 
@@ -82,12 +83,11 @@ void score_cut(Batch &batch, const Thumbnail &current, const Thumbnail &referenc
                        floor_log2(kWindowSize)};
     const int radius =
         std::max(current.coarse.luma.width, current.coarse.luma.height) / kReachShare;
-    run(batch, ScanPass{.grid = grid,
-                        .pair = {current.coarse, reference.coarse, radius * kFlowUnit},
-                        .target = scanned,
-                        .radius = radius,
-                        .distance_cost = kDistanceCost,
-                        .is_sparse = true});
+    run_scan(batch, {.pair = {current.coarse, reference.coarse, radius * kFlowUnit},
+                     .target = scanned,
+                     .radius = radius,
+                     .distance_cost = kDistanceCost,
+                     .is_sparse = true});
     auto *windows = batch.allocate<CutWindow>(count);
     const int least_change =
         std::min(kLeastChange << (16 - current.source_depth), kMostLeastChange);

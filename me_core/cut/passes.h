@@ -52,6 +52,20 @@ typedef struct CutWindowPass {
     int least_change;             // As in CutScorePass.
 } CutWindowPass;
 
+// Sums of the products of two slopes' components. `xy` has both of its products.
+typedef struct SlopeTensor {
+    int xx, xy, yy;
+} SlopeTensor;
+
+typedef struct SlopeTensors {
+    SlopeTensor ours, theirs, shared;
+} SlopeTensors;
+
+typedef struct CutWindowScratch {
+    Vector vectors[4];                 // One a cell.
+    SlopeTensors rows[4][kWindowSize]; // Of each cell's rows.
+} CutWindowScratch;
+
 // There is one item.
 typedef struct CutScorePass {
     Grid grid;
@@ -67,7 +81,7 @@ typedef struct CutScorePass {
 // The rows of passes/list.h.
 #define BW_ME_CUT_PASSES(X)                                                                        \
     X(ThumbnailPass, average_thumbnail_run, 32, ThumbnailScratch)                                  \
-    X(CutWindowPass, compare_cut_window, 16, NoScratch)                                            \
+    X(CutWindowPass, compare_cut_window, 32, CutWindowScratch)                                     \
     X(CutScorePass, score_cut_windows, 32, NoScratch)
 
 BW_NAMESPACE_END

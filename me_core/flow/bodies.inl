@@ -5,6 +5,7 @@
 #include "me_core/flow/window.inl"
 
 #include "me_core/flow/dominant.inl"
+#include "me_core/flow/evidence.inl"
 #include "me_core/flow/linearise.inl"
 #include "me_core/flow/propagate.inl"
 #include "me_core/flow/review.inl"

@@ -11,13 +11,6 @@ BW_CONSTANT(kFitGuesses, 32);
 // a still background.
 BW_CONSTANT(kBackgroundShare, 20);
 
-// The motion is evident if it is borne out by at least two points in each of kEvidenceLines rows of
-// the lattice, or in as many columns. A point must match, and match better than at rest, which
-// the edge of a bar never does. Both are in 16ths of its texture.
-BW_CONSTANT(kEvidenceLines, kLatticeSide / 2);
-BW_CONSTANT(kEvidenceShare, 13);
-BW_CONSTANT(kEvidenceMargin, 2);
-
 // The node under a lattice point, along a side of `nodes`.
 BW_KERNEL int lattice_node(int point, int nodes) {
     return (2 * point + 1) * nodes / (2 * kLatticeSide);
@@ -102,7 +95,7 @@ BW_KERNEL DominantMotion fit_motion(Flow flow, const FitSums *sums) {
     const int64_t xy = fit_covariance(sums->weight, sums->xy, sums->x, sums->y);
     const int64_t yy = fit_covariance(sums->weight, sums->yy, sums->y, sums->y) + 2;
     const int64_t determinant = xx * yy - xy * xy;
-    DominantMotion motion = {{0, 0}, {0, 0}, {0, 0}, false, false};
+    DominantMotion motion = {{0, 0}, {0, 0}, {0, 0}, false};
     for (int axis = 0; axis < 2; ++axis) {
         const int64_t vx = fit_covariance(sums->weight, sums->vx[axis], sums->v[axis], sums->x);
         const int64_t vy = fit_covariance(sums->weight, sums->vy[axis], sums->v[axis], sums->y);
@@ -118,40 +111,6 @@ BW_KERNEL DominantMotion fit_motion(Flow flow, const FitSums *sums) {
     return motion;
 }
 
-// A lone object on a plain ground is no evidence of how the ground moves. This overwrites the
-// weights.
-BW_KERNEL bool is_evident(const DominantPass *pass, Team team, BW_LOCAL DominantScratch *scratch,
-                          DominantMotion motion) {
-    team_sync(team);
-    for (int i = team.lane; i < kLatticePoints; i += team.size) {
-        const int column = lattice_node(i % kLatticeSide, pass->flow.columns);
-        const int row = lattice_node(i / kLatticeSide, pass->flow.rows);
-        const Corner window = window_of_node(pass->flow, column, row);
-        const Vector vector = dominant_vector(motion, pass->flow, column, row, pass->pair.reach);
-        const int texture = texture_of(lone_lane(), pass->pair.current, window);
-        const int moved = mismatch_of(lone_lane(), &pass->pair, window, vector);
-        const int at_rest = mismatch_of(lone_lane(), &pass->pair, window, make_vector(0, 0));
-        scratch->weights[i] = 16 * moved < kEvidenceShare * texture &&
-                              16 * (at_rest - moved) > kEvidenceMargin * texture;
-    }
-    team_sync(team);
-    uint32_t rows = 0;
-    uint32_t columns = 0;
-    for (int line = team.lane; line < kLatticeSide; line += team.size) {
-        int in_row = 0;
-        int in_column = 0;
-        for (int i = 0; i < kLatticeSide; ++i) {
-            in_row += scratch->weights[line * kLatticeSide + i];
-            in_column += scratch->weights[i * kLatticeSide + line];
-        }
-        rows += in_row >= 2;
-        columns += in_column >= 2;
-    }
-    rows = (uint32_t)team_sum(team, rows);
-    columns = (uint32_t)team_sum(team, columns);
-    return rows >= kEvidenceLines || columns >= kEvidenceLines;
-}
-
 BW_KERNEL void fit_dominant(const DominantPass *pass, Team team, BW_LOCAL DominantScratch *scratch,
                             int item_x, int item_y) {
     (void)item_x;
@@ -162,11 +121,11 @@ BW_KERNEL void fit_dominant(const DominantPass *pass, Team team, BW_LOCAL Domina
         const int row = lattice_node(i / kLatticeSide, flow.rows);
         scratch->vectors[i] = flow.vectors[row * flow.columns + column];
         scratch->weights[i] =
-            texture_of(lone_lane(), pass->pair.current, window_of_node(flow, column, row)) / 64;
+            texture_of(lone_lane(), pass->current, window_of_node(flow, column, row)) / 64;
     }
     team_sync(team);
 
-    DominantMotion motion = {{0, 0}, {0, 0}, {0, 0}, false, false};
+    DominantMotion motion = {{0, 0}, {0, 0}, {0, 0}, false};
     if (pass->guess) {
         motion = *pass->guess;
     } else {
@@ -181,7 +140,6 @@ BW_KERNEL void fit_dominant(const DominantPass *pass, Team team, BW_LOCAL Domina
             motion = fit_motion(flow, &sums);
     }
     motion.is_camera = flow.level <= kOverviewLevel && !has_still_background(team, scratch);
-    motion.is_evident = pass->is_last && is_evident(pass, team, scratch, motion);
     if (team.lane == 0)
         *pass->motion = motion;
 }

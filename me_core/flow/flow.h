@@ -32,7 +32,6 @@ typedef struct DominantMotion {
     int64_t origin[2];          // At the top left corner: x and y.
     int64_t across[2], down[2]; // The change over 256 pixels.
     bool is_camera;             // So little stands still that the camera must be moving.
-    bool is_evident;            // Windows that match bear it out, across much of the picture.
 } DominantMotion;
 
 // A window's top left sample.

@@ -89,12 +89,6 @@ BW_KERNEL bool stands_out(Plane quarter, int column, int row, int noise, int fai
     return 16 * (brightest - darkest) > kObjectSpan * gradient;
 }
 
-BW_KERNEL Vector background_vector(const ReviewPass *pass, int column, int row) {
-    return pass->dominant->is_evident
-               ? dominant_vector(*pass->dominant, pass->target, column, row, pass->pair.reach)
-               : make_vector(0, 0);
-}
-
 // `group` counts nodes. It reads and writes the pass's target.
 BW_KERNEL void settle_noise(const ReviewPass *pass, Team team, Rectangle group) {
     const Flow flow = pass->target;
@@ -107,6 +101,7 @@ BW_KERNEL void settle_noise(const ReviewPass *pass, Team team, Rectangle group) 
         holds_over_area(&pass->half_size, team, pixel, middle))
         return;
     team_sync(team);
+    const bool camera_moves = is_evident(pass->evidence);
     for (int i = team.lane; i < group.width * group.height; i += team.size) {
         const int column = group.x + i % group.width;
         const int row = group.y + i / group.width;
@@ -118,6 +113,8 @@ BW_KERNEL void settle_noise(const ReviewPass *pass, Team team, Rectangle group) 
             16 * mismatch_of(lone_lane(), &pass->pair, window, *vector) <
                 kNodeChanceShare * texture_of(lone_lane(), pass->pair.current, window);
         if (!is_object)
-            *vector = background_vector(pass, column, row);
+            *vector = camera_moves
+                          ? dominant_vector(*pass->dominant, flow, column, row, pass->pair.reach)
+                          : make_vector(0, 0);
     }
 }

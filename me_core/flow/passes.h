@@ -7,7 +7,8 @@
 
 BW_NAMESPACE_BEGIN(bw::me)
 
-// Scanning: each node's best whole-sample vector within a radius. An item is a node. ------------
+// Scanning: each node's best whole-sample vector within a radius. An item is a part of a node's
+// scan.
 
 typedef struct ScanPass {
     Grid grid;
@@ -19,7 +20,18 @@ typedef struct ScanPass {
     int radius;        // In samples.
     int distance_cost; // For each sample of distance: in repeating texture the nearest match wins.
     bool is_sparse;    // Whether it tries only every other place, like one colour of a chessboard.
+    // A node's scan may be shared out among several items, which stand side by side in the grid.
+    int parts;
+    BW_GLOBAL uint64_t *keys; // Out if there are several, one an item, in place of `target`.
 } ScanPass;
+
+// Gives each node the best vector of its parts. An item is a row of nodes.
+typedef struct JoinScansPass {
+    Grid grid;
+    BW_GLOBAL const uint64_t *keys;
+    Flow target;
+    int parts, reach;
+} JoinScansPass;
 
 // Propagation: each node takes the best of the vectors around it. An item is a node. -------------
 
@@ -113,17 +125,26 @@ BW_CONSTANT(kLatticePoints, kLatticeSide *kLatticeSide);
 
 typedef struct DominantPass {
     Grid grid;
-    LevelPair pair;
+    Level current;
     Flow flow;
     BW_GLOBAL const DominantMotion *guess; // A coarser level's, or null.
     BW_GLOBAL DominantMotion *motion;      // Out.
-    bool is_last;                          // Only the last fit sets `is_evident`.
 } DominantPass;
 
 typedef struct DominantScratch {
     Vector vectors[kLatticePoints];
     int weights[kLatticePoints];
 } DominantScratch;
+
+// Finding the points of the lattice that bear out the dominant motion. An item is a row of it. ---
+
+typedef struct EvidencePass {
+    Grid grid;
+    LevelPair pair;
+    Flow flow; // Only its nodes' places count.
+    BW_GLOBAL const DominantMotion *dominant;
+    BW_GLOBAL uint32_t *evidence; // Out: a bit for each point, and a word for each row.
+} EvidencePass;
 
 // Reviewing the flow of tiles, for repeating texture and for noise. An item is a group of nodes. -
 
@@ -132,11 +153,12 @@ BW_CONSTANT(kGroupSide, 4);
 typedef struct ReviewPass {
     Grid grid;
     LevelPair pair, half_size;
-    Level quarter_size, eighth_size,
-        sixteenth_size;               // Of the current picture, which may lack the last.
+    // Of the current picture. A small one lacks the last.
+    Level quarter_size, eighth_size, sixteenth_size;
     BW_GLOBAL const ToneCurve *curve; // The current picture's.
     Flow source, target;
     BW_GLOBAL const DominantMotion *dominant;
+    BW_GLOBAL const uint32_t *evidence;
 } ReviewPass;
 
 // Tabulating: a vector and a cost for every PU, from a flow of level 0. An item is a CTU. --------
@@ -170,10 +192,12 @@ typedef struct TabulateScratch {
     X(HalvePass, halve_plane, 32, HalveScratch)                                                    \
     X(SlopePass, find_slopes, 32, NoScratch)                                                       \
     X(ScanPass, scan, 32, NoScratch)                                                               \
+    X(JoinScansPass, join_scans, 32, NoScratch)                                                    \
     X(PropagatePass, propagate, 8, PropagateScratch)                                               \
     X(LinearisePass, linearise, 4, LineariseScratch)                                               \
     X(SolvePass, solve, 32, SolveScratch)                                                          \
     X(DominantPass, fit_dominant, 32, DominantScratch)                                             \
+    X(EvidencePass, check_dominant, 16, NoScratch)                                                 \
     X(ReviewPass, review_group, 32, NoScratch)                                                     \
     X(TabulatePass, tabulate, 32, TabulateScratch)
 

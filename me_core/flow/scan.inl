@@ -3,8 +3,18 @@
 BW_CONSTANT(kExplainedShare, 10);  // In 16ths of a window's texture...
 BW_CONSTANT(kExplainedFloor, 300); // ...and this much for noise.
 
-// The cheapest place in the picture. Slopes are smooth enough for a sparse scan to come near it.
-BW_KERNEL Vector scan_window(const ScanPass *pass, Team team, Corner window) {
+// Keys sort by cost, then by y, then by x.
+BW_KERNEL uint64_t scan_key(uint32_t cost, int x, int y) {
+    return (uint64_t)cost << 32 | (uint32_t)(y + 0x8000) << 16 | (uint32_t)(x + 0x8000);
+}
+
+BW_KERNEL Vector vector_of_key(uint64_t key, int reach) {
+    return within_reach((int)(key & 0xffff) - 0x8000, (int)(key >> 16 & 0xffff) - 0x8000, reach);
+}
+
+// The key of the cheapest place in the picture. Slopes are smooth enough for a sparse scan to come
+// near it.
+BW_KERNEL uint64_t scan_window(const ScanPass *pass, Team team, Corner window, int part) {
     const LevelPair *pair = &pass->pair;
     const Plane luma = pair->reference.luma;
     const int radius = pass->radius;
@@ -16,9 +26,10 @@ BW_KERNEL Vector scan_window(const ScanPass *pass, Team team, Corner window) {
     const int bottom = clamp_int(luma.height - kWindowSize + overhang - window.y, 0, radius);
     BW_GLOBAL const uint8_t *current = slopes_at(pair->current, window.x, window.y);
 
-    uint64_t best = UINT64_MAX;               // The cost, above the offsets from -radius.
+    uint64_t best = UINT64_MAX;
     const int across = min_int(team.size, 8); // Lanes in a row; a GPU's team covers four rows.
-    for (int y = top + team.lane / across; y <= bottom; y += team.size / across) {
+    const int down = team.size / across;
+    for (int y = top + part * down + team.lane / across; y <= bottom; y += pass->parts * down) {
         const int first = left + ((left + y) & sparse);
         for (int x = first + (team.lane % across << sparse); x <= right; x += across << sparse) {
             const uint32_t cost =
@@ -26,13 +37,10 @@ BW_KERNEL Vector scan_window(const ScanPass *pass, Team team, Corner window) {
                                 slopes_at(pair->reference, window.x + x, window.y + y),
                                 slope_stride(pair->current), 0, 0) +
                 (uint32_t)(pass->distance_cost * (abs_int(x) + abs_int(y)));
-            best =
-                min_u64(best, (uint64_t)cost << 32 | (uint32_t)((y + radius) << 16 | (x + radius)));
+            best = min_u64(best, scan_key(cost, x * kFlowUnit, y * kFlowUnit));
         }
     }
-    best = team_min(team, best);
-    return make_vector(((int)(best & 0xffff) - radius) * kFlowUnit,
-                       ((int)(best >> 16 & 0xffff) - radius) * kFlowUnit);
+    return team_min(team, best);
 }
 
 // Whether one of the four known vectors within a node matches its window; if so, which.
@@ -48,13 +56,33 @@ BW_KERNEL bool is_explained(const ScanPass *pass, Team team, int column, int row
     return false;
 }
 
-BW_KERNEL void scan(const ScanPass *pass, Team team, BW_LOCAL NoScratch *scratch, int column,
+BW_KERNEL void scan(const ScanPass *pass, Team team, BW_LOCAL NoScratch *scratch, int item,
                     int row) {
     (void)scratch;
-    Vector vector;
-    if (!pass->known.vectors || !is_explained(pass, team, column, row, &vector))
-        vector = scan_window(pass, team, window_of_node(pass->target, column, row));
-    if (team.lane == 0)
+    const int column = item / pass->parts;
+    Vector known;
+    const uint64_t key = pass->known.vectors && is_explained(pass, team, column, row, &known)
+                             ? scan_key(0, known.x, known.y)
+                             : scan_window(pass, team, window_of_node(pass->target, column, row),
+                                           item % pass->parts);
+    if (team.lane != 0)
+        return;
+    if (pass->parts > 1)
+        pass->keys[row * pass->grid.columns + item] = key;
+    else
         pass->target.vectors[row * pass->target.columns + column] =
-            within_reach(vector.x, vector.y, pass->pair.reach);
+            vector_of_key(key, pass->pair.reach);
+}
+
+BW_KERNEL void join_scans(const JoinScansPass *pass, Team team, BW_LOCAL NoScratch *scratch,
+                          int item_x, int row) {
+    (void)scratch;
+    (void)item_x;
+    for (int column = team.lane; column < pass->target.columns; column += team.size) {
+        const int node = row * pass->target.columns + column;
+        uint64_t best = UINT64_MAX;
+        for (int part = 0; part < pass->parts; ++part)
+            best = min_u64(best, pass->keys[node * pass->parts + part]);
+        pass->target.vectors[node] = vector_of_key(best, pass->reach);
+    }
 }

@@ -106,13 +106,12 @@ private:
 
     Flow scan(int level, int log2_step, int radius, const Flow &known) {
         const Flow target = allocate_flow(level, log2_step);
-        run(batch_, ScanPass{.grid = nodes(target),
-                             .pair = pair(level),
-                             .known = known,
-                             .target = target,
-                             .radius = std::min(radius, divide_up(search_.range, 1 << level)),
-                             .distance_cost = kScanDistanceCost,
-                             .is_sparse = known.vectors != nullptr});
+        run_scan(batch_, {.pair = pair(level),
+                          .known = known,
+                          .target = target,
+                          .radius = std::min(radius, divide_up(search_.range, 1 << level)),
+                          .distance_cost = kScanDistanceCost,
+                          .is_sparse = known.vectors != nullptr});
         return target;
     }
 
@@ -166,9 +165,13 @@ private:
     void fit_dominant() {
         auto *motion = batch_.allocate<DominantMotion>(1);
         run(batch_,
-            DominantPass{
-                {1, 1}, pair(flow_.level), flow_, dominant_, motion, flow_.level == kLastFitLevel});
+            DominantPass{{1, 1}, search_.current.levels[flow_.level], flow_, dominant_, motion});
         dominant_ = motion;
+        if (flow_.level == kLastFitLevel) {
+            evidence_ = batch_.allocate<uint32_t>(kLatticeSide);
+            run(batch_,
+                EvidencePass{{1, kLatticeSide}, pair(flow_.level), flow_, motion, evidence_});
+        }
     }
 
     void review() {
@@ -177,7 +180,7 @@ private:
                           divide_up(source.rows, kGroupSide)};
         const auto &levels = search_.current.levels;
         run(batch_, ReviewPass{groups, pair(0), pair(1), levels[2], levels[3], levels[4],
-                               search_.current.curve, source, flow_, dominant_});
+                               search_.current.curve, source, flow_, dominant_, evidence_});
     }
 
     // Moves the edges of objects to the nearest cell.
@@ -190,9 +193,23 @@ private:
     const FlowSearch &search_;
     Flow flow_{}, spare_{};
     const DominantMotion *dominant_ = nullptr;
+    uint32_t *evidence_ = nullptr;
 };
 
 } // namespace
+
+void run_scan(Batch &batch, ScanPass pass) {
+    // On a GPU a wide scan takes as long as its slowest node, so several teams share each.
+    constexpr int kParts = 4;
+    const Flow &target = pass.target;
+    pass.parts = pass.is_sparse && !batch.device().is_host() ? kParts : 1;
+    pass.grid = {target.columns * pass.parts, target.rows};
+    if (pass.parts > 1)
+        pass.keys = batch.allocate<uint64_t>(std::size_t{1} * pass.grid.columns * pass.grid.rows);
+    run(batch, pass);
+    if (pass.parts > 1)
+        run(batch, JoinScansPass{{1, target.rows}, pass.keys, target, pass.parts, pass.pair.reach});
+}
 
 Flow find_flow(Batch &batch, const FlowSearch &search) {
     return Descent(batch, search).descend();

@@ -3,7 +3,7 @@
 // Each function queues passes in `batch`, which owns the memory of what it returns.
 #pragma once
 
-#include "me_core/flow/flow.h"
+#include "me_core/flow/passes.h"
 #include "me_core/flow/pyramid.hpp"
 
 namespace bw::me {
@@ -13,6 +13,9 @@ struct FlowSearch {
     int range;                    // In pixels.
     const Match *seeds = nullptr; // More vectors to try: the table of a fixed grid of 8x8.
 };
+
+// Fills in the pass's grid, parts and keys, and runs it.
+void run_scan(Batch &batch, ScanPass pass);
 
 // A vector for each 4x4 cell.
 Flow find_flow(Batch &batch, const FlowSearch &search);

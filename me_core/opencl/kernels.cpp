@@ -23,7 +23,7 @@ int64_t steps_of(const Pass & /*pass*/) {
 
 int64_t steps_of(const ScanPass &pass) {
     const int side = 2 * pass.radius + 1;
-    return kOrdinarySteps + int64_t{kWindowSteps} * side * side / kMaxTeamSize;
+    return kOrdinarySteps + int64_t{kWindowSteps} * side * side / (kMaxTeamSize * pass.parts);
 }
 
 int64_t steps_of(const DescendPass & /*pass*/) {
