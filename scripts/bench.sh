@@ -26,7 +26,7 @@ step "Rewrote $results, docs/performance.md, docs/cuda-and-opencl.md and the REA
 
 if [[ -n ${BLOCKWARP_TEST_DATA:-} ]]; then
     step "Counting scene cuts"
-    PYTHONPATH=$cache/scenedetect "$venv/bin/python" "$root/bench/cuts/measure.py" \
+    PYTHONPATH=$cache/scenedetect "$venv/bin/python" "$root/bench/cuts/detect.py" \
         --programs "$build/bin" >"$build/cuts.json"
     install -D -m 644 "$build/cuts.json" "$root/bench/results/cuts/results.json"
     "$venv/bin/python" "$root/bench/cuts/tally.py"

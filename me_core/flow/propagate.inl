@@ -96,13 +96,33 @@ BW_KERNEL Vector extra_rival(const PropagatePass *pass, int column, int row, int
     return which == 5 ? dominant : make_vector(0, 0);
 }
 
+// The same where no rival lies beyond the flow's edge or comes from another level.
+BW_KERNEL Vector inner_rival(const PropagatePass *pass, int column, int row, int which) {
+    const int jump = which < 4 ? 1 : pass->jump;
+    const int shift = pass->source.log2_step - pass->target.log2_step;
+    return pass->source
+        .vectors[((row + jump * neighbour_dy(which)) >> shift) * pass->source.columns +
+                 ((column + jump * neighbour_dx(which)) >> shift)];
+}
+
 // Whether any rival differs from the node's own vector. Inside an object none does.
 BW_KERNEL bool is_contested(const PropagatePass *pass, Team team, int column, int row, Vector own,
                             Vector dominant) {
     int farthest = 0;
-    BW_UNROLL
-    for (int i = team.lane; i < kNeighbours; i += team.size)
-        farthest = max_int(farthest, vector_distance(nearby_rival(pass, column, row, i), own));
+    // Most nodes go no further than this, so on a CPU the clamps of the general case would count.
+    const bool is_inner = team.size == 1 && pass->source.level == pass->target.level &&
+                          min_int(column, row) >= pass->jump &&
+                          column + pass->jump < pass->target.columns &&
+                          row + pass->jump < pass->target.rows;
+    if (is_inner) {
+        BW_UNROLL
+        for (int i = 0; i < kNeighbours; ++i)
+            farthest = max_int(farthest, vector_distance(inner_rival(pass, column, row, i), own));
+    } else {
+        BW_UNROLL
+        for (int i = team.lane; i < kNeighbours; i += team.size)
+            farthest = max_int(farthest, vector_distance(nearby_rival(pass, column, row, i), own));
+    }
     if (pass->proposals.vectors || pass->seeds || pass->tries_defaults) {
         BW_UNROLL
         for (int i = team.lane; i < kNeighbours; i += team.size)

@@ -200,9 +200,9 @@ private:
 
 void run_scan(Batch &batch, ScanPass pass) {
     // On a GPU a wide scan takes as long as its slowest node, so several teams share each.
-    constexpr int kParts = 4;
+    const int parts = pass.radius >= 32 ? 8 : 4;
     const Flow &target = pass.target;
-    pass.parts = pass.is_sparse && !batch.device().is_host() ? kParts : 1;
+    pass.parts = pass.is_sparse && !batch.device().is_host() ? parts : 1;
     pass.grid = {target.columns * pass.parts, target.rows};
     if (pass.parts > 1)
         pass.keys = batch.allocate<uint64_t>(std::size_t{1} * pass.grid.columns * pass.grid.rows);
