@@ -41,11 +41,11 @@ cp "$scripts/run-bundled-tests.sh" "$stage/run-tests"
 cp "$scripts/run-bundled-sanitizer.sh" "$stage/run-sanitizer"
 
 step "Compressing the bundle"
-# Several programs hold the same GPU code, which a large window stores once. It is slow, and pays
-# only when that code is there for every architecture.
-level=-9
-[[ $preset == release ]] || level=-3
-tar -C "$stage/.." -c blockwarp | xz -T "$jobs" "$level" >"$archive.partial"
+# Several programs hold the same GPU code, which a large window stores once. The highest level is
+# slow, and is needed only when that code is there for every architecture.
+level=9
+[[ $preset == release ]] || level=3
+tar -C "$stage/.." -c blockwarp | xz --lzma2="preset=$level,dict=128M" >"$archive.partial"
 bytes=$(stat -c %s "$archive.partial")
 ((bytes < limit_mb * 1000000)) || die "$archive.partial has $bytes bytes; the limit is $limit_mb MB"
 mv "$archive.partial" "$archive"
