@@ -36,7 +36,7 @@ BW_CONSTANT(kEnoughRelit, 240);
 // layout counts towards kEnoughMoving, by this many 16ths of its likeness. It is never enough
 // alone, since unrelated shots may share a wall or a horizon: its part ends at so many 256ths.
 BW_CONSTANT(kLayoutWeight, 25);
-BW_CONSTANT(kMostFromLayout, 170);
+BW_CONSTANT(kMostFromLayout, 200);
 BW_CONSTANT(kMostEqualSamples, 40); // A window with more lies partly under a bar or a banner.
 // Nor is motion that may be a ticker's: its part ends at so many 256ths.
 BW_CONSTANT(kMostFromTicker, 100);
