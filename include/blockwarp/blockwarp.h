@@ -4,6 +4,7 @@
 
 #include <blockwarp/core.h>
 #include <blockwarp/dump.h>
+#include <blockwarp/filter.h>
 #include <blockwarp/hints.h>
 #include <blockwarp/image.h>
 #include <blockwarp/jpeg.h>

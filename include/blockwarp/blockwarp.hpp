@@ -355,6 +355,51 @@ private:
     std::unique_ptr<bw_dump, Ender> handle_;
 };
 
+inline std::vector<const bw_filter_info *> filters() {
+    std::vector<const bw_filter_info *> all;
+    while (const bw_filter_info *info = bw_filter_at(all.size()))
+        all.push_back(info);
+    return all;
+}
+
+// A filter's result.
+using Frame = detail::Owner<const bw_frame, bw_frame_release>;
+
+class Filter {
+public:
+    explicit Filter(const std::string &name, const std::string &options = "",
+                    const bw_host *host = nullptr)
+        : handle_(
+              detail::create<bw_filter>(bw_filter_create, name.c_str(), options.c_str(), host)) {}
+
+    [[nodiscard]] bw_filter *get() const { return handle_.get(); }
+    [[nodiscard]] const bw_device *device() const { return bw_filter_device(get()); }
+    [[nodiscard]] bw_device_info device_info() const { return detail::describe(device()); }
+
+    void adjust(const std::string &options) const {
+        check(bw_filter_adjust(get(), options.c_str()));
+    }
+
+    // Receive until there is nothing before you send again; otherwise this may throw.
+    void send(const bw_frame &frame) const {
+        if (check(bw_filter_send(get(), &frame)) == BW_AGAIN)
+            throw std::logic_error("blockwarp: receive the waiting frames before sending more");
+    }
+    void end_stream() const { check(bw_filter_send(get(), nullptr)); }
+    // Null if the stream wants another frame, or has ended and is empty.
+    [[nodiscard]] Frame receive() const {
+        return Frame(detail::create<const bw_frame>(bw_filter_receive, get()));
+    }
+
+    [[nodiscard]] Frame render(int64_t number, const std::vector<const bw_frame *> &frames) const {
+        return Frame(detail::create<const bw_frame>(bw_filter_render, get(), number, frames.data(),
+                                                    frames.size()));
+    }
+
+private:
+    detail::Owner<bw_filter, bw_filter_destroy> handle_;
+};
+
 class OilPainter {
 public:
     explicit OilPainter(const std::string &options = "", const bw_host *host = nullptr)

@@ -4,7 +4,7 @@
  *  - A struct begins with its size. Zero one that you fill in and set `size` to its sizeof, as
  *    in `bw_image image = {.size = sizeof image};`. Later releases add fields only at the end,
  *    and zero always means "as before". bw_block, bw_vector, bw_pu_hint, bw_hint_reference and
- *    bw_jpeg_file come in arrays: they have no size, and never change.
+ *    bw_jpeg_file come in arrays: like bw_rational they have no size, and never change.
  *  - The library never exits, prints or throws. It keeps no pointer that you pass, unless the
  *    function says so.
  *  - A function does not block and may be called from any thread, unless it says otherwise.
@@ -92,7 +92,8 @@ typedef enum bw_option_type {
     BW_OPTION_CHOICE = 2,  /* One of `choices`. */
     BW_OPTION_FLAGS = 3,   /* Any of `choices`, joined by '+'. */
     BW_OPTION_PATH = 4,
-    BW_OPTION_BOOLEAN = 5 /* 0 or false, 1 or true. */
+    BW_OPTION_BOOLEAN = 5, /* 0 or false, 1 or true. */
+    BW_OPTION_RATE = 6     /* From `min` to `max`, written as 60, 29.97 or 60000/1001. */
 } bw_option_type;
 
 typedef struct bw_option {
@@ -106,6 +107,8 @@ typedef struct bw_option {
     const char *const *choices;
     const char *const *choice_help;
     const char *alias_of; /* The option that this is another name for, or NULL. */
+    int32_t adjustable;   /* 1 if it can be changed while the engine runs. */
+    int32_t reserved;
 } bw_option;
 
 /* An engine's options in their documented order; NULL past the last. They are never freed. */
