@@ -8,7 +8,9 @@
 
 namespace bw::jpeg {
 
-// The byte after 0xFF.
+constexpr uint8_t kMarkerPrefix = 0xFF;
+
+// The byte after the prefix.
 enum Marker : uint8_t {
     kTem = 0x01,
     kSof0 = 0xC0,

@@ -1,4 +1,4 @@
-// The two ways in which a thread comes by a block's coefficients: from memory, or from its codes.
+// Gives a thread a block's coefficients: loads them from memory, or decodes their Huffman codes.
 #pragma once
 
 #include "jpeg_gpu/device/cursor.hpp"
@@ -6,70 +6,69 @@
 
 namespace bw::jpeg::device {
 
-// Eight coefficients.
-using Octet = Words<4>;
+using Coefficients8 = Words<4>;
 
-BW_KERNEL int coefficient_of(const Octet &octet, int index) {
-    return static_cast<int16_t>(octet.at[index / 2] >> 16 * (index % 2));
+BW_KERNEL int coefficient_of(const Coefficients8 &eight, int index) {
+    return static_cast<int16_t>(eight.at[index / 2] >> 16 * (index % 2));
 }
 
 BW_KERNEL void load_block(const int16_t *coefficients, int (&block)[kBlockSize]) {
     BW_UNROLL
     for (int first = 0; first < kBlockSize; first += 8) {
-        const auto octet = load_as<Octet>(coefficients + first);
+        const auto eight = load_as<Coefficients8>(coefficients + first);
         BW_UNROLL
         for (int i = 0; i < 8; ++i)
-            block[first + i] = coefficient_of(octet, i);
+            block[first + i] = coefficient_of(eight, i);
     }
 }
 
 struct CodedComponent {
-    const uint32_t *words; // Of its scan, as are the marks.
-    const BlockMark *marks;
+    const uint32_t *words; // The unstuffed data of the component's scan.
+    const BlockStart *starts;
     const CodeTable *ac_table;
 };
 
-// Its blocks are in the order of their scans.
+// A view that is decoded from Huffman codes. Each component's blocks are in its scan's order.
 struct CodedView {
     View view;
-    CodedComponent components[kMaxComponents]; // The frame's.
-    const Verdict *verdict;                    // Unless it is clean, the marks may be anything.
+    CodedComponent components[kMaxComponents]; // Indexed as in the frame.
+    const FileStatus *status;                  // Block starts are valid only if this is clean.
 };
 
-// Registers have no addresses, so each thread scatters its block here first, in zigzag order.
+// Registers cannot be indexed, so each thread first scatters its block here, in zigzag order.
 struct UnpackedBlocks {
-    Octet octets[kBlockSize / 8][kCrewSize];
+    Coefficients8 eights[kBlockSize / 8][kCrewSize];
 };
 
 BW_KERNEL void decode_block(const CodedComponent &component, int index, UnpackedBlocks &unpacked,
                             int thread, int (&block)[kBlockSize]) {
     const CodeTable &table = *component.ac_table;
-    const BlockMark mark = component.marks[index];
-    BitReader bits(component.words, mark.ac_position);
+    const BlockStart start = component.starts[index];
+    BitReader bits(component.words, start.ac_position);
     BW_UNROLL
-    for (auto &octets : unpacked.octets)
-        octets[thread] = {};
+    for (auto &eights : unpacked.eights)
+        eights[thread] = {};
 
     for (int zigzag = 0; zigzag < kBlockSize - 1;) {
-        const Token token = table.look_up(bits.window(), false);
-        // libjpeg-turbo silently takes a run that passes the block's end to its last place.
+        const Token token = table.look_up(bits.peek(), false);
+        // Like libjpeg-turbo, end a run that overruns the block at the last coefficient.
         zigzag = min_int(zigzag + token.advance(), kBlockSize - 1);
-        // A token without a value writes 0 where there is 0.
-        auto *octet = reinterpret_cast<std::byte *>(&unpacked.octets[zigzag >> 3][thread]);
-        store_as(octet + sizeof(int16_t) * (zigzag & 7),
-                 static_cast<int16_t>(token.value(bits.window())));
+        // A token without a value writes 0 over 0, which saves a branch.
+        auto *eight = reinterpret_cast<std::byte *>(&unpacked.eights[zigzag >> 3][thread]);
+        store_as(eight + sizeof(int16_t) * (zigzag & 7),
+                 static_cast<int16_t>(token.value(bits.peek())));
         bits.skip(token.bits());
     }
 
-    constexpr auto kNaturalOrder = kZigzag; // Unrolled, this only names registers.
+    constexpr auto kNaturalOrder = kZigzag; // Once unrolled, the lookup is free.
     BW_UNROLL
     for (int first = 0; first < kBlockSize; first += 8) {
-        const Octet octet = unpacked.octets[first / 8][thread];
+        const Coefficients8 eight = unpacked.eights[first / 8][thread];
         BW_UNROLL
         for (int i = 0; i < 8; ++i)
-            block[kNaturalOrder[first + i]] = coefficient_of(octet, i);
+            block[kNaturalOrder[first + i]] = coefficient_of(eight, i);
     }
-    block[0] = static_cast<int16_t>(mark.dc);
+    block[0] = static_cast<int16_t>(start.dc);
 }
 
 } // namespace bw::jpeg::device

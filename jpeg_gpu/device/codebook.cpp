@@ -9,7 +9,7 @@ namespace bw::jpeg::device {
 namespace {
 
 struct Code {
-    int head; // Its bits, at the top of 16.
+    int head; // The code, left-aligned in 16 bits.
     int length;
     int index; // Of its symbol.
 
@@ -91,7 +91,7 @@ int shortest_period(const Coding &coding) {
     return period;
 }
 
-// Symbol 0 is a DC difference of zero, and also the end of a block.
+// Symbol 0 is a difference of zero in a DC table, and the end of a block in an AC table.
 void describe_flat_area(const TableList &tables, Coding &coding) {
     uint64_t bits = 0;
     int length = 0;
@@ -110,7 +110,7 @@ void describe_flat_area(const TableList &tables, Coding &coding) {
         }
     coding.flat_bits = length;
     for (int bit = 0; bit < 32 && length > 0; ++bit)
-        coding.flat_window = coding.flat_window << 1 | (bits >> (length - 1 - bit % length) & 1);
+        coding.flat_pattern = coding.flat_pattern << 1 | (bits >> (length - 1 - bit % length) & 1);
 }
 
 } // namespace

@@ -5,10 +5,10 @@
 
 namespace bw::jpeg::device {
 
-// All that a code says, with the extra bits that follow it.
+// A decoded Huffman code: its length, the length of the value that follows, and the run of zeros.
 class Token {
 public:
-    // As a table holds it. No token is 0.
+    // The form in a CodeTable, where 0 means no token.
     using Packed = uint16_t;
 
     BW_FUNCTION explicit Token(uint32_t packed) : fields_(packed) {}
@@ -21,17 +21,17 @@ public:
         const bool ends_block = !dc && value_bits == 0 && zeros != 15;
         return {code_bits, value_bits, ends_block ? kBlockSize : zeros + 1};
     }
-    // For bits that are no code. It is harmless to follow, as a wrong guess must.
+    // For bits that are no code. A decoder that began at a wrong guess can safely go on past it.
     [[nodiscard]] BW_FUNCTION static Token invalid() { return {1, 0, kInvalidAdvance}; }
 
-    [[nodiscard]] BW_FUNCTION int bits() const { return fields_ & 31; } // The value's included.
+    [[nodiscard]] BW_FUNCTION int bits() const { return fields_ & 31; } // Code and value together.
     [[nodiscard]] BW_FUNCTION int value_bits() const { return fields_ >> 5 & 15; }
-    // In zigzag order, to just past the coefficient.
+    // How far the zigzag index moves: to just past the coefficient.
     [[nodiscard]] BW_FUNCTION int advance() const { return fields_ >> 9; }
     [[nodiscard]] BW_FUNCTION bool is_invalid() const { return advance() == kInvalidAdvance; }
     [[nodiscard]] Packed packed() const { return static_cast<Packed>(fields_); }
 
-    // `window` is the stream from the token's first bit on. There are value_bits().
+    // `window` is the stream from the token's first bit on.
     [[nodiscard]] BW_FUNCTION int value(uint32_t window) const {
         const int mask = (1 << value_bits()) - 1;
         const int magnitude = static_cast<int>(window >> (32 - bits())) & mask;
@@ -44,8 +44,8 @@ private:
     uint32_t fields_;
 };
 
-// Codes grow longer as they grow greater. So one array is indexed coarsely for most of the range
-// of 16 bits, and by all 16 at its top, where the standard tables have all their long codes.
+// Canonical codes grow longer as they grow greater. So `tokens` is indexed by the next 10 bits of
+// the stream below kFineFrom, and by all 16 above, where the standard tables have their long codes.
 struct alignas(16) CodeTable {
     static constexpr int kMaxBits = 16;
     static constexpr int kCoarseBits = 10;
@@ -54,8 +54,8 @@ struct alignas(16) CodeTable {
     static constexpr int kLongLengths = kMaxBits - kCoarseBits;
 
     Token::Packed tokens[kCoarseCount + (1 << kMaxBits) - kFineFrom];
-    // Where there is no token, a long code lies below kFineFrom. For each such length: the 16 bits
-    // that its codes are less than, and what turns a code into an index of `symbols`.
+    // For long codes below kFineFrom, which have no token. The codes of each length are less than
+    // its limit, and a code plus its offset is an index of `symbols`.
     int limits[kLongLengths], offsets[kLongLengths];
     uint8_t symbols[256];
 
@@ -85,16 +85,16 @@ struct BySlot {
     void set(int slot, int value) { fields |= static_cast<uint32_t>(value) << 3 * slot; }
 };
 
-// Which table codes what.
+// The Huffman tables and the component of each block of an MCU.
 struct Coding {
     BySlot dc_tables, ac_tables, components;
     int slots;
-    // After this many slots the tables repeat. A guess need be right only modulo this, so streams
-    // whose components share their tables resynchronise too.
+    // The tables repeat after this many slots. A guessed slot need be right only modulo the period,
+    // so that streams whose components share tables synchronise too.
     int period;
-    // A flat area is one period of empty blocks over and over, in which a wrong guess stays wrong.
-    // These are the first 32 bits of such an area, and the length of a period; 0 if it has none.
-    uint32_t flat_window;
+    // A flat area repeats one period of empty blocks, in which a wrong guess would stay wrong.
+    // These are the area's first 32 bits, and the bits in a period (0 if none can be recognised).
+    uint32_t flat_pattern;
     int flat_bits;
 };
 

@@ -5,37 +5,37 @@
 
 namespace bw::jpeg::device {
 
-// Reads up to two words past the one that it stands in.
+// Reads up to two words ahead of its position.
 class BitReader {
 public:
     BW_KERNEL BitReader(const uint32_t *words, int position)
         : words_(words),
           position_(position),
-          word_(in_order(load(0))),
-          next_word_(in_order(load(1))),
+          word_(swap_bytes(load(0))),
+          next_word_(swap_bytes(load(1))),
           third_word_(load(2)) {}
 
     [[nodiscard]] BW_KERNEL int position() const { return position_; }
     // The next 32 bits, which hold any token.
-    [[nodiscard]] BW_KERNEL uint32_t window() const {
+    [[nodiscard]] BW_KERNEL uint32_t peek() const {
         return funnel_left(word_, next_word_, position_);
     }
 
-    // Fewer than 32.
+    // `bits` is less than 32.
     BW_KERNEL void skip(int bits) {
         const int before = position_;
         position_ += bits;
         if ((before ^ position_) & 32) {
             word_ = next_word_;
-            next_word_ = in_order(third_word_);
+            next_word_ = swap_bytes(third_word_);
             third_word_ = load(2);
         }
     }
 
 private:
-    // With its first bit highest.
-    [[nodiscard]] BW_KERNEL static uint32_t in_order(uint32_t word) {
-        return pick_bytes(word, 0, 0x0123);
+    // Swaps the bytes, so that the stream's first bit is the highest.
+    [[nodiscard]] BW_KERNEL static uint32_t swap_bytes(uint32_t word) {
+        return pick_bytes(word, 0, selector(3, 2, 1, 0));
     }
     [[nodiscard]] BW_KERNEL uint32_t load(int ahead) const {
         return load_as<uint32_t>(words_ + (position_ >> 5) + ahead);
@@ -44,7 +44,7 @@ private:
     const uint32_t *words_;
     int position_;
     uint32_t word_, next_word_;
-    uint32_t third_word_; // As loaded: not touched until it is needed, so no token waits for it.
+    uint32_t third_word_; // Swapped only when needed, so that no token waits for its load.
 };
 
 // Bits `begin` to `end` of `words`.
@@ -55,7 +55,7 @@ struct Piece {
 
 class Cursor {
 public:
-    // Slots count up to `slots`, a multiple of the coding's period.
+    // The slot wraps at `slots`, a multiple of the coding's period.
     BW_KERNEL Cursor(const CodeTable *codebook, const Coding &coding, int slots, const Piece &piece,
                      State state)
         : bits_(piece.words, piece.begin + state.overshoot()),
@@ -71,18 +71,18 @@ public:
     [[nodiscard]] BW_KERNEL bool in_piece() const { return bits_.position() < end_; }
     [[nodiscard]] BW_KERNEL int slot() const { return slot_; }
     [[nodiscard]] BW_KERNEL bool at_dc() const { return zigzag_ == 0; }
-    // For the next piece, once this one is left.
+    // The next piece's entry state, once the cursor has left this piece.
     [[nodiscard]] BW_KERNEL State state() const {
         return State::of(bits_.position() - end_, slot_, zigzag_);
     }
 
     [[nodiscard]] BW_KERNEL Token token() const {
         const BySlot tables = at_dc() ? dc_tables_ : ac_tables_;
-        return codebook_[tables.at(slot_)].look_up(bits_.window(), at_dc());
+        return codebook_[tables.at(slot_)].look_up(bits_.peek(), at_dc());
     }
 
     // Returns whether the token ends a block.
-    BW_KERNEL bool pass(Token token) {
+    BW_KERNEL bool advance(Token token) {
         bits_.skip(token.bits());
         zigzag_ += token.advance();
         const bool ends_block = zigzag_ >= kBlockSize;
@@ -100,20 +100,20 @@ private:
 };
 
 // Follows a piece's tokens without reading their values.
-BW_KERNEL Link skim(const CodeTable *codebook, const Coding &coding, const Piece &piece,
-                    State entry) {
+BW_KERNEL ParsedPiece parse_piece(const CodeTable *codebook, const Coding &coding,
+                                  const Piece &piece, State entry) {
     Cursor cursor(codebook, coding, coding.period, piece, entry);
     int blocks = 0;
     while (cursor.in_piece())
-        blocks += cursor.pass(cursor.token());
+        blocks += cursor.advance(cursor.token());
     return {entry, cursor.state(), static_cast<uint16_t>(blocks)};
 }
 
-// Guesses that an MCU begins with the piece, or in a flat area where its bits say so.
+// Guesses that an MCU begins at the piece's first bit, or wherever a flat area's pattern does.
 BW_KERNEL State guess_entry(const Coding &coding, const Piece &piece) {
     BitReader bits(piece.words, piece.begin);
     for (int skipped = 0; skipped < coding.flat_bits; ++skipped, bits.skip(1))
-        if (bits.window() == coding.flat_window)
+        if (bits.peek() == coding.flat_pattern)
             return State::of(skipped, 0, 0);
     return {};
 }

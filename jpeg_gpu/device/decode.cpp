@@ -54,8 +54,8 @@ public:
           memory_(batch_.allocate<std::byte>(size_class(layout_.bytes))) {
         write_scans(layout_, inputs.files, mirror_, threads_);
         write_views(layout_, inputs.files, inputs.views, mirror_, memory_);
-        const std::span verdicts = layout_.verdicts.in(mirror_);
-        marker_verdicts_.assign(verdicts.begin(), verdicts.end());
+        const std::span statuses = layout_.statuses.in(mirror_);
+        initial_statuses_.assign(statuses.begin(), statuses.end());
 
         upload(0, layout_.uploaded_bytes);
         run(batch_, GuessPass{{layout_.scans_in(memory_)}});
@@ -65,16 +65,16 @@ public:
 
     std::vector<bool> finish() {
         batch_.wait();
-        const std::span verdicts = layout_.verdicts.in(mirror_);
-        if (std::ranges::any_of(verdicts, &Verdict::adrift)) {
-            mend();
+        const std::span statuses = layout_.statuses.in(mirror_);
+        if (std::ranges::any_of(statuses, &FileStatus::unsynchronised)) {
+            synchronise_on_host();
             queue_pictures();
             batch_.wait();
         }
         std::vector<bool> decoded;
-        decoded.reserve(verdicts.size());
-        for (const Verdict &verdict : verdicts)
-            decoded.push_back(verdict.is_clean());
+        decoded.reserve(statuses.size());
+        for (const FileStatus &status : statuses)
+            decoded.push_back(status.is_clean());
         return decoded;
     }
 
@@ -87,19 +87,19 @@ private:
         batch_.queue().copy_bytes(mirror_ + begin, memory_ + begin, end - begin);
     }
 
-    // All that follows once the links are known.
+    // Queues the passes that need synchronised pieces.
     void queue_pictures() {
         run(batch_, MarkPass{{layout_.scans_in(memory_)}});
         run(batch_, PredictPass{{layout_.scans_in(memory_)}});
         run(batch_, DecodePass{{static_cast<int>(layout_.tiles.count)},
                                layout_.tiles.in(memory_).data(),
                                layout_.views.in(memory_).data()});
-        download(layout_.verdicts.at, layout_.plans.at);
+        download(layout_.statuses.at, layout_.plans.at);
         batch_.seal();
     }
 
-    // Joins the links of the files that are adrift, and takes back what the device said of all.
-    void mend() {
+    // Synchronises the files that the device could not, and resets every file's status for a retry.
+    void synchronise_on_host() {
         download(layout_.uploaded_bytes, layout_.mirrored_bytes);
         batch_.seal();
         batch_.wait();
@@ -107,25 +107,25 @@ private:
         const Scans scans = layout_.scans_in(mirror_);
         threads_.for_ranges(static_cast<int>(layout_.plans.count), [&](int first, int last) {
             for (const ScanPlan &plan : layout_.plans.in(mirror_).subspan(first, last - first))
-                if (scans.verdicts[plan.file].adrift)
-                    mend_scan(scans, plan);
+                if (scans.statuses[plan.file].unsynchronised)
+                    synchronise_scan(scans, plan);
         });
-        std::ranges::copy(marker_verdicts_, scans.verdicts);
-        upload(layout_.verdicts.at, layout_.plans.at);
+        std::ranges::copy(initial_statuses_, scans.statuses);
+        upload(layout_.statuses.at, layout_.plans.at);
         upload(layout_.uploaded_bytes, layout_.mirrored_bytes);
     }
 
-    static void mend_scan(const Scans &scans, const ScanPlan &plan) {
+    static void synchronise_scan(const Scans &scans, const ScanPlan &plan) {
         const auto scratch = std::make_unique_for_overwrite<SynchroniseScratch>();
         for (int group = 0; group < divide_up(plan.piece_count, kGroupPieces); ++group)
-            mend_group(Crew{}, scans, plan.first_group + group, *scratch);
+            synchronise_serially(Crew{}, scans, plan.first_group + group, *scratch);
     }
 
     Batch batch_;
     const ThreadPool &threads_;
     Layout layout_;
     std::byte *mirror_, *memory_;
-    std::vector<Verdict> marker_verdicts_; // The host's, before any code was read.
+    std::vector<FileStatus> initial_statuses_; // From the restart markers alone.
 };
 
 Decoding::Decoding(std::shared_ptr<BufferPool> pool, std::shared_ptr<Queue> queue,

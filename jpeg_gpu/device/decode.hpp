@@ -13,13 +13,13 @@ struct Job {
     Target target;    // In device memory.
 };
 
-// Every file of Route::scans, short of a scan of 250 MB or of more than six Huffman tables.
+// True for Route::scans, unless a scan has over 250 MB or more than six Huffman tables.
 bool can_decode(const File &file);
 
-// About what decoding it takes of device and pinned memory together, its target aside.
+// Roughly the device and pinned memory that decoding the file takes, without the target.
 std::size_t working_bytes(const File &file);
 
-// Work in flight. Any number may be, on any threads, each with its own queue.
+// Files that are being decoded. Several of these may run at once, on any threads and queues.
 class Decoding {
 public:
     // Reads the files, on `threads`, and queues their decoding after what `queue` holds. The
@@ -30,9 +30,9 @@ public:
     Decoding &operator=(Decoding &&) noexcept;
     ~Decoding(); // Waits.
 
-    // Once. Waits, and says of each job whether its target now holds its picture. Otherwise its
-    // file is damaged or irregular, and its target holds anything: libjpeg-turbo must decode it.
-    // It may queue more work first, so nothing queued before it returns can rely on a target.
+    // Call once. Waits, and says for each job whether its target holds the picture. If not, the
+    // file is damaged or irregular, and libjpeg-turbo must decode it. This may queue more work, so
+    // do not queue a read of a target before it returns.
     [[nodiscard]] std::vector<bool> finish();
 
 private:

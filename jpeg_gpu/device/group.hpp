@@ -1,48 +1,48 @@
-// What the passes over a group of pieces share: finding and loading them, and sums along segments.
+// Steps that all passes over a group share: loading its pieces, and prefix sums within segments.
 #pragma once
 
 #include "jpeg_gpu/device/cursor.hpp"
 
 namespace bw::jpeg::device {
 
-// The item of a pass over Scans.
+// One group's part of Scans.
 struct GroupView {
     BW_KERNEL GroupView(const Scans &scans, int item)
         : plan(scans.plans[scans.scan_of_group[item]]),
           summary(scans.groups[item]),
-          verdict(scans.verdicts[plan.file]),
+          status(scans.statuses[plan.file]),
           memory(scans.memory),
           first_piece((item - plan.first_group) * kGroupPieces),
           piece_count(min_int(plan.piece_count - first_piece, kGroupPieces)),
-          links(scans.links + static_cast<std::ptrdiff_t>(item) * kGroupPieces),
+          parsed(scans.parsed + static_cast<std::ptrdiff_t>(item) * kGroupPieces),
           predictors(scans.predictors + static_cast<std::ptrdiff_t>(item) * kGroupPieces) {}
 
-    // Groups are allotted before a scan's true length is known.
+    // Groups are allotted before unstuffing shortens the scan, so the last may have no pieces.
     [[nodiscard]] BW_KERNEL bool is_empty() const { return piece_count <= 0; }
     [[nodiscard]] BW_KERNEL const Segment *segments() const {
         return reinterpret_cast<const Segment *>(memory + plan.segments_at);
     }
-    [[nodiscard]] BW_KERNEL BlockMark *marks() const {
-        return reinterpret_cast<BlockMark *>(memory + plan.marks_at);
+    [[nodiscard]] BW_KERNEL BlockStart *starts() const {
+        return reinterpret_cast<BlockStart *>(memory + plan.starts_at);
     }
 
     const ScanPlan &plan;
     Group &summary;
-    Verdict &verdict;
+    FileStatus &status;
     std::byte *memory;
     int first_piece, piece_count;
-    Link *links;
+    ParsedPiece *parsed;
     DcSums *predictors;
 };
 
 // A run of pieces in scratch memory.
 struct LoadedPieces {
     int segments[kCrewSize];
-    int ranks[kCrewSize];           // How many pieces of its segment come before each.
+    int ranks[kCrewSize];           // Each piece's index in its segment.
     int first_bytes[kCrewSize + 1]; // In the scan.
     int origin;                     // The byte that `words` begin with.
     alignas(16) uint32_t words[(15 + kCrewSize * kPieceBytes + kReadAheadBytes) / 4];
-    CodeTable codebook[kMaxTables]; // Last, so that the unused ones need no memory.
+    CodeTable codebook[kMaxTables]; // Last, so that unused tables need no memory.
 
     [[nodiscard]] BW_KERNEL Piece piece(int index) const {
         return {words, (first_bytes[index] - origin) * 8, (first_bytes[index + 1] - origin) * 8};
@@ -61,11 +61,11 @@ BW_KERNEL int segment_of(const GroupView &group, int piece) {
     return low;
 }
 
-// Loads a group's pieces after `run_up` of those before it.
-BW_KERNEL void load_pieces(Crew crew, const GroupView &group, int run_up, LoadedPieces &loaded) {
-    const int count = run_up + group.piece_count;
+// Loads a group's pieces, preceded by the last `warm_up` pieces of the group before.
+BW_KERNEL void load_pieces(Crew crew, const GroupView &group, int warm_up, LoadedPieces &loaded) {
+    const int count = warm_up + group.piece_count;
     crew.for_each(count, [&](int index) {
-        const int piece = group.first_piece - run_up + index;
+        const int piece = group.first_piece - warm_up + index;
         loaded.segments[index] = segment_of(group, piece);
         const Segment *segment = group.segments() + loaded.segments[index];
         loaded.ranks[index] = piece - segment->first_piece;
@@ -83,7 +83,7 @@ BW_KERNEL void load_pieces(Crew crew, const GroupView &group, int run_up, Loaded
               group.plan.table_count * static_cast<int>(sizeof(CodeTable)));
 }
 
-// Sums over the pieces of a group that start again with each segment.
+// Prefix sums over the pieces of a group, which restart at each segment.
 template <class T>
 struct SegmentSums {
     static constexpr int kSteps = 8; // Even, so that the sums end where the terms began.
@@ -110,11 +110,11 @@ struct SegmentSums {
     }
 };
 
-// A step that visits the groups before `item` that its first segment lies in.
+// Visits, in one step, the earlier groups that share group `item`'s first segment.
 template <class Visit>
 BW_KERNEL void for_earlier_groups(Crew crew, const Scans &scans, int item, const Visit &visit) {
-    const int origin = scans.groups[item].origin;
-    crew.for_each(item - origin, [&](int index) { visit(scans.groups[origin + index]); });
+    const int start = scans.groups[item].start_group;
+    crew.for_each(item - start, [&](int index) { visit(scans.groups[start + index]); });
 }
 
 } // namespace bw::jpeg::device

@@ -35,7 +35,7 @@ Layout::Layout(std::span<const File *const> files, std::size_t view_count, std::
             group_count += divide_up(whole_pieces + plan.segment_count, kGroupPieces);
             max_table_count = std::max(max_table_count, plan.table_count);
         }
-    verdicts = append<Verdict>(files.size());
+    statuses = append<FileStatus>(files.size());
     plans = append<ScanPlan>(draft_plans.size());
     scan_of_group = append<int>(group_count);
     views = append<CodedView>(view_count);
@@ -43,12 +43,12 @@ Layout::Layout(std::span<const File *const> files, std::size_t view_count, std::
     uploaded_bytes = bytes;
 
     groups = append<Group>(group_count);
-    links = append<Link>(groups.count * kGroupPieces);
+    parsed = append<ParsedPiece>(groups.count * kGroupPieces);
     mirrored_bytes = bytes;
 
-    predictors = append<DcSums>(links.count);
+    predictors = append<DcSums>(parsed.count);
     for (ScanPlan &plan : draft_plans)
-        plan.marks_at = append<BlockMark>(plan.blocks).at;
+        plan.starts_at = append<BlockStart>(plan.blocks).at;
 }
 
 Scans Layout::scans_in(std::byte *memory) const {
@@ -58,9 +58,9 @@ Scans Layout::scans_in(std::byte *memory) const {
             .group_count = static_cast<int>(groups.count),
             .max_table_count = max_table_count,
             .groups = groups.in(memory).data(),
-            .links = links.in(memory).data(),
+            .parsed = parsed.in(memory).data(),
             .predictors = predictors.in(memory).data(),
-            .verdicts = verdicts.in(memory).data()};
+            .statuses = statuses.in(memory).data()};
 }
 
 } // namespace bw::jpeg::device

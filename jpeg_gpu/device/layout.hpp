@@ -1,5 +1,5 @@
-// Where everything that decoding some files takes lies in one run of memory. The device has all of
-// it, and pinned memory mirrors its start, so one copy brings the device all that it needs.
+// Lays out all that decoding some files needs in one allocation. The device has the whole of it,
+// and pinned memory mirrors its start, so that one copy uploads every input.
 #pragma once
 
 #include "jpeg_gpu/device/passes.hpp"
@@ -20,22 +20,22 @@ struct Layout {
 
     [[nodiscard]] Scans scans_in(std::byte *memory) const;
 
-    // Of each file's scans in turn. They have no coding and no pieces yet.
+    // One for each scan of each file. `coding` and `piece_count` are not yet set.
     std::vector<ScanPlan> draft_plans;
     int max_table_count = 0;
 
     // Uploaded, as are each scan's codebook, segments and data.
-    Region<Verdict> verdicts;
+    Region<FileStatus> statuses;
     Region<ScanPlan> plans;
     Region<int> scan_of_group;
     Region<CodedView> views;
     Region<TileRef> tiles;
     std::size_t uploaded_bytes;
-    // Mirrored, for the host to mend.
+    // Mirrored too, in case the host has to synchronise the pieces.
     Region<Group> groups;
-    Region<Link> links;
+    Region<ParsedPiece> parsed;
     std::size_t mirrored_bytes;
-    // The device's alone, as are each scan's marks.
+    // Only on the device, as are each scan's block starts.
     Region<DcSums> predictors;
     std::size_t bytes = 0;
 

@@ -1,6 +1,6 @@
-// Walks pieces whose entries are known, checks their codes, and marks each block: where its AC
-// codes begin, and what its DC coefficient is. From then on any thread can decode any block, so
-// coefficients never have to be stored.
+// Decodes synchronised pieces, checks their codes, and records each block's start: where its AC
+// codes begin, and its DC coefficient. Any thread can then decode any block, so coefficients never
+// have to be stored.
 #pragma once
 
 #include "jpeg_gpu/device/group.hpp"
@@ -14,8 +14,8 @@ struct MarkScratch {
     LoadedPieces loaded;
 };
 
-// Marks the blocks that begin in piece `index`, before which `blocks_before` of its segment have
-// ended. Returns whether all is as it should be.
+// Records the blocks that begin in piece `index`. `blocks_before` blocks of its segment end before
+// the piece. Returns false if the codes are damaged.
 BW_KERNEL bool mark_piece(const GroupView &group, int index, uint32_t blocks_before,
                           MarkScratch &scratch) {
     const ScanPlan &plan = group.plan;
@@ -29,13 +29,13 @@ BW_KERNEL bool mark_piece(const GroupView &group, int index, uint32_t blocks_bef
     int block = first_block + static_cast<int>(blocks_before);
 
     const Piece piece = loaded.piece(index);
-    const State entry = group.links[index].entry;
+    const State entry = group.parsed[index].entry;
     Cursor cursor(loaded.codebook, coding, coding.slots, piece,
                   State::of(entry.overshoot(), block % coding.slots, entry.zigzag()));
     if (index == 0)
         group.summary.first_block = block + !cursor.at_dc();
 
-    BlockMark *const marks = group.marks();
+    BlockStart *const starts = group.starts();
     const int origin = loaded.origin * 8;
     bool invalid = false;
     while (cursor.in_piece() && block < end_block) {
@@ -44,11 +44,11 @@ BW_KERNEL bool mark_piece(const GroupView &group, int index, uint32_t blocks_bef
         if (cursor.at_dc()) {
             const int component = coding.components.at(cursor.slot());
             uint16_t &dc = scratch.dc[index].of[component];
-            dc += token.value(cursor.bits().window());
-            marks[block] = {origin + cursor.bits().position() + token.bits(), dc,
-                            static_cast<uint8_t>(index), static_cast<uint8_t>(component)};
+            dc += token.value(cursor.bits().peek());
+            starts[block] = {origin + cursor.bits().position() + token.bits(), dc,
+                             static_cast<uint8_t>(index), static_cast<uint8_t>(component)};
         }
-        block += cursor.pass(token);
+        block += cursor.advance(token);
     }
     if (index == group.piece_count - 1)
         group.summary.end_block = block + !cursor.at_dc();
@@ -69,11 +69,11 @@ BW_KERNEL void mark_group(Crew crew, const Scans &scans, int item, MarkScratch &
     const int *ranks = scratch.loaded.ranks;
 
     crew.for_each(group.piece_count, [&](int index) {
-        if (ranks[index] > 0 && group.links[index].entry != group.links[index - 1].exit)
-            group.verdict.adrift = true;
+        if (ranks[index] > 0 && group.parsed[index].entry != group.parsed[index - 1].exit)
+            group.status.unsynchronised = true;
         if (index == 0)
             scratch.carried_blocks = 0;
-        scratch.blocks[index] = group.links[index].blocks;
+        scratch.blocks[index] = group.parsed[index].blocks;
         scratch.dc[index] = {};
     });
     scratch.blocks.add_up(crew, ranks, group.piece_count);
@@ -84,7 +84,7 @@ BW_KERNEL void mark_group(Crew crew, const Scans &scans, int item, MarkScratch &
     crew.for_each(group.piece_count, [&](int index) {
         const uint32_t carried = ranks[index] >= index ? scratch.carried_blocks : 0;
         if (!mark_piece(group, index, carried + scratch.blocks.before(index, ranks), scratch))
-            group.verdict.damaged = true;
+            group.status.damaged = true;
     });
 
     scratch.dc.add_up(crew, ranks, group.piece_count);
@@ -100,10 +100,10 @@ struct PredictScratch {
     DcSums predictors[kGroupPieces];
 };
 
-// Adds to the DC of a group's blocks what the pieces before their own have added up to.
+// Undoes DC prediction: adds to each block's DC the sum of the differences in earlier pieces.
 BW_KERNEL void predict_group(Crew crew, const Scans &scans, int item, PredictScratch &scratch) {
     const GroupView group(scans, item);
-    if (group.is_empty() || !group.verdict.is_clean())
+    if (group.is_empty() || !group.status.is_clean())
         return;
     crew.for_each(kMaxComponents, [&](int component) { scratch.carried[component] = 0; });
     for_earlier_groups(crew, scans, item, [&](const Group &earlier) {
@@ -121,12 +121,12 @@ BW_KERNEL void predict_group(Crew crew, const Scans &scans, int item, PredictScr
                 predictors.of[component] += scratch.carried[component];
         scratch.predictors[index] = predictors;
     });
-    BlockMark *const marks = group.marks() + summary.first_block;
-    crew.transform<BlockMark>(marks, marks, summary.end_block - summary.first_block,
-                              [&](BlockMark mark) {
-                                  mark.dc += scratch.predictors[mark.piece].of[mark.component];
-                                  return mark;
-                              });
+    BlockStart *const starts = group.starts() + summary.first_block;
+    crew.transform<BlockStart>(starts, starts, summary.end_block - summary.first_block,
+                               [&](BlockStart start) {
+                                   start.dc += scratch.predictors[start.piece].of[start.component];
+                                   return start;
+                               });
 }
 
 } // namespace bw::jpeg::device

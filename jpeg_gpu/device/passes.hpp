@@ -97,7 +97,7 @@ struct DecodePass : TilePass<DecodeScratch> {
     BW_KERNEL void run(Crew crew, int item, Scratch &scratch) const {
         const TileRef tile = tiles[item];
         const CodedView &coded = views[tile.view];
-        if (!coded.verdict->is_clean())
+        if (!coded.status->is_clean())
             return;
         const auto fetch = [&](int component, int index, int thread, auto &block) {
             decode_block(coded.components[component], index, scratch.blocks, thread, block);

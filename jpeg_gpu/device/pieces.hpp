@@ -1,8 +1,8 @@
 // How a scan is cut up for Huffman decoding in parallel, and what is known of each part.
 //
-// Restart markers cut a scan into segments; without them it is one. A segment is cut into pieces,
-// each for one thread, and a crew takes a group of pieces. A token belongs to the piece that holds
-// its first bit.
+// Restart markers cut a scan into segments; a scan without them is one segment. A segment is cut
+// into pieces (the literature's subsequences). A thread takes a piece, and a crew takes a group of
+// pieces. A token belongs to the piece that holds its first bit.
 #pragma once
 
 #include "jpeg_gpu/device/codebook.hpp"
@@ -12,13 +12,13 @@ namespace bw::jpeg::device {
 
 // An odd number of words, so that the threads of a warp read from different banks.
 constexpr int kPieceBytes = 33 * 4;
-// Before its group a crew decodes this many more, by when a wrong guess has nearly always healed.
-constexpr int kRunUpPieces = 16;
-constexpr int kGroupPieces = kCrewSize - kRunUpPieces;
-// Past the start of a piece, however short, a guess may read 20 bytes. Loads round down by 15.
+// A crew starts this many pieces before its group: enough for nearly any guess to synchronise.
+constexpr int kWarmUpPieces = 16;
+constexpr int kGroupPieces = kCrewSize - kWarmUpPieces;
+// A guess may read 20 bytes from a piece's start, and a load's size is rounded down by up to 15.
 constexpr int kReadAheadBytes = 48;
 
-// Where a decoder stands as it crosses into a piece. At a segment's start, all is zero.
+// A decoder's state as it enters a piece. At a segment's start, every field is zero.
 struct State {
     static constexpr int kMaxOvershoot = 63;
 
@@ -33,9 +33,9 @@ struct State {
     [[nodiscard]] BW_FUNCTION bool operator==(State other) const { return fields == other.fields; }
 };
 
-// What comes of decoding a piece from some state. Once each link's entry is the exit of the one
-// before, all are right.
-struct Link {
+// The result of parsing a piece from the state `entry`. The pieces are synchronised, and so right,
+// once each one's entry equals the exit of the piece before.
+struct ParsedPiece {
     State entry, exit;
     uint16_t blocks; // That end in the piece.
 };
@@ -53,26 +53,26 @@ BW_FUNCTION DcSums operator+(DcSums sums, DcSums more) {
 }
 
 // All that it takes to decode a block by itself.
-struct alignas(8) BlockMark {
+struct alignas(8) BlockStart {
     int ac_position; // In bits, from the scan's start.
-    // Until prediction is undone, only the sum of the differences in its piece...
+    // Until prediction is undone, only the sum of the DC differences within the block's piece.
     uint16_t dc;
-    uint8_t piece, component; // ...and which piece of its group that is.
+    uint8_t piece, component; // `piece` counts within the group.
 };
 
-// Sums run from the group's start, or from that of its last segment if that is later.
+// A group's summary. `blocks` and `dc` are sums over the group's part of its last segment.
 struct Group {
-    // After the first pass: whether its links joined, and the exit of the last.
-    bool healed;
-    State first_exit;
+    // From the first pass: whether the pieces synchronised, and the last piece's exit.
+    bool synchronised;
+    State guessed_exit;
     uint32_t blocks;
     DcSums dc;
-    // Its first segment may have begun earlier: in which group, and how many pieces it has here.
-    int origin, continued_pieces;
-    int first_block, end_block; // Those of the scan that begin in it.
+    // The group in which the first segment began, and how many pieces that segment has left.
+    int start_group, continued_pieces;
+    int first_block, end_block; // The scan's blocks that begin in the group.
 };
 
-// Their list ends with one that marks the scan's end.
+// A restart interval's data. One more Segment after the last gives the scan's end.
 struct Segment {
     int first_byte, first_piece;
 };
@@ -80,19 +80,18 @@ struct Segment {
 struct ScanPlan {
     Coding coding;
     int table_count;
-    // Offsets in the memory of all scans. The data is without stuffing and markers.
-    std::size_t codebook_at, segments_at, data_at, marks_at;
+    // Offsets in Scans::memory. The data has no stuffed bytes and no markers.
+    std::size_t codebook_at, segments_at, data_at, starts_at;
     int segment_count, piece_count;
     int blocks, blocks_per_segment;
     int first_group, file; // Among those of all scans.
 };
 
-// Of a file.
-struct Verdict {
-    bool adrift;  // Some links do not join, so nothing else is known yet.
-    bool damaged; // The codes are not exactly the scans' blocks.
+struct FileStatus {
+    bool unsynchronised; // Some pieces are not, so `damaged` means nothing yet.
+    bool damaged;        // The codes are invalid, or do not give exactly the scans' blocks.
 
-    [[nodiscard]] BW_FUNCTION bool is_clean() const { return !adrift && !damaged; }
+    [[nodiscard]] BW_FUNCTION bool is_clean() const { return !unsynchronised && !damaged; }
 };
 
 // Any number of scans. The items of a pass over them are their groups.
@@ -103,9 +102,9 @@ struct Scans {
     int group_count;
     int max_table_count;
     Group *groups;
-    Link *links;        // kGroupPieces for each group...
-    DcSums *predictors; // ...and as many of these, as far as the group knows them.
-    Verdict *verdicts;
+    ParsedPiece *parsed; // kGroupPieces for each group.
+    DcSums *predictors;  // As many: the DC sums before each piece, within its group.
+    FileStatus *statuses;
 };
 
 } // namespace bw::jpeg::device

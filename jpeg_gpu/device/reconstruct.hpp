@@ -7,9 +7,9 @@
 
 namespace bw::jpeg::device {
 
-// Queues the pixels of MCU rows `first_row` to `last_row`, the last excluded. `coefficients` are
-// the whole frame's, and like `target` in the batch's device memory. One MCU row above the range
-// and one below are read too, if the frame has them and a component is smoothed vertically.
+// Queues the reconstruction of MCU rows [first_row, last_row). `coefficients` are the whole
+// frame's; they and `target` are in the batch's device memory. If a component is smoothed
+// vertically, the MCU rows just above and below the range are read too.
 void reconstruct(Batch &batch, const Frame &frame, const int16_t *coefficients,
                  const Target &target, int first_row, int last_row);
 

@@ -6,7 +6,7 @@
 
 namespace bw::jpeg::device {
 
-// Neighbours in a row of the file, which one thread makes.
+// A thread makes a run of this many adjacent pixels of a row of the file.
 constexpr int kRunLength = 8;
 
 // Byte i of a pixel belongs in channel i.
@@ -23,15 +23,16 @@ BW_KERNEL void store_scattered(const Surface &surface, int x, int y, const Pixel
     }
 }
 
-// Here and below, the pixels are in the order of their addresses, and `x` is the first one's.
+// Here and in store_packed(), pixels are in address order, and `x` is the first one's column.
 BW_KERNEL void store_planar(const Surface &surface, int x, int y, const PixelRun &pixels) {
     for (int channel = 0; channel < surface.channel_count; ++channel) {
-        const uint32_t pair = 0x40 + 0x11 * channel;
+        const uint32_t pair = selector(0, 4) + selector(1, 1) * channel;
         uint32_t words[kRunLength / 4];
         BW_UNROLL
         for (int i = 0; i < kRunLength; i += 4)
-            words[i / 4] = pick_bytes(pick_bytes(pixels[i], pixels[i + 1], pair),
-                                      pick_bytes(pixels[i + 2], pixels[i + 3], pair), 0x5410);
+            words[i / 4] =
+                pick_bytes(pick_bytes(pixels[i], pixels[i + 1], pair),
+                           pick_bytes(pixels[i + 2], pixels[i + 3], pair), selector(0, 1, 4, 5));
         store_unaligned(component_at(surface.channels[channel], x, y), words);
     }
 }
@@ -49,9 +50,9 @@ BW_KERNEL void store_packed(const Surface &surface, int x, int y, const PixelRun
     uint32_t words[kRunLength / 4 * 3];
     BW_UNROLL
     for (int i = 0; i < kRunLength; i += 4) {
-        words[i / 4 * 3] = pick_bytes(ordered[i], ordered[i + 1], 0x4210);
-        words[i / 4 * 3 + 1] = pick_bytes(ordered[i + 1], ordered[i + 2], 0x5421);
-        words[i / 4 * 3 + 2] = pick_bytes(ordered[i + 2], ordered[i + 3], 0x6542);
+        words[i / 4 * 3] = pick_bytes(ordered[i], ordered[i + 1], selector(0, 1, 2, 4));
+        words[i / 4 * 3 + 1] = pick_bytes(ordered[i + 1], ordered[i + 2], selector(1, 2, 4, 5));
+        words[i / 4 * 3 + 2] = pick_bytes(ordered[i + 2], ordered[i + 3], selector(2, 4, 5, 6));
     }
     store_unaligned(to, words);
 }

@@ -1,6 +1,6 @@
-// The reconstruction kernel: from blocks to a tile of pixels, with nothing between them in device
-// memory. First each thread fetches, dequantises and transforms a whole block in its registers, and
-// leaves the samples in scratch memory. Then each upsamples, converts and stores runs of pixels.
+// The reconstruction kernel turns blocks into a tile of pixels, without device memory in between.
+// First each thread fetches, dequantises and inverse-transforms a block in its registers, and puts
+// the samples in scratch memory. Then each thread upsamples, converts and stores runs of pixels.
 #pragma once
 
 #include "jpeg_gpu/device/crew.hpp"
@@ -18,7 +18,7 @@ struct Window {
     static constexpr int kPitch = kTileWidth + 8; // A column's samples fall in different banks.
 
     int left, top, columns, rows;
-    int origin; // Where the component's first sample would be among the tile's.
+    int origin; // The index that the component's sample (0, 0) would have in `samples`.
 
     [[nodiscard]] BW_KERNEL int index_of(int x, int y) const { return origin + y * kPitch + x; }
 };
@@ -36,7 +36,7 @@ BW_KERNEL void cover(int begin, int end, int ratio, bool smooth, int samples, in
     blocks = min_int((end - 1) / ratio + smooth, samples - 1) / kBlockSide + 1 - first_block;
 }
 
-BW_KERNEL void open_windows(Crew crew, const Tile &tile, TileScratch &scratch) {
+BW_KERNEL void place_windows(Crew crew, const Tile &tile, TileScratch &scratch) {
     const View &view = scratch.view;
     crew.for_each(view.component_count, [&](int component) {
         const ViewComponent &own = view.components[component];
@@ -96,24 +96,24 @@ BW_KERNEL void load_run(const uint8_t *samples, SampleRun &run) {
         run[i] = byte_of(words.at[i / 4], i % 4);
 }
 
-// Doubles a row of samples, or with kDownToo a blend of two rows.
-template <bool kDownToo>
+// libjpeg-turbo's fancy upsampling: h2v1, or h2v2 with kVertical.
+template <bool kVertical>
 BW_KERNEL void smooth_across(const uint8_t *samples, const Window &window, const ViewComponent &own,
                              int x, int y, SampleRun &run) {
-    const int near_row = window.index_of(0, kDownToo ? y / 2 : y);
+    const int near_row = window.index_of(0, kVertical ? y / 2 : y);
     const int far_row = window.index_of(0, far_sample(y, own.height));
     int columns[kRunLength / 2 + 2]; // With one more on either side.
     BW_UNROLL
     for (int i = 0; i < kRunLength / 2 + 2; ++i) {
         const int column = i == 0 ? max_int(x / 2 - 1, 0) : min_int(x / 2 - 1 + i, own.width - 1);
         columns[i] = samples[near_row + column];
-        if (kDownToo)
+        if (kVertical)
             columns[i] = three_to_one(columns[i], samples[far_row + column]);
     }
     BW_UNROLL
     for (int i = 0; i < kRunLength; ++i) {
         const int sum = three_to_one(columns[1 + i / 2], columns[i / 2 + i % 2 * 2]);
-        run[i] = kDownToo ? round_smoothed_twice(sum, i) : round_smoothed(sum, i);
+        run[i] = kVertical ? round_smoothed_twice(sum, i) : round_smoothed(sum, i);
     }
 }
 
@@ -145,15 +145,15 @@ BW_KERNEL void upsample(const TileScratch &scratch, int component, int x, int y,
 }
 
 template <Colour kColour>
-BW_KERNEL void paint_runs(Crew crew, const Tile &tile, const TileScratch &scratch) {
+BW_KERNEL void convert_runs(Crew crew, const Tile &tile, const TileScratch &scratch) {
     constexpr int kComponents = kColour == kGray ? 1 : kColour == kCmyk || kColour == kYcck ? 4 : 3;
     constexpr int kRunsAcross = kTileWidth / kRunLength;
     const Surface &surface = scratch.view.surface;
     crew.for_each(kRunsAcross * kTileHeight, [&](unsigned item) {
         // Neighbouring threads store to neighbouring addresses.
         const int x =
-            tile.left + kRunLength * (surface.turned ? item / kTileHeight : item % kRunsAcross);
-        const int y = tile.top + (surface.turned ? item % kTileHeight : item / kRunsAcross);
+            tile.left + kRunLength * (surface.transposed ? item / kTileHeight : item % kRunsAcross);
+        const int y = tile.top + (surface.transposed ? item % kTileHeight : item / kRunsAcross);
         if (x >= tile.right || y >= tile.bottom)
             return;
 
@@ -166,16 +166,16 @@ BW_KERNEL void paint_runs(Crew crew, const Tile &tile, const TileScratch &scratc
         for (int i = 0; i < kRunLength; ++i) {
             const Rgb rgb = rgb_of(kColour, runs[0][i], runs[1][i], runs[2][i], runs[3][i]);
             // Gray from YCbCr comes here as kGray.
-            const bool weighed =
+            const bool needs_luma =
                 kColour != kGray && kColour != kYcbcr && surface.channel_count == 1;
-            pixels[i] = weighed ? luma_of(rgb) : pack_bytes(rgb.r, rgb.g, rgb.b, 255);
+            pixels[i] = needs_luma ? luma_of(rgb) : pack_bytes(rgb.r, rgb.g, rgb.b, 255);
         }
         store_run(surface, x, y, pixels, tile.right - x);
     });
 }
 
-// Tiles count in raster order. fetch(component, index, thread, block) gives the coefficients of the
-// block that has that index in the order of that component of the frame.
+// Tiles count in raster order. fetch(component, index, thread, block) fills `block` with the
+// coefficients of block `index`, as that component's BlockOrder counts them.
 template <class Fetch>
 BW_KERNEL void reconstruct_tile(Crew crew, const View &source, int index, const Fetch &fetch,
                                 TileScratch &scratch) {
@@ -186,19 +186,19 @@ BW_KERNEL void reconstruct_tile(Crew crew, const View &source, int index, const 
     const Tile tile{left, top, min_int(left + kTileWidth, view.width),
                     min_int(top + tile_height(view), view.bottom)};
 
-    open_windows(crew, tile, scratch);
+    place_windows(crew, tile, scratch);
     fill_windows(crew, fetch, scratch);
     switch (view.colour) {
     case kGray:
-        return paint_runs<kGray>(crew, tile, scratch);
+        return convert_runs<kGray>(crew, tile, scratch);
     case kYcbcr:
-        return paint_runs<kYcbcr>(crew, tile, scratch);
+        return convert_runs<kYcbcr>(crew, tile, scratch);
     case kRgb:
-        return paint_runs<kRgb>(crew, tile, scratch);
+        return convert_runs<kRgb>(crew, tile, scratch);
     case kCmyk:
-        return paint_runs<kCmyk>(crew, tile, scratch);
+        return convert_runs<kCmyk>(crew, tile, scratch);
     case kYcck:
-        return paint_runs<kYcck>(crew, tile, scratch);
+        return convert_runs<kYcck>(crew, tile, scratch);
     }
 }
 

@@ -18,23 +18,22 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Copies without the stuffed zeros until a marker or the end is near, takes what it has read off
-// `stretch`, and returns how much it has written.
-std::size_t copy_vectors(Bytes &stretch, uint8_t *to) {
+// Copies bytes without the stuffed zeros, until a marker or the end is near. Removes what it has
+// read from `share`, and returns how many bytes it has written.
+std::size_t copy_vectors(Bytes &share, uint8_t *to) {
     const hn::CappedTag<uint8_t, 32> d; // Wider stores would all straddle cache lines.
     constexpr std::size_t kLanes = hn::MaxLanes(d);
-    // Stores run two vectors ahead, and the next stretch is another thread's. At worst, four bytes
-    // of a scan come to one.
+    // Stores run two vectors ahead, and must not reach the next thread's share. At worst, four
+    // bytes of a scan unstuff to one.
     constexpr std::size_t kMargin = 12 * kLanes;
-    constexpr std::size_t kWriteAhead =
-        2048; // Pinned memory is in no cache, and stores would wait.
-    const uint8_t *from = stretch.data();
+    constexpr std::size_t kWriteAhead = 2048; // Pinned memory is in no cache, so stores would wait.
+    const uint8_t *from = share.data();
     std::size_t read = 0;
     std::size_t dropped = 0;
-    for (; read + kMargin <= stretch.size(); read += kLanes) {
-        prefetch_ahead(stretch, read);
+    for (; read + kMargin <= share.size(); read += kLanes) {
+        prefetch_ahead(share, read);
         __builtin_prefetch(to + read + kWriteAhead, 1);
-        const auto escapes = hn::LoadU(d, from + read) == hn::Set(d, 0xFF);
+        const auto escapes = hn::LoadU(d, from + read) == hn::Set(d, kMarkerPrefix);
         const auto following = hn::LoadU(d, from + read + 1);
         if (!hn::AllTrue(d, hn::IfThenElseZero(escapes, following) == hn::Zero(d)))
             break;
@@ -56,8 +55,8 @@ std::size_t copy_vectors(Bytes &stretch, uint8_t *to) {
     if (read == 0)
         return 0;
     to[0] = from[0];
-    read += from[read - 1] == 0xFF;
-    stretch = stretch.subspan(read);
+    read += from[read - 1] == kMarkerPrefix;
+    share = share.subspan(read);
     return read - dropped;
 }
 
@@ -71,62 +70,62 @@ namespace {
 
 HWY_EXPORT(copy_vectors);
 
-// Less than this takes no longer than waking a thread.
-constexpr std::size_t kStretchBytes = 256 << 10;
+// Copying less than this takes no longer than waking a thread.
+constexpr std::size_t kShareBytes = 256 << 10;
 
 } // namespace
 
-std::vector<Bytes> stretches_of(Bytes scan) {
-    std::vector<Bytes> stretches;
-    while (scan.size() >= 2 * kStretchBytes) {
-        const std::size_t size = kStretchBytes + (scan[kStretchBytes - 1] == 0xFF);
-        stretches.push_back(scan.first(size));
+std::vector<Bytes> shares_of(Bytes scan) {
+    std::vector<Bytes> shares;
+    while (scan.size() >= 2 * kShareBytes) {
+        const std::size_t size = kShareBytes + (scan[kShareBytes - 1] == kMarkerPrefix);
+        shares.push_back(scan.first(size));
         scan = scan.subspan(size);
     }
-    stretches.push_back(scan);
-    return stretches;
+    shares.push_back(scan);
+    return shares;
 }
 
-Tally tally_of(Bytes stretch) {
+ScanCounts counts_of(Bytes share) {
     // In runs whose counts fit in a byte, for the widest vectors.
     constexpr std::size_t kRun = 192;
-    Tally tally{.bytes = static_cast<int>(stretch.size())};
-    for (std::size_t first = 1; first < stretch.size(); first += kRun) {
-        const uint8_t *run = stretch.data() + first;
-        const auto length = static_cast<int>(std::min(kRun, stretch.size() - first));
+    ScanCounts counts{.bytes = static_cast<int>(share.size())};
+    for (std::size_t first = 1; first < share.size(); first += kRun) {
+        const uint8_t *run = share.data() + first;
+        const auto length = static_cast<int>(std::min(kRun, share.size() - first));
         uint8_t escapes = 0;
         uint8_t restarts = 0;
         for (int i = 0; i < length; ++i) {
-            escapes += run[i - 1] == 0xFF;
-            restarts += (run[i - 1] == 0xFF) & (run[i] != 0);
+            escapes += run[i - 1] == kMarkerPrefix;
+            restarts += (run[i - 1] == kMarkerPrefix) & (run[i] != 0);
         }
-        tally.bytes -= escapes + restarts;
-        tally.restarts += restarts;
+        counts.bytes -= escapes + restarts;
+        counts.restarts += restarts;
     }
-    return tally;
+    return counts;
 }
 
-bool unstuff(Bytes stretch, Tally &tally, uint8_t *data, std::span<Segment> segments) {
-    while (!stretch.empty()) {
-        tally.bytes +=
-            static_cast<int>(HWY_DYNAMIC_DISPATCH(copy_vectors)(stretch, data + tally.bytes));
-        const void *escape = std::memchr(stretch.data(), 0xFF, stretch.size());
+bool unstuff(Bytes share, ScanCounts &counts, uint8_t *data, std::span<Segment> segments) {
+    while (!share.empty()) {
+        counts.bytes +=
+            static_cast<int>(HWY_DYNAMIC_DISPATCH(copy_vectors)(share, data + counts.bytes));
+        const void *escape = std::memchr(share.data(), kMarkerPrefix, share.size());
         const std::size_t plain =
-            escape ? static_cast<const uint8_t *>(escape) - stretch.data() : stretch.size();
-        std::memcpy(data + tally.bytes, stretch.data(), plain);
-        tally.bytes += static_cast<int>(plain);
-        if (plain + 2 > stretch.size())
+            escape ? static_cast<const uint8_t *>(escape) - share.data() : share.size();
+        std::memcpy(data + counts.bytes, share.data(), plain);
+        counts.bytes += static_cast<int>(plain);
+        if (plain + 2 > share.size())
             return !escape;
 
-        if (const int code = stretch[plain + 1]; code == 0) {
-            data[tally.bytes++] = 0xFF;
+        if (const int code = share[plain + 1]; code == 0) {
+            data[counts.bytes++] = kMarkerPrefix;
         } else {
-            if (code != kRst0 + tally.restarts % kRestartMarkers ||
-                tally.restarts + 1 >= std::ssize(segments))
+            if (code != kRst0 + counts.restarts % kRestartMarkers ||
+                counts.restarts + 1 >= std::ssize(segments))
                 return false;
-            segments[++tally.restarts].first_byte = tally.bytes;
+            segments[++counts.restarts].first_byte = counts.bytes;
         }
-        stretch = stretch.subspan(plain + 2);
+        share = share.subspan(plain + 2);
     }
     return true;
 }

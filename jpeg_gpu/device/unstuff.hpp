@@ -6,19 +6,19 @@
 
 namespace bw::jpeg::device {
 
-// How much of a scan some of its bytes come to.
-struct Tally {
+// What a part of a scan holds: bytes once unstuffed, and restart markers.
+struct ScanCounts {
     int bytes = 0, restarts = 0;
 };
 
-// Cuts a scan into at least one stretch, each enough work for a thread.
-std::vector<Bytes> stretches_of(Bytes scan);
+// Cuts a scan into one or more shares, each enough work for a thread.
+std::vector<Bytes> shares_of(Bytes scan);
 
-Tally tally_of(Bytes stretch);
+ScanCounts counts_of(Bytes share);
 
-// Copies a stretch to its place in `data`, and notes the first byte of each segment that begins in
-// it. `tally` is that of the stretches before, and then includes this one. False if a marker is out
-// of order, or begins a segment that there should not be.
-bool unstuff(Bytes stretch, Tally &tally, uint8_t *data, std::span<Segment> segments);
+// Copies a share to its place in `data`, and sets first_byte of each segment that begins in it.
+// `counts` are those of the earlier shares, and this share's are added. Returns false if a restart
+// marker is out of order, or if there are too many.
+bool unstuff(Bytes share, ScanCounts &counts, uint8_t *data, std::span<Segment> segments);
 
 } // namespace bw::jpeg::device

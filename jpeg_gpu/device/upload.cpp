@@ -8,12 +8,12 @@ namespace bw::jpeg::device {
 namespace {
 
 // One thread's share of a scan.
-struct Stretch {
+struct Share {
     const Scan *scan;
     ScanPlan *plan;
     Bytes bytes;
-    bool first, last; // In its scan.
-    Tally tally;      // Of the scan up to its start, and once it is copied up to its end.
+    bool first, last;  // In its scan.
+    ScanCounts counts; // Of the scan up to the share's start; once it is copied, up to its end.
     bool regular = false;
 };
 
@@ -25,43 +25,43 @@ CodeTable *codebook_of(const ScanPlan &plan, std::byte *memory) {
     return reinterpret_cast<CodeTable *>(memory + plan.codebook_at);
 }
 
-// Without the one that marks the end.
+// Without the extra Segment that gives the scan's end.
 std::span<Segment> segments_of(const ScanPlan &plan, std::byte *memory) {
     return Region<Segment>{plan.segments_at, static_cast<std::size_t>(plan.segment_count)}.in(
         memory);
 }
 
-std::vector<Stretch> cut_scans(std::span<const File *const> files, ScanPlan *plan) {
-    std::vector<Stretch> stretches;
+std::vector<Share> cut_scans(std::span<const File *const> files, ScanPlan *plan) {
+    std::vector<Share> shares;
     for (const File *file : files)
         for (const Scan &scan : file->scans) {
-            const std::vector<Bytes> parts = stretches_of(scan.data);
+            const std::vector<Bytes> parts = shares_of(scan.data);
             for (const Bytes &part : parts)
-                stretches.push_back(
+                shares.push_back(
                     {&scan, plan, part, &part == &parts.front(), &part == &parts.back()});
             ++plan;
         }
-    return stretches;
+    return shares;
 }
 
-// Nothing follows a scan's last stretch, so a short scan is never counted.
-void place_stretches(std::span<Stretch> stretches, const ThreadPool &threads) {
-    std::vector<Stretch *> later;
-    for (Stretch &stretch : stretches)
-        if (!stretch.first)
-            later.push_back(&stretch);
+// Finds where each share's output begins. A scan's last share need not be counted.
+void place_shares(std::span<Share> shares, const ThreadPool &threads) {
+    std::vector<Share *> later;
+    for (Share &share : shares)
+        if (!share.first)
+            later.push_back(&share);
     threads.for_ranges(static_cast<int>(later.size()), [&](int first, int last) {
         for (int i = first; i < last; ++i)
-            later[i]->tally = tally_of(later[i][-1].bytes);
+            later[i]->counts = counts_of(later[i][-1].bytes);
     });
-    for (Stretch *stretch : later) {
-        stretch->tally.bytes += stretch[-1].tally.bytes;
-        stretch->tally.restarts += stretch[-1].tally.restarts;
+    for (Share *share : later) {
+        share->counts.bytes += share[-1].counts.bytes;
+        share->counts.restarts += share[-1].counts.restarts;
     }
 }
 
 // False if a segment is missing or empty.
-bool cut_into_pieces(ScanPlan &plan, const Tally &total, std::byte *mirror) {
+bool cut_into_pieces(ScanPlan &plan, const ScanCounts &total, std::byte *mirror) {
     if (total.restarts + 1 != plan.segment_count)
         return false;
     std::fill_n(data_of(plan, mirror) + total.bytes, kReadAheadBytes, 0);
@@ -87,7 +87,7 @@ void attach_scan(const Frame &frame, const Scan &scan, const ScanPlan &plan, std
         component.order = order_in_scan(frame, scan, component.index);
         coded.components[component.index] = {
             reinterpret_cast<const uint32_t *>(data_of(plan, memory)),
-            reinterpret_cast<const BlockMark *>(memory + plan.marks_at),
+            reinterpret_cast<const BlockStart *>(memory + plan.starts_at),
             codebook_of(plan, memory) + plan.coding.ac_tables.at(component.order.first_block)};
     }
 }
@@ -98,29 +98,29 @@ void write_scans(const Layout &layout, std::span<const File *const> files, std::
                  const ThreadPool &threads) {
     const std::span plans = layout.plans.in(mirror);
     std::ranges::copy(layout.draft_plans, plans.begin());
-    std::vector<Stretch> stretches = cut_scans(files, plans.data());
-    place_stretches(stretches, threads);
+    std::vector<Share> shares = cut_scans(files, plans.data());
+    place_shares(shares, threads);
 
-    threads.for_ranges(static_cast<int>(stretches.size()), [&](int first, int last) {
-        for (Stretch &stretch : std::span(stretches).subspan(first, last - first)) {
-            ScanPlan &plan = *stretch.plan;
-            Tally tally = stretch.tally; // Away from other threads' stretches.
-            stretch.regular =
-                unstuff(stretch.bytes, tally, data_of(plan, mirror), segments_of(plan, mirror));
-            stretch.tally = tally;
-            if (stretch.first) {
-                plan.coding = coding_of(files[plan.file]->frame, *stretch.scan);
-                write_codebook(*stretch.scan, codebook_of(plan, mirror));
+    threads.for_ranges(static_cast<int>(shares.size()), [&](int first, int last) {
+        for (Share &share : std::span(shares).subspan(first, last - first)) {
+            ScanPlan &plan = *share.plan;
+            ScanCounts counts = share.counts; // A copy, to avoid false sharing.
+            share.regular =
+                unstuff(share.bytes, counts, data_of(plan, mirror), segments_of(plan, mirror));
+            share.counts = counts;
+            if (share.first) {
+                plan.coding = coding_of(files[plan.file]->frame, *share.scan);
+                write_codebook(*share.scan, codebook_of(plan, mirror));
             }
         }
     });
 
-    const std::span verdicts = layout.verdicts.in(mirror);
-    std::ranges::fill(verdicts, Verdict{});
-    for (const Stretch &stretch : stretches) {
-        bool &damaged = verdicts[stretch.plan->file].damaged;
-        damaged = damaged || !stretch.regular ||
-                  (stretch.last && !cut_into_pieces(*stretch.plan, stretch.tally, mirror));
+    const std::span statuses = layout.statuses.in(mirror);
+    std::ranges::fill(statuses, FileStatus{});
+    for (const Share &share : shares) {
+        bool &damaged = statuses[share.plan->file].damaged;
+        damaged = damaged || !share.regular ||
+                  (share.last && !cut_into_pieces(*share.plan, share.counts, mirror));
     }
 
     const std::span scan_of_group = layout.scan_of_group.in(mirror);
@@ -140,7 +140,7 @@ void write_views(const Layout &layout, std::span<const File *const> files,
         const File &file = *files[index];
         for (const View &view : views[index]) {
             CodedView &coded = layout.views.in(mirror)[view_index];
-            coded = {.view = view, .verdict = &layout.verdicts.in(memory)[index]};
+            coded = {.view = view, .status = &layout.statuses.in(memory)[index]};
             for (std::size_t scan = 0; scan < file.scans.size(); ++scan)
                 attach_scan(file.frame, file.scans[scan], plans[scan], memory, coded);
             for (int rank = 0, count = tile_count(view); rank < count; ++rank)

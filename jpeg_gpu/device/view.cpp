@@ -32,8 +32,8 @@ void try_packing(Surface &surface, std::span<const Component> channels) {
 Surface surface_of(std::span<const Component> channels) {
     const int step = channels[0].step_bytes;
     Surface surface{.layout = Surface::Layout::scattered,
-                    .mirrored =
-                        step<0, .turned = std::abs(step)> std::abs(channels[0].stride_bytes),
+                    .mirrored = (step < 0),
+                    .transposed = std::abs(step) > std::abs(channels[0].stride_bytes),
                     .channel_count = static_cast<int>(channels.size())};
     std::ranges::copy(channels, surface.channels);
     if (std::abs(step) == 1 && std::ranges::all_of(channels, [&](const Component &channel) {

@@ -14,21 +14,21 @@ namespace bw::jpeg::device {
 constexpr int kTileWidth = 128;
 constexpr int kTileHeight = 64;
 
-// A target, sorted by how wide its stores can be.
+// A target, classified by how wide its stores can be.
 struct Surface {
     enum class Layout {
-        packed3,   // Whole pixels of three bytes follow one another along a row of the file.
-        packed4,   // Or of four.
-        planar,    // The samples of each channel do.
+        packed3,   // Pixels of three bytes are adjacent along a row of the file.
+        packed4,   // The same with four bytes.
+        planar,    // Each channel's samples are adjacent along a row of the file.
         scattered, // Anything else.
     };
     Layout layout;
-    bool mirrored; // Addresses fall as x rises.
-    bool turned;   // Neighbours in memory are neighbours in a column of the file.
+    bool mirrored;   // Addresses fall as x rises.
+    bool transposed; // Neighbours in memory are neighbours in a column of the file.
     int channel_count;
     Component channels[4]; // Gray; or red, green, blue and perhaps alpha.
-    int first_channel;     // In a packed pixel...
-    uint32_t byte_order;   // ...and for pick_bytes(), the channel of each of its bytes.
+    int first_channel;     // The channel at a packed pixel's lowest address.
+    uint32_t byte_order;   // The selector() that puts a pixel's channels in address order.
 };
 
 struct ViewComponent {
@@ -39,7 +39,7 @@ struct ViewComponent {
     BlockOrder order;
 };
 
-// The components that are needed, as a picture of their own.
+// The components that an output needs, as a picture of their own.
 struct View {
     ViewComponent components[kMaxComponents];
     int component_count;
@@ -48,7 +48,7 @@ struct View {
     Surface surface;
 };
 
-// So that a crew needs room for the samples of only three whole tiles.
+// Half with four components, so that a crew needs room for only three planes of a full tile.
 BW_FUNCTION int tile_height(const View &view) {
     return view.component_count > 3 ? kTileHeight / 2 : kTileHeight;
 }
@@ -61,8 +61,8 @@ inline int tile_count(const View &view) {
     return tiles_across(view) * divide_up(view.bottom - view.top, tile_height(view));
 }
 
-// The views that fill MCU rows `first_row` to `last_row` of a target, the last excluded: one, or
-// one for each of the file's own planes. Their blocks are in the frame's order.
+// The views that fill MCU rows [first_row, last_row) of a target: one view, or one for each
+// component if the target takes the file's own planes. Their blocks are in the frame's order.
 std::vector<View> views_of(const Frame &frame, const Target &target, int first_row, int last_row);
 
 } // namespace bw::jpeg::device

@@ -36,8 +36,11 @@ BW_FUNCTION void store_as(void *to, const T &value) {
 #endif
 }
 
-// Byte i of the result is the one that hexadecimal digit i of `order` names: 0 to 3 are those of
-// `low`, and 4 to 7 those of `high`.
+// Names the source of each byte for pick_bytes(): 0 to 3 are `low`'s bytes, and 4 to 7 `high`'s.
+BW_FUNCTION uint32_t selector(int first, int second, int third = 0, int fourth = 0) {
+    return first | second << 4 | third << 8 | fourth << 12;
+}
+
 BW_FUNCTION uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t order) {
 #ifdef __CUDA_ARCH__
     return __byte_perm(low, high, order);
@@ -68,7 +71,7 @@ BW_FUNCTION uint8_t byte_of(uint32_t word, int index) {
     return static_cast<uint8_t>(word >> 8 * index);
 }
 
-// Stores the bytes of `words` at any address, in as few pieces as its alignment allows.
+// Stores the bytes of `words` at any address, in as few stores as its alignment allows.
 template <int kCount>
 BW_FUNCTION void store_unaligned(uint8_t *to, const uint32_t (&words)[kCount]) {
     static_assert(kCount % 2 == 0);
@@ -80,7 +83,7 @@ BW_FUNCTION void store_unaligned(uint8_t *to, const uint32_t (&words)[kCount]) {
         return;
     }
     const int head = static_cast<int>(-address % 4); // The bytes before a word's boundary.
-    const uint32_t order = 0x3210 + 0x1111 * head;
+    const uint32_t order = selector(0, 1, 2, 3) + selector(1, 1, 1, 1) * head;
     BW_UNROLL
     for (int i = 0; i + 1 < kCount; ++i)
         store_as(to + head + 4 * i, pick_bytes(words[i], words[i + 1], order));

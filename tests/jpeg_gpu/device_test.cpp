@@ -210,7 +210,7 @@ TEST_P(JpegKernels, DecodeToAFilesOwnPlanes) {
     expect_decoded(open_pool(), cases_of_planes());
 }
 
-TEST_P(JpegKernels, DecodeScansOfManyGroupsAndStretches) {
+TEST_P(JpegKernels, DecodeScansOfManyGroupsAndShares) {
     std::vector<Case> cases;
     for (const int restart_interval : {0, 1, 1500})
         cases.push_back({photo(1200, 800,

@@ -32,13 +32,13 @@ TEST_P(JpegUnstuffing, GivesTheBytesThatWereStuffedAndWritesNoOthers) {
                 scan.push_back(0);
         }
 
-        Tally tally;
+        ScanCounts counts;
         std::vector<uint8_t> actual(scan.size() + 256, kGuard);
         std::vector<Segment> segments(starts.size());
-        ASSERT_TRUE(unstuff(scan, tally, actual.data(), segments));
-        EXPECT_EQ(tally.bytes, std::ssize(expected));
-        EXPECT_EQ(tally_of(scan).bytes, std::ssize(expected));
-        EXPECT_EQ(tally_of(scan).restarts, std::ssize(starts) - 1);
+        ASSERT_TRUE(unstuff(scan, counts, actual.data(), segments));
+        EXPECT_EQ(counts.bytes, std::ssize(expected));
+        EXPECT_EQ(counts_of(scan).bytes, std::ssize(expected));
+        EXPECT_EQ(counts_of(scan).restarts, std::ssize(starts) - 1);
         EXPECT_TRUE(std::ranges::equal(segments, starts, {}, &Segment::first_byte));
         expected.resize(actual.size(), kGuard);
         ASSERT_EQ(actual, expected) << "trial " << trial;
