@@ -7,7 +7,7 @@ export BLOCKWARP_REQUIRE_GPU=1
 
 # The sanitizer counts a failed allocation as an error, and needs GPU memory itself.
 filter='*/cuda:CudaGuest.*-*GpuMemoryRunsOut*'
-# A million candidates take racecheck too long. Other tests span several patches too.
+# A million candidates take racecheck too long. Other tests span several candidate tiles too.
 [[ $tool != racecheck ]] || filter+=':*AtTheLongestRange*'
 
 # The tools are slow on the host's side, so each core gets a share of the tests.

@@ -8,7 +8,7 @@ namespace {
 
 using namespace bw::cuda;
 
-// While several patches compete for a match, its cost holds the least candidate_key().
+// While several candidate tiles compete for a match, its cost holds the least candidate_key().
 __global__ void open_matches(const __grid_constant__ ExhaustivePass pass) {
     if (is_wanted(&pass, blockIdx.x, blockIdx.y))
         for_each_slot(pass, [](int /*slot*/, Match &match) { match = {UINT64_MAX}; });
@@ -26,17 +26,17 @@ void search(Queue &queue, const ExhaustivePass &pass) {
     static_assert(blocks_that_fit(kTuring, shared_bytes<Scanner, kBlock>(kWideThreads)) > 0);
     constexpr int kRows = Scanner::Metric::kRows;
     constexpr uint32_t kScale = 1U << rank_bits(kRows);
-    const auto kernel = search_patch<Scanner, kBlock>;
+    const auto kernel = search_candidates<Scanner, kBlock>;
     const int threads = limits_of(queue, kernel).threads;
     const std::size_t bytes = shared_bytes<Scanner, kBlock>(threads);
 
     const dim3 ctus(pass.layout.ctu_columns, pass.layout.ctu_rows);
-    const dim3 patches(ctus.x, ctus.y, Patchwork{pass.range, kRows}.count());
+    const dim3 candidate_tiles(ctus.x, ctus.y, CandidateTiling{pass.range, kRows}.count());
     const dim3 slots(round_up(pass.layout.slots, 32));
-    if (patches.z > 1)
+    if (candidate_tiles.z > 1)
         launch(queue, open_matches, {ctus, slots}, pass);
-    launch(queue, kernel, {patches, dim3(threads), bytes}, pass, {kScale, 0 - kScale});
-    if (patches.z > 1)
+    launch(queue, kernel, {candidate_tiles, dim3(threads), bytes}, pass, {kScale, 0 - kScale});
+    if (candidate_tiles.z > 1)
         launch(queue, close_matches, {ctus, slots}, pass);
 }
 

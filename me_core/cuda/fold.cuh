@@ -1,16 +1,16 @@
-// Folds: how a lane's 16 cell distortions become the least key of each PU that it looks after.
+// A fold sums a lane's 16 cell distortions into PUs, and keeps each PU's least key.
 //
-// A fold's take() gets a scanner's cells, and the stack's keys at no distortion. PUs larger than a
-// region are joined: the four lanes of a 32x32 quadrant swap their sums, and each goes on with one
-// candidate of the stack. merge() then leaves the block's least keys in a table.
+// take() gets a scanner's cells, and the keys that the stack's candidates have at no distortion. A
+// PU larger than a region is "joined" from several lanes' sums: the four lanes of a 32x32 quadrant
+// swap sums, and each goes on with one candidate. merge() puts the least keys in a KeyTable.
 #pragma once
 
 #include "me_core/cuda/metrics.cuh"
 
 namespace bw::me::cuda {
 
-// The value of the lane that joins the same candidate in another quadrant, given as the bits in
-// which their indices differ.
+// For from_quadrant(), which reads the lane that joins the same candidate in another quadrant. They
+// are the bits in which the two quadrants' indices differ.
 constexpr int kBeside = 1;
 constexpr int kAboveOrBelow = 2;
 
@@ -30,7 +30,7 @@ public:
     }
 
 private:
-    Sums sums_[4][kThreads / 4 + 2]; // The two more spread a warp's writes over the banks.
+    Sums sums_[4][kThreads / 4 + 2]; // The padding spreads a warp's writes over the banks.
 };
 
 // The least keys of a thread block. Joined PUs have the first slots.

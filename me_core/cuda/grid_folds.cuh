@@ -5,7 +5,7 @@
 
 namespace bw::me::cuda {
 
-// Of the square of kSide x kSide cells that is at (x, y) among such squares.
+// Sums a square of kSide x kSide cells. (x, y) counts in such squares.
 template <int kSide, class Cells>
 __device__ Sums sum_square(const Cells &cells, int x, int y) {
     Sums sums{};
@@ -15,7 +15,7 @@ __device__ Sums sum_square(const Cells &cells, int x, int y) {
     return sums;
 }
 
-// A fixed grid's blocks leave out the tiles beyond the padded edge.
+// Sums a region without its 8x8 tiles beyond the padded edge, where a grid's blocks are clipped.
 class ClippedRegion {
 public:
     __device__ explicit ClippedRegion(const Layout &layout) {
@@ -25,7 +25,7 @@ public:
         for (int tile = 0; tile < 4; ++tile) {
             counts_[tile] = max_int(x + tile / 2 * kTileSize - layout.width,
                                     y + tile % 2 * kTileSize - layout.height) < 0;
-            asm("" : "+r"(counts_[tile])); // A factor, not a selection: see KeyScale.
+            asm("" : "+r"(counts_[tile])); // Forces a multiplication, not a select: see KeyScale.
         }
     }
 

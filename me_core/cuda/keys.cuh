@@ -1,6 +1,6 @@
-// Keys: a cost above a rank, so that one minimum finds a PU's best candidate and settles ties.
-//
-// Both count within a patch only, which is what lets most keys fit 32 bits at any range and rate.
+// A key is a cost in its high bits and a candidate's rank in its low bits, so that one minimum
+// finds a PU's best candidate and settles ties. Rates and ranks count within one candidate tile,
+// so that most keys fit 32 bits at any range and rate.
 #pragma once
 
 #include "me_core/cuda/patch.cuh"
@@ -12,84 +12,85 @@ namespace bw::me::cuda {
 using NarrowKey = uint32_t;
 using WideKey = unsigned long long;
 
-// For patches of `rows` rows, which may have one more. Rank 0 is the zero vector's.
+// For candidate tiles of up to `rows` + 1 rows. Rank 0 is the zero vector's.
 __host__ __device__ constexpr int rank_bits(int rows) {
     int bits = 0;
-    while ((rows + 1) * kMaxPatchColumns >> bits != 0)
+    while ((rows + 1) * kMaxCandidateColumns >> bits != 0)
         ++bits;
     return bits;
 }
 
-// Half of a key's room is for distortion, and half for the rate above the patch's least. A
-// candidate with more rate than that cannot win, so it makes no difference how much more.
+// Half of a key's range is for distortion, and half for the rate above the least in the candidate
+// tile. A candidate with more rate than that cannot win, so its rate is clamped.
 template <class Key>
 __host__ __device__ constexpr Key cost_ceiling(int rows) {
     return Key{1} << (8 * sizeof(Key) - 1 - rank_bits(rows));
 }
 
-// The dearest rate of a SAD or a SATD, before that ceiling.
+// Before it is clamped, the greatest rate of a SAD or a SATD fits 32 bits.
 static_assert((uint64_t{kMaxRateWeight} << (kMaxSearchDepth - 8)) * kMaxVectorBits <= UINT32_MAX);
 
 template <int kRows>
-class PatchKeys {
+class CandidateKeys {
 public:
     static constexpr int kLocalRankBits = rank_bits(kRows);
 
-    __device__ PatchKeys(const ExhaustivePass &pass, Patch patch, Vector predictor)
-        : model_(pass.model), patch_(patch), predictor_(predictor) {
+    __device__ CandidateKeys(const ExhaustivePass &pass, CandidateTile candidates, Vector predictor)
+        : model_(pass.model), candidates_(candidates), predictor_(predictor) {
         const auto nearest = [](int quarters, int first, int count) {
             return clamp_int(((quarters + 2) >> 2) - first, 0, count - 1);
         };
-        least_rate_ = rate(nearest(predictor.x, patch.x, patch.columns),
-                           nearest(predictor.y, patch.y, patch.rows));
+        least_rate_ = rate(nearest(predictor.x, candidates.x, candidates.columns),
+                           nearest(predictor.y, candidates.y, candidates.rows));
     }
 
-    // A candidate's key at no distortion. Those below the patch get one that cannot win.
+    // A candidate's key at no distortion. Rows below the candidate tile get a key that cannot win.
     template <class Key>
     [[nodiscard]] __device__ Key base(int column, int row) const {
         constexpr Key kCeiling = cost_ceiling<Key>(kRows);
         const Key extra = min(static_cast<Key>(rate(column, row) - least_rate_), kCeiling);
-        const bool is_zero = patch_.x + column == 0 && patch_.y + row == 0;
-        const uint32_t rank = is_zero ? 0 : 1 + row * kMaxPatchColumns + column;
-        return row < patch_.rows ? extra << kLocalRankBits | rank : kCeiling << kLocalRankBits;
+        const bool is_zero = candidates_.x + column == 0 && candidates_.y + row == 0;
+        const uint32_t rank = is_zero ? 0 : 1 + row * kMaxCandidateColumns + column;
+        return row < candidates_.rows ? extra << kLocalRankBits | rank : kCeiling << kLocalRankBits;
     }
 
-    // The candidate_key() of a key that has won its patch.
+    // Converts a key that has won its candidate tile to the candidate_key() of the whole range.
     [[nodiscard]] __device__ uint64_t in_range(WideKey key, int range) const {
         const int place = static_cast<int>(key % (1U << kLocalRankBits)) - 1;
-        const uint32_t rank = candidate_rank(patch_.x + place % kMaxPatchColumns,
-                                             patch_.y + place / kMaxPatchColumns, range);
+        const uint32_t rank = candidate_rank(candidates_.x + place % kMaxCandidateColumns,
+                                             candidates_.y + place / kMaxCandidateColumns, range);
         return candidate_key((key >> kLocalRankBits) + least_rate_, place < 0 ? 0 : rank);
     }
 
 private:
     [[nodiscard]] __device__ uint64_t rate(int column, int row) const {
-        return rate_cost(model_, difference_bits(4 * (patch_.x + column) - predictor_.x) +
-                                     difference_bits(4 * (patch_.y + row) - predictor_.y));
+        return rate_cost(model_, difference_bits(4 * (candidates_.x + column) - predictor_.x) +
+                                     difference_bits(4 * (candidates_.y + row) - predictor_.y));
     }
 
     CostModel model_;
-    Patch patch_;
+    CandidateTile candidates_;
     Vector predictor_;
     uint64_t least_rate_;
 };
 
-// A candidate's key at no distortion is the same for every PU, so a block's threads table them.
+// A candidate's key at no distortion is the same for every PU, so it is kept in a shared table.
 template <class Metric>
 class Bases {
     using Key = typename Metric::Key;
     using JoinedKey = typename Metric::JoinedKey;
 
 public:
-    using Table = Stack<Key>[kMaxPatchColumns][kMaxPatchStacks];
+    using Table = Stack<Key>[kMaxCandidateColumns][kMaxStacks];
 
-    // The table is whole after a barrier. A thread stays in one stack, whose bits it counts once.
-    __device__ Bases(const PatchKeys<Metric::kRows> &keys, Patch patch, int threads, Table &table)
+    // Fills the table; a barrier must follow. Each thread keeps to one stack's rows.
+    __device__ Bases(const CandidateKeys<Metric::kRows> &keys, CandidateTile candidates,
+                     int threads, Table &table)
         : keys_(keys), table_(table) {
-        const int columns_at_once = threads / kMaxPatchStacks;
-        const int stack = static_cast<int>(threadIdx.x % kMaxPatchStacks);
-        const int first = static_cast<int>(threadIdx.x / kMaxPatchStacks);
-        const int end = first < columns_at_once ? patch.columns : 0;
+        const int columns_at_once = threads / kMaxStacks;
+        const int stack = static_cast<int>(threadIdx.x % kMaxStacks);
+        const int first = static_cast<int>(threadIdx.x / kMaxStacks);
+        const int end = first < columns_at_once ? candidates.columns : 0;
 #pragma unroll 1
         for (int column = first; column < end; column += columns_at_once) {
             Stack<Key> bases;
@@ -112,17 +113,17 @@ public:
     }
 
 private:
-    const PatchKeys<Metric::kRows> &keys_;
+    const CandidateKeys<Metric::kRows> &keys_;
     const Table &table_;
 };
 
-// 2^kLocalRankBits and its negative. They come as kernel arguments, hidden from the compiler, so
-// that a key is one multiply-add: shifts would take the pipe that SADs and minima already fill.
+// 2^kLocalRankBits and its negative. As kernel arguments they are hidden from the compiler, so that
+// a key takes one multiply-add. Shifts would use the pipe that SADs and minima already fill.
 struct KeyScale {
     uint32_t up, down;
 };
 
-// The least key so far of each of a thread's PUs. Sums and keys are single, or stacks.
+// The least key so far of each of a thread's PUs. Sum and Keys are single values or Stacks.
 template <class Key, int kCount>
 class LeastKeys {
 public:
@@ -137,7 +138,7 @@ public:
         return keep(n, sum * Key{scale_.up} + base);
     }
 
-    // The two PUs of a mode: `part`, and what it leaves of the CU whose keys are `whole`.
+    // Offers both PUs of a partition mode: `part`, and the rest of the CU whose keys are `whole`.
     template <class Sum, class Keys>
     __device__ void offer_split(int n, Sum part, Keys base, Keys whole) {
         const Keys first = offer(n, part, base);
@@ -147,7 +148,7 @@ public:
             keep(n + 1, whole - first + base);
     }
 
-    // Lowers each of the block's keys to this thread's.
+    // Merges this thread's keys into the thread block's.
     template <class SlotOf>
     __device__ void merge_into(Key *slots, const SlotOf &slot_of) const {
         BW_UNROLL

@@ -15,28 +15,28 @@ using Sums = Stack<uint32_t>;
 constexpr uint32_t kMaxSample = (1U << kMaxSearchDepth) - 1;
 
 struct MetricDefaults {
-    using Key = WideKey;        // Of the PUs within a region.
-    using JoinedKey = WideKey;  // Of larger ones...
-    using JoinedSum = uint32_t; // ...and their distortions.
-    static constexpr int kRows = kPatchRows;
+    using Key = WideKey;        // For PUs within a region.
+    using JoinedKey = WideKey;  // For larger PUs.
+    using JoinedSum = uint32_t; // A larger PU's distortion.
+    static constexpr int kRows = kCandidateRows;
     // Whether the instruction cache has room for more than one copy of a step.
-    static constexpr bool kIsBrief = false;
+    static constexpr bool kHasShortStep = false;
 
-    // With two samples a word: what is staged of a pair, and of half a cell of the current picture.
+    // For PairScanner: the form in which it stages two samples, and half a current cell.
     __device__ static uint32_t stage_pair(uint32_t first, uint32_t second) {
         return first | second << 16;
     }
-    __device__ static Words stage_ours(Words pairs) { return pairs; }
+    __device__ static Words stage_current(Words pairs) { return pairs; }
 };
 
-// For a distortion that is a sum over words: `add(ours, theirs, sum)`.
+// For a distortion that is a sum over words: `add(current, reference, sum)`.
 template <class Add>
-__device__ Sums add_words(Words ours, Strip theirs, Sums sums, const Add &add) {
+__device__ Sums add_words(Words current, Strip reference, Sums sums, const Add &add) {
     BW_UNROLL
     for (int i = 0; i < kStackSize; ++i) {
         BW_UNROLL
         for (int row = 0; row < kCellSize; ++row)
-            sums.at[i] = add(ours.at[row], theirs[row + i], sums.at[i]);
+            sums.at[i] = add(current.at[row], reference[row + i], sums.at[i]);
     }
     return sums;
 }
@@ -44,48 +44,48 @@ __device__ Sums add_words(Words ours, Strip theirs, Sums sums, const Add &add) {
 struct ByteSad : MetricDefaults {
     using Key = NarrowKey;
     using JoinedKey = NarrowKey;
-    static constexpr bool kIsBrief = true;
+    static constexpr bool kHasShortStep = true;
     static_assert(UINT8_MAX * kCtuSize * kCtuSize < cost_ceiling<Key>(kRows));
 
-    __device__ static Sums add_cell(Words ours, Strip theirs, Sums sums) {
-        return add_words(ours, theirs, sums, add_sad4);
+    __device__ static Sums add_cell(Words current, Strip reference, Sums sums) {
+        return add_words(current, reference, sums, add_sad4);
     }
 };
 
 struct ByteSsd : MetricDefaults {
-    __device__ static Sums add_cell(Words ours, Strip theirs, Sums sums) {
-        return kHasByteDifferences ? by_differences(ours, theirs, sums)
-                                   : by_products(ours, theirs, sums);
+    __device__ static Sums add_cell(Words current, Strip reference, Sums sums) {
+        return kHasByteDifferences ? by_differences(current, reference, sums)
+                                   : by_products(current, reference, sums);
     }
 
 private:
-    __device__ static Sums by_differences(Words ours, Strip theirs, Sums sums) {
-        return add_words(ours, theirs, sums, [](uint32_t a, uint32_t b, uint32_t sum) {
+    __device__ static Sums by_differences(Words current, Strip reference, Sums sums) {
+        return add_words(current, reference, sums, [](uint32_t a, uint32_t b, uint32_t sum) {
             const uint32_t differences = __vabsdiffu4(a, b);
             return __dp4a(differences, differences, sum);
         });
     }
 
     // (a - b)^2 = a^2 + b^2 - 2ab, and the candidates of a stack share most of their squares.
-    __device__ static Sums by_products(Words ours, Strip theirs, Sums sums) {
+    __device__ static Sums by_products(Words current, Strip reference, Sums sums) {
         const auto add_products = [](uint32_t a, uint32_t b, uint32_t sum) {
             return __dp4a(a, b, sum);
         };
         const auto add_squares = [](uint32_t word, uint32_t sum) {
             return __dp4a(word, word, sum);
         };
-        const Sums products = add_words(ours, theirs, Sums{}, add_products);
+        const Sums products = add_words(current, reference, Sums{}, add_products);
 
         uint32_t squares = 0;
         BW_UNROLL
         for (int row = 0; row < kCellSize; ++row)
-            squares = add_squares(ours.at[row], add_squares(theirs[row], squares));
-        uint32_t passed = 0; // The squares of their rows above the candidate.
+            squares = add_squares(current.at[row], add_squares(reference[row], squares));
+        uint32_t passed = 0; // The squares of the reference's rows above the candidate.
         BW_UNROLL
         for (int i = 0; i < kStackSize; ++i) {
             if (i > 0) {
-                squares = add_squares(theirs[i + kCellSize - 1], squares);
-                passed = add_squares(theirs[i - 1], passed);
+                squares = add_squares(reference[i + kCellSize - 1], squares);
+                passed = add_squares(reference[i - 1], passed);
             }
             sums.at[i] += squares - passed - 2 * products.at[i];
         }
@@ -107,46 +107,49 @@ struct DeepSad : MetricDefaults {
     using Key = NarrowKey;
     static_assert(kMaxSample * kRegionSize * kRegionSize < cost_ceiling<Key>(kRows));
 
-    __device__ static Sums add_cell(Halved<Words> ours, Halved<Strip> theirs, Sums sums) {
-        return kHasHalfMinima || kHasHalfFloatMinima ? by_minima(ours, theirs, sums)
-                                                     : by_whole_words(ours, theirs, sums);
+    __device__ static Sums add_cell(Halved<Words> current, Halved<Strip> reference, Sums sums) {
+        return kHasHalfMinima || kHasHalfFloatMinima ? by_minima(current, reference, sums)
+                                                     : by_whole_words(current, reference, sums);
     }
 
 private:
     // |a - b| = a + b - 2 min(a, b).
-    __device__ static Sums by_minima(Halved<Words> ours, Halved<Strip> theirs, Sums sums) {
+    __device__ static Sums by_minima(Halved<Words> current, Halved<Strip> reference, Sums sums) {
         const auto take_minima = [](uint32_t a, uint32_t b, uint32_t sum) {
             return add_halves(lesser_halves(a, b), -2, -2, sum);
         };
-        sums = add_words(ours.left, theirs.left, sums, take_minima);
-        sums = add_words(ours.right, theirs.right, sums, take_minima);
+        sums = add_words(current.left, reference.left, sums, take_minima);
+        sums = add_words(current.right, reference.right, sums, take_minima);
 
-        static_assert(16 * kMaxSample <= UINT16_MAX); // Each half of `both` holds as many.
-        const auto their_row = [&](int row) { return theirs.left[row] + theirs.right[row]; };
+        static_assert(16 * kMaxSample <= UINT16_MAX); // Each half of `both` sums 16 samples.
+        const auto reference_row = [&](int row) {
+            return reference.left[row] + reference.right[row];
+        };
         uint32_t both = 0;
         BW_UNROLL
         for (int row = 0; row < kCellSize; ++row)
-            both += ours.left.at[row] + ours.right.at[row] + their_row(row);
+            both += current.left.at[row] + current.right.at[row] + reference_row(row);
         BW_UNROLL
         for (int i = 0; i < kStackSize; ++i) {
             if (i > 0)
-                both += their_row(i + kCellSize - 1) - their_row(i - 1);
+                both += reference_row(i + kCellSize - 1) - reference_row(i - 1);
             sums.at[i] = add_halves(both, 1, 1, sums.at[i]);
         }
         return sums;
     }
 
-    // The distance of two words is that of their high halves, give or take that of the low ones.
-    // Over a cell the low ones come to less than half a unit, which rounding drops. They are also
-    // shifted up, and so measured in their turn.
-    __device__ static Sums by_whole_words(Halved<Words> ours, Halved<Strip> theirs, Sums sums) {
+    // The absolute difference of two words is that of their high halves, plus or minus that of
+    // their low halves. Over a cell the low halves add less than half a unit, which rounding drops.
+    // They are measured by a second difference, of the words shifted up.
+    __device__ static Sums by_whole_words(Halved<Words> current, Halved<Strip> reference,
+                                          Sums sums) {
         static_assert(8 * kMaxSample < kHalfUnit);
         const auto add_both = [](uint32_t a, uint32_t b, uint32_t sum) {
             return __usad(a << 16, b << 16, __usad(a, b, sum));
         };
         Sums units{kHalfUnit, kHalfUnit, kHalfUnit, kHalfUnit};
-        units = add_words(ours.left, theirs.left, units, add_both);
-        units = add_words(ours.right, theirs.right, units, add_both);
+        units = add_words(current.left, reference.left, units, add_both);
+        units = add_words(current.right, reference.right, units, add_both);
         BW_UNROLL
         for (int i = 0; i < kStackSize; ++i)
             sums.at[i] += units.at[i] >> 16;
@@ -158,24 +161,24 @@ struct DeepSsd : MetricDefaults {
     using JoinedSum = WideKey;
     static_assert(uint64_t{kMaxSample} * kMaxSample * kRegionSize * kRegionSize <= UINT32_MAX);
 
-    __device__ static Sums add_cell(Halved<Words> ours, Halved<Strip> theirs, Sums sums) {
+    __device__ static Sums add_cell(Halved<Words> current, Halved<Strip> reference, Sums sums) {
         const auto add_squares = [](uint32_t a, uint32_t b, uint32_t sum) {
             const uint32_t low = (a & 0xffff) - (b & 0xffff);
             const uint32_t high = (a >> 16) - (b >> 16);
             return sum + low * low + high * high;
         };
-        sums = add_words(ours.left, theirs.left, sums, add_squares);
-        return add_words(ours.right, theirs.right, sums, add_squares);
+        sums = add_words(current.left, reference.left, sums, add_squares);
+        return add_words(current.right, reference.right, sums, add_squares);
     }
 };
 
-// At any depth. The transform is linear, so each picture is transformed on its own. Of the four
-// butterflies, the one within a word is taken while staging, and the one across a cell's halves
-// never: |a + b| + |a - b| = 2 max(|a|, |b|).
-// A word is low + 65536 * high, both signed, until kBias makes it two unsigned halves.
+// SATD at any depth. The Hadamard transform is linear, so each picture is transformed on its own.
+// Of its four stages, the one within a word is done while staging, and the one across a cell's
+// halves is never needed: |a + b| + |a - b| = 2 max(|a|, |b|). A word is low + 65536 * high, both
+// signed, until kBias makes it two unsigned halves.
 struct Satd : MetricDefaults {
     using Key = NarrowKey;
-    static constexpr int kRows = kPatchRows - kStackSize; // Frees a bit: SATD can be twice SAD.
+    static constexpr int kRows = kCandidateRows - kStackSize; // Frees a bit: SATD can be twice SAD.
     static_assert(2 * kMaxSample * kRegionSize * kRegionSize < cost_ceiling<Key>(kRows));
 
     static constexpr uint32_t kZero = 0x8000;
@@ -186,15 +189,15 @@ struct Satd : MetricDefaults {
         return first + second + ((first - second) << 16);
     }
 
-    __device__ static Words stage_ours(Words pairs) {
+    __device__ static Words stage_current(Words pairs) {
         return transform({pairs, {}}, 0) + Words{kBias, kBias, kBias, kBias};
     }
 
-    __device__ static Sums add_cell(Halved<Words> ours, Halved<Strip> theirs, Sums sums) {
+    __device__ static Sums add_cell(Halved<Words> current, Halved<Strip> reference, Sums sums) {
         BW_UNROLL
         for (int i = 0; i < kStackSize; ++i) {
-            const Words left = ours.left - transform(theirs.left, i);
-            const Words right = ours.right - transform(theirs.right, i);
+            const Words left = current.left - transform(reference.left, i);
+            const Words right = current.right - transform(reference.right, i);
             sums.at[i] = kHasHalfMinima ? add_by_maxima(left, right, sums.at[i])
                                         : add_by_whole_words(left, right, sums.at[i]);
         }
@@ -202,7 +205,7 @@ struct Satd : MetricDefaults {
     }
 
 private:
-    // Down four rows.
+    // The vertical transform of four rows.
     __device__ static Words transform(Strip rows, int top) {
         const uint32_t a = rows[top] + rows[top + 1];
         const uint32_t b = rows[top] - rows[top + 1];
@@ -211,7 +214,7 @@ private:
         return {a + c, b + d, a - c, b - d};
     }
 
-    // `sum` plus the greater magnitude of `left` and `right`, in each half of each row.
+    // Adds max(|left|, |right|) to `sum`, for each half of each row.
     __device__ static uint32_t add_by_maxima(Words left, Words right, uint32_t sum) {
         BW_UNROLL
         for (int row = 0; row < kCellSize; ++row) {
@@ -223,8 +226,8 @@ private:
         return sum - 2 * kCellSize * kZero;
     }
 
-    // The same without packed maxima. A word's magnitude, rounded, is that of its high half. The
-    // low halves do take the last butterfly, in 32 bits.
+    // The same for GPUs without packed maxima. A word's magnitude, rounded, is that of its high
+    // half. The low halves go through the transform's last stage, in 32 bits.
     __device__ static uint32_t add_by_whole_words(Words left, Words right, uint32_t sum) {
         uint32_t twice = 0;
         BW_UNROLL

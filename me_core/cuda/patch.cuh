@@ -1,8 +1,8 @@
 // How the exhaustive kernel shares out candidates.
 //
-// A thread block searches one patch of one CTU's candidates. Its threads form 8 or 16 workers of
-// 16 lanes. A worker goes down a column of the patch, a stack of four candidates at each step, and
-// each of its lanes measures one 16x16 region of the CTU.
+// A thread block searches one candidate tile, a rectangle of one CTU's candidates. Its threads form
+// 8 or 16 workers of 16 lanes. A worker goes down a column of candidates, a stack of four at each
+// step, and each of its lanes measures one 16x16 region of the CTU.
 #pragma once
 
 #include "me_core/passes/exhaustive.h"
@@ -13,8 +13,8 @@ constexpr int kRegionSize = 16;
 constexpr int kRegionCells = kRegionSize / kCellSize; // Along a side.
 constexpr int kRegions = 16; // In z-order, so that a CU's regions are neighbours in the warp.
 
-// A multiprocessor's registers hold 16 workers. They form two narrow blocks, so that one searches
-// while the other stages, or one wide block where shared memory has room for only one patch.
+// A multiprocessor's registers hold 16 workers. They form two narrow thread blocks, so that one
+// searches while the other loads, or one wide block if shared memory has room for only one window.
 constexpr int kNarrowThreads = 8 * kRegions;
 constexpr int kWideThreads = 16 * kRegions;
 
@@ -62,7 +62,7 @@ struct __align__(16) Stack {
         return {at[0] - other.at[0], at[1] - other.at[1], at[2] - other.at[2], at[3] - other.at[3]};
     }
     template <class Factor>
-    __device__ auto operator*(Factor factor) const -> Stack<decltype(at[0] * factor)> {
+    __device__ auto operator*(Factor factor) const->Stack<decltype(at[0] * factor)> {
         return {at[0] * factor, at[1] * factor, at[2] * factor, at[3] * factor};
     }
 };
@@ -77,13 +77,13 @@ struct Run {
     int column, first, length;
 };
 
-// A patch's usual size. 2 * range + 1 is odd, so the first along each side has one more.
-constexpr int kPatchColumns = 32;
-constexpr int kPatchRows = 32;
-constexpr int kMaxPatchColumns = kPatchColumns + 1;
-constexpr int kMaxPatchStacks = kPatchRows / kStackSize + 1;
+// A candidate tile's usual size. 2 * range + 1 is odd, so the first along each side has one more.
+constexpr int kCandidateColumns = 32;
+constexpr int kCandidateRows = 32;
+constexpr int kMaxCandidateColumns = kCandidateColumns + 1;
+constexpr int kMaxStacks = kCandidateRows / kStackSize + 1;
 
-struct Patch {
+struct CandidateTile {
     int x, y; // The top left candidate, in whole pixels.
     int columns, rows;
 
@@ -91,38 +91,38 @@ struct Patch {
     [[nodiscard]] __device__ int rounds(int workers) const { return divide_up(columns, workers); }
 
     // A round gives each worker a column of `height` stacks. When fewer columns are left, they are
-    // cut into pieces so that no worker idles. Pieces may overlap, which changes no minimum.
+    // cut into parts so that no worker idles. Parts may overlap, which changes no minimum.
     template <int kWorkers>
     [[nodiscard]] __device__ Run run(int round, int height) const {
         const int left = columns - round * kWorkers;
         if (left >= kWorkers)
             return {round * kWorkers + worker_index(), 0, height};
-        const int log2_pieces = floor_log2(kWorkers) - floor_log2(2 * left - 1);
-        const int length = ((height - 1) >> log2_pieces) + 1;
-        const int piece = worker_index() & ((1 << log2_pieces) - 1);
-        return {min_int(round * kWorkers + (worker_index() >> log2_pieces), columns - 1),
-                min_int(piece * length, height - length), length};
+        const int log2_parts = floor_log2(kWorkers) - floor_log2(2 * left - 1);
+        const int length = ((height - 1) >> log2_parts) + 1;
+        const int part = worker_index() & ((1 << log2_parts) - 1);
+        return {min_int(round * kWorkers + (worker_index() >> log2_parts), columns - 1),
+                min_int(part * length, height - length), length};
     }
 };
 
-// How a range is cut into patches of `rows` rows.
-struct Patchwork {
+// How a search range is cut into candidate tiles of `rows` rows.
+struct CandidateTiling {
     int range, rows;
 
     [[nodiscard]] __host__ __device__ int across() const {
-        return divide_up(2 * range, kPatchColumns);
+        return divide_up(2 * range, kCandidateColumns);
     }
     [[nodiscard]] int count() const { return across() * divide_up(2 * range, rows); }
 
-    [[nodiscard]] __device__ Patch patch(int index) const {
+    [[nodiscard]] __device__ CandidateTile at(int index) const {
         const auto edge = [&](int place, int size) {
             return place == 0 ? -range : min_int(place * size - range, range) + 1;
         };
         const int column = index % across();
         const int row = index / across();
-        const int x = edge(column, kPatchColumns);
+        const int x = edge(column, kCandidateColumns);
         const int y = edge(row, rows);
-        return {x, y, edge(column + 1, kPatchColumns) - x, edge(row + 1, rows) - y};
+        return {x, y, edge(column + 1, kCandidateColumns) - x, edge(row + 1, rows) - y};
     }
 };
 

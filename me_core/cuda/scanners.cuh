@@ -1,8 +1,8 @@
 // Scanners: how the samples of both pictures reach a metric.
 //
-// All threads construct one, which stages the patch's part of the reference in shared memory.
-// After a barrier, view() looks at the first stack of a run, and cells() makes of a view the
-// function (row, column, sums) that adds one of the region's cells to running sums.
+// All threads construct a scanner, which stages the search window in shared memory. After a
+// barrier, view() points at the first stack of a run. cells(view) returns a function (row, column,
+// sums), which adds the distortions of one of the region's cells to running sums.
 #pragma once
 
 #include "me_core/cuda/metrics.cuh"
@@ -17,7 +17,8 @@ public:
     using Staging = Window<uint8_t>;
     using View = Staging::View;
 
-    __device__ ByteScanner(const ExhaustivePass &pass, Patch patch, int threads, Staging &window)
+    __device__ ByteScanner(const ExhaustivePass &pass, CandidateTile candidates, int threads,
+                           Staging &window)
         : window_(window) {
         const uint8_t *corner = row8(pass.current, region_top()) + region_left();
         BW_UNROLL
@@ -29,7 +30,7 @@ public:
         }
 
         const Plane &reference = pass.reference;
-        window.stage(reference, patch, threads, [&](int x, int y, uint32_t *shifted) {
+        window.stage(reference, candidates, threads, [&](int x, int y, uint32_t *shifted) {
             const int place = y * (reference.stride >> 2) + (x >> 2);
             const uint32_t *words = reinterpret_cast<const uint32_t *>(reference.origin) + place;
             const uint32_t middle = __ldg(words + 1);
@@ -65,7 +66,8 @@ public:
         Columns<uint16_t, kCtuSize, kCtuSize / kCellSize> ctu;
     };
 
-    __device__ PairScanner(const ExhaustivePass &pass, Patch patch, int threads, Staging &staging)
+    __device__ PairScanner(const ExhaustivePass &pass, CandidateTile candidates, int threads,
+                           Staging &staging)
         : staging_(staging) {
         constexpr int kWords = decltype(staging.ctu)::kWords;
         for (int i = threadIdx.x; i < kWords * kCtuSize / kCellSize; i += threads) {
@@ -75,23 +77,23 @@ public:
             BW_UNROLL
             for (int row = 0; row < kCellSize; ++row)
                 load_pairs<1>(pass.current, x, y + row, &pairs.at[row]);
-            staging.ctu.column(i % kWords)[i / kWords] = Metric::stage_ours(pairs);
+            staging.ctu.column(i % kWords)[i / kWords] = Metric::stage_current(pairs);
         }
-        staging.window.stage(pass.reference, patch, threads, [&](int x, int y, uint32_t *pairs) {
-            load_pairs<2>(pass.reference, x, y, pairs);
-        });
+        staging.window.stage(
+            pass.reference, candidates, threads,
+            [&](int x, int y, uint32_t *pairs) { load_pairs<2>(pass.reference, x, y, pairs); });
     }
 
     [[nodiscard]] __device__ View view(Run run) const { return {staging_.window, run}; }
 
     [[nodiscard]] __device__ auto cells(const View &view) const {
-        // Or the compiler would hoist the region out of the loop, and spill it.
+        // Without this, the compiler hoists the region's loads out of the loop, and spills them.
         asm volatile("" ::: "memory");
         return [&](int row, int column, Sums sums) {
             const auto &ctu = staging_.ctu;
-            const auto ours = [&](int word) { return ctu.in_region(0)[ctu.start(word) + row]; };
+            const auto current = [&](int word) { return ctu.in_region(0)[ctu.start(word) + row]; };
             const int word = 2 * column;
-            return Metric::add_cell({ours(word), ours(word + 1)},
+            return Metric::add_cell({current(word), current(word + 1)},
                                     {view.strip(row, word), view.strip(row, word + 1)}, sums);
         };
     }

@@ -1,6 +1,6 @@
-// The kernel of the exhaustive search. Each pixel difference is taken once, and serves all of the
-// PUs that hold it. patch.cuh says who does what. A scanner feeds a metric, and a fold sums its
-// cells into PUs and keeps their least keys.
+// The kernel of the exhaustive search. Each pixel difference is taken once, for all the PUs that
+// hold it. A scanner feeds samples to a metric, and a fold sums the metric's cells into PUs and
+// keeps their least keys. patch.cuh says which thread does what.
 #pragma once
 
 #include "cuda/shared_memory.cuh"
@@ -10,7 +10,7 @@
 
 namespace bw::me::cuda {
 
-// Besides the sides of small grids, kBlock takes these.
+// kBlock is the side of a small grid's blocks, or one of these.
 constexpr int kTree = 0;
 constexpr int kLargeGrids = 32;
 
@@ -61,7 +61,7 @@ __device__ void for_each_slot(const ExhaustivePass &pass, const Visit &visit) {
         visit(slot, matches[slot]);
 }
 
-// The first candidate of a stack alone. The others are constants, so the compiler drops their work.
+// Measures only a stack's first candidate. The rest are constants, so the compiler drops them.
 template <class Cells, class Bases, class Fold>
 __device__ void take_first(const Cells &cells, const Bases &bases, int column, int stack,
                            Fold &fold) {
@@ -72,16 +72,17 @@ __device__ void take_first(const Cells &cells, const Bases &bases, int column, i
 }
 
 template <int kWorkers, class Scanner, class Bases, class Fold>
-__device__ void scan_patch(Patch patch, const Scanner &scanner, const Bases &bases, Fold &fold) {
-    constexpr bool kIsBrief = Scanner::Metric::kIsBrief;
+__device__ void scan_candidates(CandidateTile candidates, const Scanner &scanner,
+                                const Bases &bases, Fold &fold) {
+    constexpr bool kHasShortStep = Scanner::Metric::kHasShortStep;
     // Every even range leaves a single row below its whole stacks.
-    const bool has_lone_row = kIsBrief && patch.rows % kStackSize == 1;
-    const int height = patch.stacks() - has_lone_row;
+    const bool has_lone_row = kHasShortStep && candidates.rows % kStackSize == 1;
+    const int height = candidates.stacks() - has_lone_row;
 #pragma unroll 1
-    for (int round = 0; round < patch.rounds(kWorkers); ++round) {
-        const Run run = patch.run<kWorkers>(round, height);
+    for (int round = 0; round < candidates.rounds(kWorkers); ++round) {
+        const Run run = candidates.run<kWorkers>(round, height);
         auto view = scanner.view(run);
-#pragma unroll kIsBrief ? 2 : 1
+#pragma unroll kHasShortStep ? 2 : 1
         for (int step = 0; step < run.length; ++step, view.move_down())
             fold.take(scanner.cells(view), bases.of_stack(run.column, run.first + step),
                       bases.joined(run.column, run.first + step));
@@ -94,7 +95,7 @@ __device__ void scan_patch(Patch patch, const Scanner &scanner, const Bases &bas
 template <class Scanner, int kBlock>
 __global__ void __launch_bounds__(kThreadsOf<Scanner, kBlock>,
                                   kWideThreads / kThreadsOf<Scanner, kBlock>)
-    search_patch(const __grid_constant__ ExhaustivePass pass, KeyScale scale) {
+    search_candidates(const __grid_constant__ ExhaustivePass pass, KeyScale scale) {
     using Metric = typename Scanner::Metric;
     constexpr int kThreads = kThreadsOf<Scanner, kBlock>;
     using Shared = SharedMemory<Scanner, kBlock, kThreads>;
@@ -102,14 +103,14 @@ __global__ void __launch_bounds__(kThreadsOf<Scanner, kBlock>,
     if (!is_wanted(&pass, blockIdx.x, blockIdx.y))
         return;
 
-    const Patch patch = Patchwork{pass.range, Metric::kRows}.patch(blockIdx.z);
-    const PatchKeys<Metric::kRows> keys(pass, patch, own_predictor(pass));
-    const Scanner scanner(pass, patch, kThreads, shared.search.staging);
-    const Bases<Metric> bases(keys, patch, kThreads, shared.search.bases);
+    const CandidateTile candidates = CandidateTiling{pass.range, Metric::kRows}.at(blockIdx.z);
+    const CandidateKeys<Metric::kRows> keys(pass, candidates, own_predictor(pass));
+    const Scanner scanner(pass, candidates, kThreads, shared.search.staging);
+    const Bases<Metric> bases(keys, candidates, kThreads, shared.search.bases);
     __syncthreads();
 
     typename Shared::Fold fold(scale, pass.layout, shared.search.swaps);
-    scan_patch<kThreads / kRegions>(patch, scanner, bases, fold);
+    scan_candidates<kThreads / kRegions>(candidates, scanner, bases, fold);
     __syncthreads();
 
     for_each_slot(pass, [&](int slot, Match & /*match*/) { shared.least.clear(slot); });

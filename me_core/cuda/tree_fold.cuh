@@ -19,7 +19,7 @@ class TreeFold {
 
 public:
     using Table = KeyTable<Metric, (1 + 4) * kPusPerLargeCu, kTreeSlots>;
-    // Turing has no room for three swaps of a wide block, so its values take turns in one.
+    // Turing has no room for three Swaps of a wide block, so the three sums take turns in one.
     using Swaps =
         std::conditional_t<kThreads == kWideThreads, Swap<kThreads>, Halves<Swap<kThreads>>>;
 
@@ -30,7 +30,7 @@ public:
     __device__ void take(const Cells &cells, Stack<Key> bases, JoinedKey joined_base) {
         Halves<Sums> cus[4];
         BW_UNROLL
-        for (const int cu : {0, 2, 1, 3}) // Downwards, since those share rows of the reference.
+        for (const int cu : {0, 2, 1, 3}) // By columns, which share rows of the reference.
             cus[cu] = take_8x8(cells, cu, bases);
         const Halves<Sums> region = take_cu(region_, cus, bases);
 
@@ -69,8 +69,8 @@ public:
     }
 
 private:
-    // Each quadrant sees to one side of the CTU, the one that it shares with the next quadrant
-    // clockwise. It has keys for the whole, that side's half, its quarter, and the rest.
+    // Each quadrant handles the side of the CTU that it shares with the next quadrant clockwise.
+    // Its keys are for the whole CTU, the half and the quarter at that side, and the other 3/4.
     static constexpr int kCtuKeys = 4;
 
     __device__ static bool takes_rows() { return quadrant_index() % 3 == 0; }
@@ -85,7 +85,7 @@ private:
             regions[i].*part = swaps_.of_region(i);
     }
 
-    // A sum runs along each half, and passes the left cell on its way.
+    // Each half's running sum starts with its left cell, so the left half costs one more addition.
     template <class Cells>
     __device__ Halves<Sums> take_8x8(const Cells &cells, int cu, Stack<Key> bases) {
         const int row = cu / 2 * 2;

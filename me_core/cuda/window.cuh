@@ -1,4 +1,4 @@
-// How samples lie in shared memory.
+// The layout of samples in shared memory.
 #pragma once
 
 #include "me_core/cuda/patch.cuh"
@@ -7,7 +7,7 @@ namespace bw::me::cuda {
 
 using Words = Stack<uint32_t>; // Of samples, from four rows.
 
-// The seven rows of one word that a stack of candidates puts under a cell.
+// The seven rows of the reference, one word wide, that a cell meets at a stack's four candidates.
 struct Strip {
     Words upper, lower;
 
@@ -16,7 +16,7 @@ struct Strip {
     }
 };
 
-// Samples by columns of words, so that one load brings four rows.
+// Stores samples as columns of words, so that one load brings four rows.
 template <class Sample, int kWidth, int kStacks>
 struct Columns {
     static constexpr int kSamplesInWord = sizeof(uint32_t) / sizeof(Sample);
@@ -30,7 +30,7 @@ struct Columns {
 
     __device__ Words *column(unsigned word) { return words + start(word); }
 
-    // Of this lane's region, which is `offset` words to the right of its own place.
+    // The start of this lane's region, moved `offset` words to the right.
     [[nodiscard]] __device__ const Words *in_region(unsigned offset) const {
         return words + start(z_order_x(region_index()) * kRegionWords + offset) +
                z_order_y(region_index()) * kRegionCells;
@@ -39,25 +39,27 @@ struct Columns {
     Words words[start(kWords)];
 };
 
-// The reference under a patch. It has a copy for each place in a word that a candidate can start
-// at, so that no shift is left for the search.
+// The search window: the reference's samples that a candidate tile needs. It has a copy for each
+// alignment of a candidate within a word, so that the search never shifts a word.
 template <class Sample>
 struct Window {
-    using Copy = Columns<Sample, kCtuSize + kPatchColumns, kCtuSize / kStackSize + kMaxPatchStacks>;
+    using Copy = Columns<Sample, kCtuSize + kCandidateColumns, kCtuSize / kStackSize + kMaxStacks>;
     static constexpr int kCopies = Copy::kSamplesInWord;
 
     // `load(x, y, words)` gives the word that starts at each of kCopies samples from (x, y) on.
     // A thread stays in one column, which saves most of the addressing.
     template <class Load>
-    __device__ void stage(const Plane &plane, Patch patch, int threads, const Load &load) {
+    __device__ void stage(const Plane &plane, CandidateTile candidates, int threads,
+                          const Load &load) {
         const int stacks_at_once = threads / Copy::kWords;
         const unsigned word = threadIdx.x % Copy::kWords;
         const int first = static_cast<int>(threadIdx.x / Copy::kWords);
-        const int end = first < stacks_at_once ? kCtuSize / kStackSize + patch.stacks() : 0;
-        const int x = clamp_to_margin(ctu_left() + patch.x + word * kCopies, plane.width);
+        const int end = first < stacks_at_once ? kCtuSize / kStackSize + candidates.stacks() : 0;
+        const int x = clamp_to_margin(ctu_left() + candidates.x + word * kCopies, plane.width);
 #pragma unroll 1
         for (int stack = first; stack < end; stack += stacks_at_once) {
-            const int y = clamp_to_margin(ctu_top() + patch.y + stack * kStackSize, plane.height);
+            const int y =
+                clamp_to_margin(ctu_top() + candidates.y + stack * kStackSize, plane.height);
             uint32_t rows[kStackSize][kCopies];
             BW_UNROLL
             for (int row = 0; row < kStackSize; ++row)
@@ -68,7 +70,7 @@ struct Window {
         }
     }
 
-    // What a stack of candidates puts under this lane's region.
+    // The part of the window that this lane's region meets at a stack of candidates.
     class View {
     public:
         __device__ View(const Window &window, Run run) {

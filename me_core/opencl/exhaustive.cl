@@ -1,10 +1,10 @@
 // The exhaustive search in OpenCL, which takes each pixel difference once for all PUs.
 //
-// A work-group owns a CTU, and BW_LANES work-items each of its sixteen 16x16 regions. In a round,
-// a lane measures its region at a stack of four candidates, one below another, and keeps the least
-// key of each PU inside the region. It leaves a few sums in local memory. Then each work-item
-// takes one of the round's candidates, and joins those sums into the PUs of one 32x32 quadrant and
-// a quarter of the CTU's own. Last, the work-items' keys are reduced.
+// A work-group takes a CTU, and BW_LANES work-items take each of its sixteen 16x16 regions. In a
+// round, a lane measures its region at a stack of four candidates, one below another, keeps the
+// least key of each PU inside the region, and leaves the region's sums in local memory. Then each
+// work-item takes one of the round's candidates, and joins the regions' sums into the PUs of one
+// 32x32 quadrant and a quarter of the 64x64 PUs. Last, the work-items' keys are reduced.
 //
 // The host defines:
 //   BW_BLOCK   the side of a fixed grid's blocks, or 0 for the tree
@@ -23,7 +23,7 @@ enum {
     kRoundCandidates = kStack * BW_LANES,
     kGroupSize = kRegions * BW_LANES,
 
-    // A work-item's keys. In the tree, a region's are its own PUs and then those of its four CUs.
+    // How many keys a work-item has. In the tree, a region's own PUs come before its four CUs'.
     kRegionKeys = BW_BLOCK == 0   ? kPusPerLargeCu + 4 * kPusPerSmallCu
                   : BW_BLOCK > 16 ? 0
                                   : kRegionSize *kRegionSize / (BW_BLOCK ? BW_BLOCK * BW_BLOCK : 1),
@@ -49,7 +49,7 @@ typedef struct Halves {
     Sum whole, top, left;
 } Halves;
 
-// Those of a region, which fit 32 bits.
+// A region's Halves, which fit 32 bits.
 typedef struct RegionSums {
     uint32_t whole, top, left;
 } RegionSums;
@@ -64,7 +64,7 @@ typedef struct Cuts {
     Sum above[3], left[3], whole;
 } Cuts;
 
-// The top of a stack. Lanes that are left over in the last round repeat the last stack.
+// A lane's top candidate in a round. Spare lanes of the last round repeat the last stack.
 BW_KERNEL Candidate stack_at(int range, int round, int lane) {
     const int side = 2 * range + 1;
     const int stack = min_int(round * BW_LANES + lane, stack_count(range) - 1);
@@ -72,7 +72,7 @@ BW_KERNEL Candidate stack_at(int range, int round, int lane) {
     return top;
 }
 
-// A key is cost * scale + rank. This is that of a PU with no distortion.
+// A key is cost * scale + rank. This is the key of a PU with no distortion.
 BW_KERNEL uint64_t base_key(const ExhaustivePass *pass, Vector predictor, Candidate at,
                             uint32_t scale) {
     const int bits = vector_bits(make_vector(4 * at.x, 4 * at.y), predictor);
@@ -86,7 +86,7 @@ BW_KERNEL Sum pu_distortion(Cuts cuts, int pu) {
     return pu == 0 ? cuts.whole : pu % 2 == 1 ? first : cuts.whole - first;
 }
 
-// Of a CU, from its four children.
+// A CU's distortions, from those of its four children.
 BW_KERNEL Cuts join_halves(Halves a, Halves b, Halves c, Halves d) {
     const Sum above = a.whole + b.whole;
     const Sum left = a.whole + c.whole;
@@ -96,7 +96,7 @@ BW_KERNEL Cuts join_halves(Halves a, Halves b, Halves c, Halves d) {
     return cuts;
 }
 
-// Of one quarter of 4x4 values in raster order.
+// Sums one quarter of 4x4 values, which are in raster order.
 BW_KERNEL Halves quarter_of(const uint32_t *values, int quarter) {
     const uint32_t *corner = values + quarter / 2 * 8 + quarter % 2 * 2;
     const Sum left = (Sum)corner[0] + corner[4];
@@ -111,7 +111,7 @@ BW_KERNEL Cuts cut_square(const uint32_t *values) {
 
 #include "me_core/opencl/region.cl"
 
-// Of the region's PU that has key `key`.
+// The distortion of the region's PU number `key`.
 BW_KERNEL Sum region_distortion(const uint32_t *cells, Cuts cuts, int key) {
     if (BW_BLOCK == 4)
         return cells[key];
@@ -173,7 +173,7 @@ BW_KERNEL int slot_of_region_key(Layout layout, int region, int key) {
                                 : first_slot_of_cu(4 * cu + 1) + key - kPusPerLargeCu;
 }
 
-// -1 if the key is of no PU.
+// Returns -1 for a key that belongs to no PU.
 BW_KERNEL int slot_of_joined_key(int quarter, int key) {
     if (key < kQuadrantKeys)
         return BW_BLOCK ? quarter : first_slot_of_cu(1 + quarter) + key;

@@ -5,23 +5,23 @@
 
 #define BW_UNROLL_IF_PACKED BW_UNROLL
 
-// Each row of the reference is loaded once, and compared with a row of ours for each candidate.
+// Loads each row of the reference once, and compares it with one current row for each candidate.
 BW_KERNEL void measure_stack(const ExhaustivePass *pass, int x, int y, Candidate top,
                              uint32_t cells[kStack][16]) {
     const Plane reference = pass->reference;
     const int left = clamp_to_margin(x + top.x, reference.width);
     const uint32_t skip = left & 3;
-    __global const uint32_t *theirs =
+    __global const uint32_t *corner =
         (__global const uint32_t *)row8(reference, clamp_to_margin(y + top.y, reference.height)) +
         (left >> 2);
-    __global const uint4 *ours = (__global const uint4 *)(row8(pass->current, y) + x);
+    __global const uint4 *current = (__global const uint4 *)(row8(pass->current, y) + x);
 
     uint4 rows[kRegionSize];
     BW_UNROLL
     for (int row = 0; row < kRegionSize + kStack - 1; ++row) {
         if (row < kRegionSize)
-            rows[row] = ours[row * (pass->current.stride >> 4)];
-        __global const uint32_t *words = theirs + row * (reference.stride >> 2);
+            rows[row] = current[row * (pass->current.stride >> 4)];
+        __global const uint32_t *words = corner + row * (reference.stride >> 2);
         uint32_t shifted[4];
         BW_UNROLL
         for (int i = 0; i < 4; ++i)
@@ -40,7 +40,7 @@ BW_KERNEL void measure_stack(const ExhaustivePass *pass, int x, int y, Candidate
                              own % kTileSize == 0 ? 0 : across[own % kCellSize ? i : i - 4]);
         }
     }
-    // A sum has run down each half of a tile. The compiler drops this wherever the halves are used.
+    // Each lower cell's sum includes the cell above. Where only the total is used, this is free.
     BW_UNROLL
     for (int j = 0; j < kStack; ++j) {
         BW_UNROLL
@@ -84,7 +84,7 @@ BW_KERNEL void measure_stack(const ExhaustivePass *pass, int x, int y, Candidate
 
 #endif
 
-// A fixed grid's blocks are clipped there.
+// A fixed grid's blocks are clipped at the padded edge.
 BW_KERNEL void drop_cells_beyond_padding(Layout layout, int x, int y, uint32_t *cells) {
     BW_UNROLL
     for (int cell = 0; cell < 16; ++cell)

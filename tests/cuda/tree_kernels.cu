@@ -6,8 +6,8 @@ namespace bw::me::cuda {
 using Kernel = void (*)(ExhaustivePass, KeyScale);
 
 extern const Kernel kTreeKernels[] = {
-    search_patch<ByteScanner<ByteSad>, kTree>, search_patch<ByteScanner<ByteSsd>, kTree>,
-    search_patch<PairScanner<DeepSad>, kTree>, search_patch<PairScanner<DeepSsd>, kTree>,
-    search_patch<PairScanner<Satd>, kTree>};
+    search_candidates<ByteScanner<ByteSad>, kTree>, search_candidates<ByteScanner<ByteSsd>, kTree>,
+    search_candidates<PairScanner<DeepSad>, kTree>, search_candidates<PairScanner<DeepSsd>, kTree>,
+    search_candidates<PairScanner<Satd>, kTree>};
 
 } // namespace bw::me::cuda

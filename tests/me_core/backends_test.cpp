@@ -61,7 +61,7 @@ TEST_P(EqualsTheReference, AtManyRanges) {
     }
 }
 
-// CUDA cuts a range above 16 (14 for SATD) into patches, whose rates count from their least.
+// CUDA cuts a range above 16 (14 for SATD) into tiles, whose rates count from their least.
 TEST_P(EqualsTheReference, WhereTheRangeIsCutUp) {
     Dice dice(3);
     for (const char *block : kBlocks) {

@@ -1,9 +1,9 @@
 // The exhaustive search of one CTU after another, on one thread.
 //
-// The range is cut into patches of candidates, each with one window of the reference. A step takes
-// kLanes candidates of a patch's row: it measures every cell of the CTU, then every PU. Within a
-// patch a key is a cost above the number of its step; after it, each PU's least key is widened to
-// the specification's and merged.
+// The range is cut into candidate tiles, each with one window of the reference. A step takes kLanes
+// candidates of a row: it measures every cell of the CTU, then every PU. Within a candidate tile, a
+// key has the cost in its high bits and the step's number in its low bits. After the tile, each
+// PU's least key is converted to a candidate_key() and merged.
 #if defined(BLOCKWARP_ME_CORE_SIMD_EXHAUSTIVE_CTU_SEARCH) == defined(HWY_TARGET_TOGGLE)
 #ifdef BLOCKWARP_ME_CORE_SIMD_EXHAUSTIVE_CTU_SEARCH
 #undef BLOCKWARP_ME_CORE_SIMD_EXHAUSTIVE_CTU_SEARCH
@@ -66,11 +66,11 @@ inline CellKernels cell_kernels(const ExhaustivePass &pass) {
     return pass.model.metric == kSsd ? kernels_of<PairSsd>(block) : kernels_of<PairSatd>(block);
 }
 
-// More than any PU of the pass can cost. It is the rate of lanes that lie beyond the range.
+// More than any PU of the pass can cost. Lanes beyond the range get it as their rate.
 inline uint64_t prohibitive_cost(const ExhaustivePass &pass) {
     const uint64_t peak = (uint64_t{1} << pass.current.depth) - 1;
     const uint64_t side = pass.layout.block ? pass.layout.block : kCtuSize;
-    // A cell's coefficients have 4 times its differences' norm, and so sum to at most 64 peaks.
+    // The transform multiplies a cell's norm by 4, so its coefficients sum to at most 64 * peak.
     const uint64_t factor = pass.model.metric == kSsd ? peak : pass.model.metric == kSatd ? 2 : 1;
     return side * side * peak * factor + rate_cost(pass.model, kMaxVectorBits) + 1;
 }
@@ -82,10 +82,10 @@ int spare_bits(const ExhaustivePass &pass) {
     return std::numeric_limits<Key>::digits - cost_bits;
 }
 
-// With fewer, patches are so small that merging them costs more than 64-bit keys do.
+// With fewer, candidate tiles are so small that merging them costs more than 64-bit keys do.
 constexpr int kMinStepBits = 6;
-constexpr int kMaxSteps = kMaxPatchSide * kMaxPatchSide / kLanes;
-static_assert(kMaxPatchSide / kLanes < (1 << kMinStepBits), "a row of a patch must fit");
+constexpr int kMaxSteps = kMaxCandidateSide * kMaxCandidateSide / kLanes;
+static_assert(kMaxCandidateSide / kLanes < (1 << kMinStepBits), "a row of candidates must fit");
 
 template <class Key>
 class CtuSearch {
@@ -110,13 +110,14 @@ public:
         std::fill_n(best_.begin(), layout.slots, UINT64_MAX);
 
         const int range = pass_.range;
-        const int width = min_int(2 * range + 1, kMaxPatchSide);
+        const int width = min_int(2 * range + 1, kMaxCandidateSide);
         const int steps_across = divide_up(width, kLanes) * kParts;
-        const int height = min_int(((1 << step_bits_) - 1) / steps_across, kMaxPatchSide);
+        const int height = min_int(((1 << step_bits_) - 1) / steps_across, kMaxCandidateSide);
         for (int y = -range; y <= range; y += height) {
             threads.check_interrupt();
             for (int x = -range; x <= range; x += width)
-                search_patch({x, y, min_int(width, range + 1 - x), min_int(height, range + 1 - y)});
+                search_candidates(
+                    {x, y, min_int(width, range + 1 - x), min_int(height, range + 1 - y)});
         }
 
         Match *matches = pass_.matches + first_slot_of_ctu(layout, ctu_x, ctu_y);
@@ -131,38 +132,39 @@ private:
     // The zero vector wins ties, so its lane has this number in place of its step's.
     static constexpr Key kZeroVectorStep = 0;
 
-    void search_patch(Rectangle patch) {
-        const int width = round_up(patch.width, kLanes);
+    void search_candidates(Rectangle candidates) {
+        const int width = round_up(candidates.width, kLanes);
         (reference_.*kernels_.fill)(pass_.reference,
-                                    {ctu_.x + patch.x, ctu_.y + patch.y, ctu_.width + width - 1,
-                                     ctu_.height + patch.height - 1});
+                                    {ctu_.x + candidates.x, ctu_.y + candidates.y,
+                                     ctu_.width + width - 1, ctu_.height + candidates.height - 1});
         minima_.reset(pass_.layout.slots);
-        for (int x = 0; x < patch.width; ++x)
-            column_bits_[x] = difference_bits(4 * (patch.x + x) - predictor_.x);
+        for (int x = 0; x < candidates.width; ++x)
+            column_bits_[x] = difference_bits(4 * (candidates.x + x) - predictor_.x);
 
         int step = kZeroVectorStep;
-        for (int y = 0; y < patch.height; ++y) {
+        for (int y = 0; y < candidates.height; ++y) {
             for (int x = 0; x < width; x += kLanes) {
                 // First, so that these scalar stores have landed when vectors load them.
-                set_addends(patch, x, y, step + 1);
+                set_addends(candidates, x, y, step + 1);
                 kernels_.measure(current_.at(0, 0), reference_.at(x, y), ctu_, cells_);
-                for (int lane = 0; lane < kLanes && x + lane < patch.width; lane += kKeyLanes) {
-                    first_ranks_[++step] = raster_rank(patch.x + x + lane, patch.y + y);
+                for (int lane = 0; lane < kLanes && x + lane < candidates.width;
+                     lane += kKeyLanes) {
+                    first_ranks_[++step] = raster_rank(candidates.x + x + lane, candidates.y + y);
                     minima_.take(pass_.layout.block, ctu_, &cells_.lanes[lane], &addends_[lane],
                                  step_bits_);
                 }
             }
         }
-        merge_patch();
+        merge_minima();
     }
 
-    // For the candidates from (x, y) of the patch on.
-    void set_addends(Rectangle patch, int x, int y, int first_step) {
-        const int row_bits = difference_bits(4 * (patch.y + y) - predictor_.y);
-        const int count = min_int(kLanes, patch.width - x);
+    // Sets each lane's rate and step number, for the candidates from (x, y) on.
+    void set_addends(Rectangle candidates, int x, int y, int first_step) {
+        const int row_bits = difference_bits(4 * (candidates.y + y) - predictor_.y);
+        const int count = min_int(kLanes, candidates.width - x);
         addends_.fill(prohibitive_);
         for (int lane = 0; lane < count; ++lane) {
-            const bool is_zero = patch.x + x + lane == 0 && patch.y + y == 0;
+            const bool is_zero = candidates.x + x + lane == 0 && candidates.y + y == 0;
             const Key step = is_zero ? kZeroVectorStep : first_step + lane / kKeyLanes;
             addends_[lane] = rates_[column_bits_[x + lane] + row_bits] + step;
         }
@@ -173,7 +175,7 @@ private:
         return candidate_rank(-pass_.range, y, pass_.range) + x + pass_.range;
     }
 
-    void merge_patch() {
+    void merge_minima() {
         for (int slot = 0; slot < pass_.layout.slots; ++slot) {
             const auto [key, lane] = minima_.least(slot);
             if (key == std::numeric_limits<Key>::max())
@@ -192,14 +194,14 @@ private:
     const ExhaustivePass &pass_;
     CellKernels kernels_;
     int step_bits_;
-    Key prohibitive_;                           // Shifted into a key, and so are...
-    std::array<Key, kMaxVectorBits + 1> rates_; // ...these.
+    Key prohibitive_;                           // Shifted to a key's cost bits.
+    std::array<Key, kMaxVectorBits + 1> rates_; // Likewise.
 
     Rectangle ctu_{}; // Clipped to the padded picture.
     Vector predictor_{};
     std::array<uint64_t, kTreeSlots> best_;
 
-    std::array<int, kMaxPatchSide> column_bits_;
+    std::array<int, kMaxCandidateSide> column_bits_;
     std::array<uint32_t, kMaxSteps * kParts + 1> first_ranks_; // Of each step's lane 0.
 };
 

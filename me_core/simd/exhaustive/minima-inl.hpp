@@ -36,7 +36,7 @@ class Minima {
 public:
     struct Least {
         Key key;
-        int lane; // The first that has it, among a vector of keys.
+        int lane; // The first lane that has the key.
     };
 
     using Tag = hn::Repartition<Key, WordTag>;
@@ -81,7 +81,7 @@ private:
         Keys top, bottom, left, right;
     };
 
-    // One vector of candidates on its way into the keys.
+    // Sums the cells of one vector of candidates into PUs, and updates the PUs' least keys.
     struct Fold {
         Keys addend;
         const uint32_t *cells;
@@ -125,7 +125,7 @@ private:
 
         HWY_INLINE void tree() const { coding_unit<kCtuSize>(0, 0, 0); }
 
-        // CU `z` of those of its size, whose first cell is (column, row), and all within it.
+        // Takes the CU with z-order index `z` and first cell (column, row), and all CUs within it.
         template <int kSize>
         HWY_INLINE HalfSums coding_unit(ptrdiff_t z, ptrdiff_t column, ptrdiff_t row) const {
             constexpr int kPus = kSize == kTileSize ? kPusPerSmallCu : kPusPerLargeCu;

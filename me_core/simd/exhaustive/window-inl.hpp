@@ -23,9 +23,9 @@ using Words = hn::Vec<WordTag>;
 constexpr int kLanes = static_cast<int>(hn::MaxLanes(WordTag()));
 
 // The most candidates across and down that one window serves. Range 32 fits in one.
-constexpr int kMaxPatchSide = 80;
-constexpr int kWindowSide = kCtuSize + kMaxPatchSide;
-static_assert(kMaxPatchSide % kLanes == 0);
+constexpr int kMaxCandidateSide = 80;
+constexpr int kWindowSide = kCtuSize + kMaxCandidateSide;
+static_assert(kMaxCandidateSide % kLanes == 0);
 
 // The 32-bit word at (x, y) holds a short column: the sample there and those below it. Lane i of
 // a load from (x, y) is then what the candidate i pixels to the right sees.
@@ -47,7 +47,7 @@ public:
     [[nodiscard]] const uint32_t *at(int x, int y) const { return &words_[y * kStride + x]; }
 
 private:
-    // Samples `left` to `left + count` of a row, from `spare` if they cross the picture's edge.
+    // Returns `count` samples of a row from `left` on, padded in `spare` if they cross an edge.
     template <class Sample>
     static const Sample *run_of(const Sample *row, int width, int left, int count, Sample *spare) {
         if (left >= 0 && left + count <= width)
@@ -71,7 +71,7 @@ private:
             const ptrdiff_t source_y = clamp_int(area.y + y, 0, plane.height - 1);
             const Sample *row =
                 run_of(origin + source_y * plane.stride, plane.width, area.x, area.width, spare);
-            // The columns end at this row. Until they are whole, the next row overwrites them.
+            // The columns end at this row. While they are incomplete, the next row overwrites them.
             uint32_t *words = &words_[max_int(y + 1 - Form::kColumnHeight, 0) * kStride];
             for (int x = 0; x < area.width; x += kLanes) {
                 const Words lowest = hn::PromoteTo(d, hn::LoadU(samples, row + x));
