@@ -33,7 +33,7 @@ EngineOptions options_of(bw_engine engine) {
                 [](std::string_view text) { bw::jpeg::read_settings(text); }};
     case BW_ENGINE_OILPAINT:
         return {bw::paint::option_table(),
-                [](std::string_view text) { bw::paint::read_settings(text); }};
+                [](std::string_view text) { std::ignore = bw::OptionValues(bw::paint::option_table(), text); }};
     default:
         bw::fail(BW_ERROR_ARGUMENT, "engine={}: no such engine", static_cast<int>(engine));
     }

@@ -2,6 +2,7 @@
 #include "api/boundary.hpp"
 #include "api/devices.hpp"
 #include "painterly/engine.hpp"
+#include "painterly/filter.hpp"
 
 #include <blockwarp/oilpaint.h>
 
@@ -11,10 +12,10 @@ using namespace bw;
 using namespace bw::api;
 
 struct bw_oilpaint {
-    bw_oilpaint(const paint::Settings &settings, const bw_host &host)
-        : device(open_device(settings.device, host.cuda_context, Log(host.log, host.log_opaque),
-                             Gpus::cuda_and_opencl, interrupt_of(host), paint_trial())),
-          engine(settings, device.pool) {
+    bw_oilpaint(const OptionValues &values, const bw_host &host)
+        : device(open_device(read_device_options(values), host.cuda_context, Log(host.log, host.log_opaque),
+                             Gpus::cuda_and_opencl, interrupt_of(host), filter_trial(paint::kFilter))),
+          engine(values, device.pool) {
         tenancy.pin_if_gpu(device.pool->device());
     }
 
@@ -27,7 +28,7 @@ struct bw_oilpaint {
 bw_status bw_oilpaint_create(const char *options, const bw_host *host, bw_oilpaint **paint) {
     return guarded([&] {
         bw_oilpaint *&created = result(paint, "paint");
-        created = new bw_oilpaint(paint::read_settings(options ? options : ""),
+        created = new bw_oilpaint({paint::option_table(), options ? options : ""},
                                   host ? read_struct(host, "host") : bw_host{});
     });
 }

@@ -5,7 +5,7 @@
 #include "me_core/engine.hpp"
 #include "me_core/opencl/kernels.hpp"
 #include "opencl/binary_cache.hpp"
-#include "painterly/engine.hpp"
+#include "runtime/filter/engine.hpp"
 #include "runtime/host.hpp"
 
 #include <random>
@@ -25,9 +25,9 @@ constexpr int kWidth = 100; // Two CTUs by two, of which only one is whole.
 constexpr int kHeight = 70;
 
 // Grainy stripes, whose two halves move apart. The three colours are rows of one texture.
-class Frame {
+class TestFrame {
 public:
-    Frame(int time, int depth, bw_format format) : samples_(std::size_t{3} * kWidth * kHeight) {
+    TestFrame(int time, int depth, bw_format format) : samples_(std::size_t{3} * kWidth * kHeight) {
         const int sample_bytes = depth > 8 ? 2 : 1;
         auto *bytes = reinterpret_cast<uint8_t *>(samples_.data());
         for (int i = 0; i < std::ssize(samples_); ++i) {
@@ -52,7 +52,6 @@ public:
     }
 
     [[nodiscard]] Image image() const { return Image(view_); }
-    [[nodiscard]] std::span<const uint16_t> samples() const { return samples_; }
 
 private:
     // In 16 bits.
@@ -96,7 +95,7 @@ std::string search_results(const me::Settings &settings, const Pool &pool) {
     me::Engine engine(settings, pool);
     for (const int depth : {8, 10}) {
         const auto picture = [&](int time) {
-            return engine.prepare(Frame(time, depth, BW_FORMAT_GRAY).image());
+            return engine.prepare(TestFrame(time, depth, BW_FORMAT_GRAY).image());
         };
         const me::Search search{picture(2), {{picture(1), -1}, {picture(0), -2}}};
         append_field(results, *engine.search(search));
@@ -107,14 +106,31 @@ std::string search_results(const me::Settings &settings, const Pool &pool) {
     return results;
 }
 
-std::string paint_results(const Pool &pool) {
+void append_picture(std::string &results, const Image &image) {
+    for (const int plane : image.planes(Planes::all))
+        for (int y = 0; y < image.rows(plane); ++y)
+            append<uint8_t>(results,
+                            {component_at(image.component(plane), 0, y), image.row_bytes(plane)});
+}
+
+std::string filter_results(const FilterType &type, const Pool &pool) {
+    constexpr bw_rational kTimeBase{1, 25};
     std::string results;
-    // A GPU gives each column one thread for the first brush, and a crew for the second.
-    for (const auto &[brush, depth] : {std::pair{"", 8}, {"radius=20:softness=0.5", 10}}) {
-        const Frame source(0, depth, BW_FORMAT_RGB_PLANAR);
-        const Frame target(1, depth, BW_FORMAT_RGB_PLANAR);
-        paint::Engine(paint::read_settings(brush), pool).paint(source.image(), target.image());
-        append(results, target.samples());
+    for (const auto &[options, depth] : {std::pair{"", 8}, {type.trial_options, 10}}) {
+        const OptionValues values(type.options(), options);
+        const Reach reach = timing_of(*type.make(values)).reach;
+        FilterEngine engine(type, values, pool);
+        const auto receive = [&] {
+            while (const std::unique_ptr<Result> result = engine.receive())
+                append_picture(results, Image(*result->image));
+        };
+        for (int time = 0; time < (reach.earlier + reach.later > 0 ? 3 : 1); ++time) {
+            const TestFrame frame(time, depth, BW_FORMAT_RGB_PLANAR);
+            std::ignore = engine.send({{.pts = time, .time_base = kTimeBase}, frame.image()});
+            receive();
+        }
+        engine.end();
+        receive();
     }
     return results;
 }
@@ -144,8 +160,9 @@ Trial motion_trial(const me::Settings &settings) {
             [tried](const Pool &pool) { return search_results(tried, pool); }};
 }
 
-Trial paint_trial() {
-    return {"oil paint", "", paint_results};
+Trial filter_trial(const FilterType &type) {
+    return {fmt::format("{} pictures", type.name), "",
+            [&type](const Pool &pool) { return filter_results(type, pool); }};
 }
 
 DeviceInfo with_verdict(DeviceInfo info) {

@@ -10,6 +10,10 @@
 
 #include <functional>
 
+namespace bw {
+struct FilterType;
+}
+
 namespace bw::me {
 struct Settings;
 }
@@ -24,7 +28,7 @@ struct Trial {
 
 // Each runs the kernels that such an engine needs anyway, at 8 and at 10 bits.
 Trial motion_trial(const me::Settings &settings);
-Trial paint_trial();
+Trial filter_trial(const FilterType &type);
 
 // The description, marked as not usable if the device has failed a trial.
 DeviceInfo with_verdict(DeviceInfo info);

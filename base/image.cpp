@@ -58,7 +58,9 @@ constexpr std::array kFormats{
     packed_rgb(3, 2, 1, 4),                     // ABGR
     Format{true, 0, 0, 3, planar(0, 0).places}, // RGB_PLANAR
 };
-static_assert(kFormats.size() == BW_FORMAT_RGB_PLANAR + 1);
+constexpr std::array kFormatNames{"GRAY", "YUV420", "YUV422", "YUV444", "YUV440", "YUV411", "YUV410",
+    "NV12", "NV21", "NV16", "NV24", "NV42", "RGB", "BGR", "RGBA", "BGRA", "ARGB", "ABGR", "RGB_PLANAR"};
+static_assert(kFormats.size() == BW_FORMAT_RGB_PLANAR + 1 && kFormatNames.size() == kFormats.size());
 
 void check_range(const char *field, int value, int low, int high) {
     if (value < low || value > high)
@@ -83,10 +85,8 @@ Image::Image(const bw_image &view, int max_side) : view_(view) {
                 BW_FIELD_ORDER_BOTTOM_FIRST);
     check_range("bit_depth", depth(), 8, 16);
     check_range("bit_shift", view_.bit_shift, 0, depth() == 8 ? 0 : 16 - depth());
-    for (int plane = 0; plane < plane_count(); ++plane)
+    for (const int plane : planes(Planes::all))
         check_plane(plane);
-    if (has_alpha_plane())
-        check_plane(kAlpha);
 }
 
 void Image::check_plane(int plane) const {
@@ -139,6 +139,25 @@ Component Image::component(int index) const {
 
 int Image::plane_count() const {
     return kFormats[view_.format].places[component_count() - 1].plane + 1;
+}
+
+std::span<const int> Image::planes(Planes which) const {
+    static constexpr int kColoursThenAlpha[][4] = {{0, kAlpha}, {0, 1, kAlpha}, {0, 1, 2, kAlpha}};
+    const int colours = which == Planes::luma && !is_rgb() ? 1 : plane_count();
+    const bool with_alpha = which == Planes::all && has_alpha_plane();
+    return std::span(kColoursThenAlpha[colours - 1]).first(colours + (with_alpha ? 1 : 0));
+}
+
+bool Image::has_layout_of(const Image &other) const {
+    return width() == other.width() && height() == other.height() &&
+           view_.format == other.view_.format && has_alpha_plane() == other.has_alpha_plane() &&
+           depth() == other.depth() && view_.bit_shift == other.view_.bit_shift;
+}
+
+std::string Image::describe() const {
+    return fmt::format("{}x{} {}{}, bit_depth {}, bit_shift {}", width(), height(),
+                       kFormatNames[view_.format], has_alpha_plane() ? " with alpha" : "", depth(),
+                       view_.bit_shift);
 }
 
 // In every format, plane n holds component n.

@@ -6,8 +6,13 @@
 #include <blockwarp/image.h>
 
 #include <cstddef>
+#include <span>
+#include <string>
 
 namespace bw {
+
+// Those that give brightness; those that give the colours; or those and a plane of alpha.
+enum class Planes { luma, colours, all };
 
 class Image {
 public:
@@ -30,11 +35,17 @@ public:
     [[nodiscard]] bool has_packed_alpha() const;
     [[nodiscard]] bool has_alpha_plane() const;
 
-    // The planes that hold the colours, and the first few of them that give brightness.
+    // How many planes hold the colours.
     [[nodiscard]] int plane_count() const;
-    [[nodiscard]] int luma_plane_count() const { return is_rgb() ? plane_count() : 1; }
+    // Indices into the view's `planes`.
+    [[nodiscard]] std::span<const int> planes(Planes which) const;
     [[nodiscard]] std::size_t row_bytes(int plane) const;
     [[nodiscard]] int rows(int plane) const;
+
+    // Whether both have the same size, format, depth and planes.
+    [[nodiscard]] bool has_layout_of(const Image &other) const;
+    // Those properties, for a message.
+    [[nodiscard]] std::string describe() const;
 
     // Points the view at a copy of one plane.
     void move_plane(int plane, void *data, std::ptrdiff_t stride_bytes, bw_memory memory);

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <numeric>
 #include <optional>
 
 namespace bw {
@@ -40,6 +42,24 @@ std::optional<bool> parse_boolean(std::string_view text) {
     return std::nullopt;
 }
 
+// A decimal means exactly what it says: 29.97 is 2997/100.
+std::optional<bw_rational> parse_rate(std::string_view text) {
+    constexpr int kMillion = 1'000'000;
+    const std::size_t slash = text.find('/');
+    std::optional<int64_t> num = parse_number<int>(text.substr(0, slash));
+    std::optional<int64_t> den = kMillion;
+    if (slash != std::string_view::npos)
+        den = parse_number<int>(text.substr(slash + 1));
+    else if (const auto real = parse_number<double>(text); real && *real > 0 && *real < kMillion)
+        num = std::llround(*real * kMillion);
+    else
+        return std::nullopt;
+    if (!num || !den || *num < 1 || *den < 1 || *num / std::gcd(*num, *den) > INT32_MAX)
+        return std::nullopt;
+    const int64_t common = std::gcd(*num, *den);
+    return bw_rational{static_cast<int32_t>(*num / common), static_cast<int32_t>(*den / common)};
+}
+
 std::span<const char *const> choices_of(const bw_option &option) {
     return {option.choices, option.choice_count};
 }
@@ -67,6 +87,12 @@ std::optional<std::string> objection(const bw_option &option, std::string_view v
         if (in_range(parse_number<double>(value)))
             return std::nullopt;
         return fmt::format("must be a number, {} to {}", option.min, option.max);
+    case BW_OPTION_RATE:
+        if (const auto rate = parse_rate(value);
+            rate && in_range(std::optional(static_cast<double>(rate->num) / rate->den)))
+            return std::nullopt;
+        return fmt::format("must be a rate such as 60, 29.97 or 60000/1001, from {} to {}",
+                           option.min, option.max);
     case BW_OPTION_BOOLEAN:
         if (parse_boolean(value).has_value())
             return std::nullopt;
@@ -84,6 +110,14 @@ std::optional<std::string> objection(const bw_option &option, std::string_view v
             return "must name a file";
     }
     return std::nullopt;
+}
+
+// Such as "only radius, levels and softness".
+std::string only(std::span<const std::string_view> names) {
+    if (names.empty())
+        return "no option";
+    return fmt::format("only {}{}{}", fmt::join(names.first(names.size() - 1), ", "),
+                       names.size() > 1 ? " and " : "", names.back());
 }
 
 } // namespace
@@ -104,7 +138,8 @@ OptionTable::OptionTable(const std::vector<Option> &options) {
                                         .max = option.max,
                                         .choice_count = option.choices.size(),
                                         .choices = column(option.choices, &Choice::name),
-                                        .choice_help = column(option.choices, &Choice::help)};
+                                        .choice_help = column(option.choices, &Choice::help),
+ .adjustable = option.is_adjustable};
         row.name = option.name;
         row.help = option.help;
         row.default_value = option.default_value;
@@ -145,6 +180,20 @@ void OptionValues::set(std::string_view name, std::string_view value) {
     spelt_[own_name] = name;
 }
 
+OptionValues OptionValues::adjusted(std::string_view text) const {
+    std::vector<std::string_view> names;
+    for (const bw_option &option : table_->options())
+        if (option.adjustable && !option.alias_of)
+            names.emplace_back(option.name);
+    OptionValues changed = *this;
+    for (const auto &[name, value] : OptionValues(*table_, text).given_) {
+        if (std::ranges::count(names, name) == 0)
+            fail(BW_ERROR_OPTION, "{}: {} can change while running", name, only(names));
+        changed.given_[name] = value;
+    }
+    return changed;
+}
+
 void OptionValues::suggest(std::string_view name, std::string_view value) {
     if (!has(name))
         set(name, value);
@@ -167,6 +216,10 @@ int OptionValues::integer(std::string_view name) const {
 
 bool OptionValues::boolean(std::string_view name) const {
     return parse_boolean(text(name)).value_or(false);
+}
+
+bw_rational OptionValues::rate(std::string_view name) const {
+    return parse_rate(text(name)).value_or(bw_rational{0, 1});
 }
 
 int OptionValues::choice_index(std::string_view name) const {

@@ -1,7 +1,7 @@
 // Option tables, and the parser that checks a string such as "range=16:block=8" against one.
 #pragma once
 
-#include <blockwarp/core.h>
+#include <blockwarp/filter.h>
 
 #include <map>
 #include <span>
@@ -24,7 +24,14 @@ struct Option {
     double min = 0, max = 0;
     std::vector<Choice> choices;
     const char *alias_of = nullptr;
+    bool is_adjustable = false;
 };
+
+// The option, marked as one that can change while its engine runs.
+inline Option adjustable(Option option) {
+    option.is_adjustable = true;
+    return option;
+}
 
 class OptionTable {
 public:
@@ -48,6 +55,9 @@ public:
     // Throws BW_ERROR_OPTION for an unknown name or a value that its option does not allow.
     OptionValues(const OptionTable &table, std::string_view text);
 
+    // These values with the changes in `text`, which may name only adjustable options.
+    [[nodiscard]] OptionValues adjusted(std::string_view text) const;
+
     [[nodiscard]] bool has(std::string_view name) const { return given_.contains(name); }
     // Sets an option unless it has been given.
     void suggest(std::string_view name, std::string_view value);
@@ -57,6 +67,8 @@ public:
     // Also for a choice whose name is a number.
     [[nodiscard]] int integer(std::string_view name) const;
     [[nodiscard]] bool boolean(std::string_view name) const;
+    // In lowest terms.
+    [[nodiscard]] bw_rational rate(std::string_view name) const;
     // For an enum whose values follow the order of the choices.
     template <class Enum>
     [[nodiscard]] Enum choice(std::string_view name) const {

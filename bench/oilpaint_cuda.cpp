@@ -42,7 +42,7 @@ public:
 
     [[nodiscard]] Row time_ours(const std::string &name, const std::string &options) const {
         Batch batch(pool_, pool_->device().make_queue());
-        const paint::Brush brush = paint::read_settings(options).brush;
+        const paint::Brush brush = paint::read_brush({paint::option_table(), options});
         const auto canvas = [](const PlacedImages &placed, size_t run) {
             return paint::canvas_of(Image(placed.images()[run % placed.images().size()]));
         };

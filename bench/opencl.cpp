@@ -87,13 +87,13 @@ double published_seconds(const PublishedSearch &search, PuSize size, int launche
 double paint_seconds(const std::shared_ptr<Device> &device, const RgbClip &clip) {
     constexpr int kLaunches = 100;
     const auto pool = std::make_shared<BufferPool>(device);
-    const paint::Brush brush = paint::read_settings("").brush;
+    const paint::Brush brush = paint::read_brush({paint::option_table(), ""});
     Rgb result = clip.frames[0];
     Batch batch(pool, device->make_queue());
     std::vector<paint::Canvas> sources;
     sources.reserve(clip.frames.size());
     for (const Rgb &frame : clip.frames)
-        sources.push_back(paint::canvas_of(copy_to_device(batch, Image(frame.image()), 1)));
+        sources.push_back(paint::canvas_of(copy_to_device(batch, Image(frame.image()), Planes::luma)));
     Delivery delivery(batch, Image(result.image()));
     const paint::Canvas target = paint::canvas_of(delivery.canvas());
     paint::BinPass bin = paint::plan_binning(batch, sources[0], target, brush.levels);

@@ -31,7 +31,7 @@ Plane allocate_plane(Batch &batch, int width, int height, int depth) {
 Picture::Picture(Batch batch, const Image &image, const Settings &settings,
                  std::shared_ptr<const ColourCopy> colours)
     : batch_(std::move(batch)), colours_(std::move(colours)) {
-    const Image source = make_readable(batch_, image, image.luma_plane_count());
+    const Image source = make_readable(batch_, image, Planes::luma);
     const Plane whole = import_luma(batch_, source, image.depth());
     luma_ = whole.depth > kMaxSearchDepth ? import_luma(batch_, source, kMaxSearchDepth) : whole;
     const ToneCurve *curve = fit_tone_curve(batch_, whole);

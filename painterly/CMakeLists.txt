@@ -1,6 +1,7 @@
 add_library(blockwarp_painterly STATIC
     canvas.cpp
     engine.cpp
+    filter.cpp
     plan.cpp
     settings.cpp
     opencl/paint.cpp

@@ -4,13 +4,13 @@
 
 namespace bw::paint {
 
-Engine::Engine(const Settings &settings, const std::shared_ptr<BufferPool> &pool)
-    : brush_(settings.brush),
-      singles_(pool, settings.device.async_depth),
-      stream_(pool, settings.device.async_depth) {}
+Engine::Engine(OptionValues values, const std::shared_ptr<BufferPool> &pool)
+    : values_(std::move(values)),
+      singles_(pool, read_device_options(values_).async_depth),
+      stream_(pool, read_device_options(values_).async_depth) {}
 
 void Engine::submit(Pipeline<Delivery> &pipeline, const Image &source, const Image &target) const {
-    pipeline.submit([&](Batch &batch) { return queue_painting(batch, source, target, brush_); });
+    pipeline.submit([&](Batch &batch) { return queue_painting(batch, source, target, read_brush(values_)); });
 }
 
 // Between CUDA pictures the caller's streams keep the order, and only the buffers wait here.
@@ -32,7 +32,7 @@ bool Engine::send(const Image &source, const Image &target) {
 }
 
 bool Engine::receive() {
-    if (stream_.empty() || !(end_.is_set() || stream_.full() || stream_.ready()))
+    if (!stream_.is_due(end_.is_set()))
         return false;
     stream_.collect().finish();
     return true;

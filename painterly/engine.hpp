@@ -11,9 +11,9 @@ namespace bw::paint {
 
 class Engine {
 public:
-    Engine(const Settings &settings, const std::shared_ptr<BufferPool> &pool);
+    Engine(OptionValues values, const std::shared_ptr<BufferPool> &pool);
 
-    void adjust(std::string_view options) { brush_ = adjusted(brush_, options); }
+    void adjust(std::string_view options) { values_ = values_.adjusted(options); }
 
     void paint(const Image &source, const Image &target);
 
@@ -27,7 +27,7 @@ public:
 private:
     void submit(Pipeline<Delivery> &pipeline, const Image &source, const Image &target) const;
 
-    Brush brush_;
+    OptionValues values_;
     Pipeline<Delivery> singles_, stream_;
     StreamEnd end_;
 };

@@ -7,13 +7,6 @@
 namespace bw::paint {
 namespace {
 
-std::string describe(const Image &image) {
-    return fmt::format("{}x{} in format {}{}, bit_depth {}, bit_shift {}", image.width(),
-                       image.height(), static_cast<int>(image.view().format),
-                       image.has_alpha_plane() ? " with alpha" : "", image.depth(),
-                       image.view().bit_shift);
-}
-
 // Puts a batch in order with the streams of the caller's CUDA pictures: it starts after what they
 // hold now, and what they get after end() starts after it.
 class CallerStreams {
@@ -54,9 +47,10 @@ void copy_alpha_plane(Batch &batch, const Image &source, const Image &target) {
         copy_on_host(rows);
 }
 
-// With alpha where the device can read it, or with none for a picture that is found to be opaque.
+} // namespace
+
 // The host looks for itself where that saves its own kernels work, or saves a plane's upload.
-Opacity readable_opacity(Batch &batch, const Image &source, const Image &readable) {
+Opacity opacity_on_device(Batch &batch, const Image &source, const Image &readable) {
     Opacity opacity = opacity_of(readable);
     const bool has_plane_on_host = source.has_alpha_plane() && source.memory() != BW_MEMORY_CUDA;
     if (!opacity.alpha.data || !(batch.device().is_host() || has_plane_on_host))
@@ -68,12 +62,10 @@ Opacity readable_opacity(Batch &batch, const Image &source, const Image &readabl
         gray.format = BW_FORMAT_GRAY;
         gray.planes[0] = gray.planes[Image::kAlpha];
         gray.strides[0] = gray.strides[Image::kAlpha];
-        opacity.alpha = make_readable(batch, Image(gray), 1).component(0);
+        opacity.alpha = make_readable(batch, Image(gray), Planes::luma).component(0);
     }
     return opacity;
 }
-
-} // namespace
 
 BinPass plan_binning(Batch &batch, const Canvas &source, const Canvas &target, int levels) {
     const Component &first = source.colours[0];
@@ -113,21 +105,24 @@ void queue_kernels(Batch &batch, const Canvas &source, const Canvas &target, Bru
     }
 }
 
-Delivery queue_painting(Batch &batch, const Image &source, const Image &target, Brush brush) {
-    if (describe(source) != describe(target))
-        fail(BW_ERROR_ARGUMENT, "the source is {}, but the target is {}", describe(source),
-             describe(target));
-
-    const CallerStreams streams(batch, {&source, &target});
-    const Image readable = make_readable(batch, source, source.plane_count());
-    Delivery delivery(batch, target);
-    Canvas from = canvas_of(readable);
-    Canvas to = canvas_of(delivery.canvas());
-    to.opacity = from.opacity = readable_opacity(batch, source, readable);
+void queue_fields(Batch &batch, const Image &source, const Opacity &opacity, const Image &target, Brush brush) {
+    Canvas from = canvas_of(source);
+    Canvas to = canvas_of(target);
+    to.opacity = from.opacity = opacity;
     const std::vector<Canvas> sources = fields_of(from, source.view().field_order);
     const std::vector<Canvas> targets = fields_of(to, source.view().field_order);
     for (std::size_t field = 0; field < sources.size(); ++field)
         queue_kernels(batch, sources[field], targets[field], brush);
+}
+
+Delivery queue_painting(Batch &batch, const Image &source, const Image &target, Brush brush) {
+    if (!source.has_layout_of(target))
+        fail(BW_ERROR_ARGUMENT, "the source is {}, but the target is {}", source.describe(), target.describe());
+
+    const CallerStreams streams(batch, {&source, &target});
+    const Image readable = make_readable(batch, source, Planes::colours);
+    Delivery delivery(batch, target);
+    queue_fields(batch, readable, opacity_on_device(batch, source, readable), delivery.canvas(), brush);
     delivery.queue_download(batch);
     if (source.has_alpha_plane())
         copy_alpha_plane(batch, source, target);

@@ -13,6 +13,13 @@ BinPass plan_binning(Batch &batch, const Canvas &source, const Canvas &target, i
 // The kernels alone, between pictures that the batch's device can reach.
 void queue_kernels(Batch &batch, const Canvas &source, const Canvas &target, Brush brush);
 
+// With alpha where the device can read it, or with none for a picture that is found to be opaque.
+// `readable` is `source` with its colour planes on the device.
+Opacity opacity_on_device(Batch &batch, const Image &source, const Image &readable);
+
+// The kernels for a frame, or for each of its fields. They leave a plane of alpha alone.
+void queue_fields(Batch &batch, const Image &source, const Opacity &opacity, const Image &target, Brush brush);
+
 // Everything, between pictures in any memory. Throws, and queues nothing, unless they are alike.
 // The source says what its alpha is, and whether it has fields. The delivery is to be finished once
 // the batch is done.

@@ -6,16 +6,8 @@
 
 namespace bw::paint {
 
-struct Settings {
-    Brush brush;
-    DeviceOptions device;
-};
-
 const OptionTable &option_table();
 
-// Both throw BW_ERROR_OPTION.
-Settings read_settings(std::string_view options);
-// `brush` with the changes in `options`, which may name nothing else.
-Brush adjusted(Brush brush, std::string_view options);
+Brush read_brush(const OptionValues &values);
 
 } // namespace bw::paint

@@ -1,3 +1,11 @@
-add_library(blockwarp_runtime STATIC batch.cpp buffer_pool.cpp device_options.cpp host.cpp
-                                     transfer.cpp)
+add_library(blockwarp_runtime STATIC
+    batch.cpp
+    buffer_pool.cpp
+    device_options.cpp
+    filter/clock.cpp
+    filter/engine.cpp
+    filter/frame.cpp
+    filter/result.cpp
+    host.cpp
+    transfer.cpp)
 target_link_libraries(blockwarp_runtime PUBLIC blockwarp_base)

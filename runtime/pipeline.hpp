@@ -9,6 +9,13 @@
 
 namespace bw {
 
+// Work that has been queued, and the result that it fills in.
+template <class Result>
+struct Pending {
+    Result result;
+    Batch batch; // Last, so that it waits before the result is destroyed.
+};
+
 template <class Result>
 class Pipeline {
 public:
@@ -21,16 +28,25 @@ public:
     [[nodiscard]] bool full() const { return in_flight_.size() == queues_.size(); }
     // Whether collect() would return without waiting.
     [[nodiscard]] bool ready() const { return !empty() && in_flight_.front().batch.done(); }
+    // Whether a stream gives its oldest frame now. It waits for one only if it can take no more.
+    [[nodiscard]] bool is_due(bool stream_has_ended) const {
+        return !empty() && (stream_has_ended || full() || ready());
+    }
 
-    // Unless full(). `record` queues one frame's work in the Batch that it is given, and returns
-    // the Result that this work fills in.
+    // `record` queues one frame's work in the Batch that it is given, and returns the Result.
     template <class Record>
-    void submit(const Record &record) {
+    Pending<Result> start(const Record &record) {
         Batch batch(pool_, queues_[next_queue_]);
         Result result = record(batch);
         batch.seal();
-        in_flight_.push_back({std::move(result), std::move(batch)});
         next_queue_ = (next_queue_ + 1) % queues_.size();
+        return {std::move(result), std::move(batch)};
+    }
+
+    // The same for a frame that collect() will give. Unless full().
+    template <class Record>
+    void submit(const Record &record) {
+        in_flight_.push_back(start(record));
     }
 
     // Unless empty(). Waits for the oldest frame.
@@ -42,15 +58,10 @@ public:
     }
 
 private:
-    struct Frame {
-        Result result;
-        Batch batch; // Last, so that it waits before the result is destroyed.
-    };
-
     std::shared_ptr<BufferPool> pool_;
     std::vector<std::shared_ptr<Queue>> queues_;
     std::size_t next_queue_ = 0;
-    std::deque<Frame> in_flight_;
+    std::deque<Pending<Result>> in_flight_;
 };
 
 } // namespace bw

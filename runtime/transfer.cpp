@@ -37,6 +37,11 @@ Rows plane_copy(const Image &to, const Image &from, int plane) {
             .count = to.rows(plane)};
 }
 
+void copy_picture(Batch &batch, const Image &to, const Image &from) {
+    for (const int plane : to.planes(Planes::all))
+        batch.queue().copy(plane_copy(to, from, plane));
+}
+
 Batch batch_for(const Image &image, std::shared_ptr<BufferPool> pool,
                 std::shared_ptr<Queue> own_queue) {
     if (image.memory() == BW_MEMORY_CUDA)
@@ -44,9 +49,9 @@ Batch batch_for(const Image &image, std::shared_ptr<BufferPool> pool,
     return {std::move(pool), std::move(own_queue)};
 }
 
-Image copy_to_device(Batch &batch, const Image &image, int planes) {
+Image copy_to_device(Batch &batch, const Image &image, Planes planes) {
     Image copy = image;
-    for (int plane = 0; plane < planes; ++plane) {
+    for (const int plane : image.planes(planes)) {
         const Rows rows = plane_copy(copy, image, plane);
         const bool stage = image.memory() == BW_MEMORY_HOST;
         copy.move_plane(plane, copy_rows(batch, rows, rows.row_bytes * rows.count, stage),
@@ -56,7 +61,7 @@ Image copy_to_device(Batch &batch, const Image &image, int planes) {
     return copy;
 }
 
-Image make_readable(Batch &batch, const Image &image, int planes) {
+Image make_readable(Batch &batch, const Image &image, Planes planes) {
     return is_within_reach(batch, image) ? image : copy_to_device(batch, image, planes);
 }
 

@@ -12,16 +12,19 @@ namespace bw {
 // The copy of one plane between two pictures of one size and format.
 Rows plane_copy(const Image &to, const Image &from, int plane);
 
+// Queues the copy of every plane between two pictures of one layout, which the device can reach.
+void copy_picture(Batch &batch, const Image &to, const Image &from);
+
 // A batch for work on `image`: in the caller's stream for CUDA memory, otherwise on `own_queue`.
 Batch batch_for(const Image &image, std::shared_ptr<BufferPool> pool,
                 std::shared_ptr<Queue> own_queue);
 
-// A copy of the first `planes` planes of `image` in the batch's device memory. Ordinary host
+// A copy of some planes of `image` in the batch's device memory. Ordinary host
 // memory has been read by the time this returns.
-Image copy_to_device(Batch &batch, const Image &image, int planes);
+Image copy_to_device(Batch &batch, const Image &image, Planes planes);
 
 // The same, but `image` itself if the device can read it where it is.
-Image make_readable(Batch &batch, const Image &image, int planes);
+Image make_readable(Batch &batch, const Image &image, Planes planes);
 
 // The way from a batch's kernels to the colour planes of a caller's picture, wherever that lives.
 class Delivery {

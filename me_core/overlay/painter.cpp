@@ -15,7 +15,7 @@ namespace bw::me {
 class ColourCopy {
 public:
     ColourCopy(Batch batch, const Image &image)
-        : batch_(std::move(batch)), image_(copy_to_device(batch_, image, image.plane_count())) {
+        : batch_(std::move(batch)), image_(copy_to_device(batch_, image, Planes::colours)) {
         batch_.seal();
     }
 
@@ -115,7 +115,7 @@ void Painter::draw(const Field &field, const Image &canvas) {
 Image Painter::bring_reference(Batch &batch, const std::shared_ptr<const ColourCopy> &copy) {
     const Image &image = copy->image();
     if (image.memory() != BW_MEMORY_CUDA)
-        return make_readable(batch, image, image.plane_count());
+        return make_readable(batch, image, Planes::colours);
     if (&copy->copying().device() != &pool_->device())
         fail(BW_ERROR_ARGUMENT, "show: the field is from another engine");
     if (!batch.device().is_host()) {

@@ -26,7 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, std::size_t size) {
     std::string text(data, data + size);
     std::erase(text, '\0'); // The API takes C strings.
     accepts_or_explains(bw::me::read_settings, text);
-    accepts_or_explains(bw::paint::read_settings, text);
+    accepts_or_explains([](std::string_view options) { return bw::OptionValues(bw::paint::option_table(), options); }, text);
     accepts_or_explains(bw::jpeg::read_settings, text);
 
     if (text.empty())

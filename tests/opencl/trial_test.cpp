@@ -163,7 +163,7 @@ TEST_F(OpenClTrial, MakesAutoWarnAndPassOverTheGpuEachTime) {
     for (int run = 0; run < 2; ++run) {
         EXPECT_EQ(chosen(), "cpu");
         EXPECT_THAT(warnings,
-                    Contains(AllOf(HasSubstr("Mock 3000"), HasSubstr("wrong oil paint"))));
+                    Contains(AllOf(HasSubstr("Mock 3000"), HasSubstr("wrong oilpaint pictures"))));
     }
 }
 

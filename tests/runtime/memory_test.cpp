@@ -203,7 +203,7 @@ TEST_F(PooledMemory, AFaultAtAnyRequestOfASearchIsReportedAndLeaksNothing) {
 TEST(PaintMemory, AFaultAtAnyRequestIsReportedAndLeaksNothing) {
     const TestPicture picture({40, 30, 8, BW_FORMAT_YUV420}, texture(1, 8));
     fail_each_request([&](const std::shared_ptr<Device> &device) {
-        paint::Engine engine(paint::read_settings(""), std::make_shared<BufferPool>(device));
+        paint::Engine engine({paint::option_table(), ""}, std::make_shared<BufferPool>(device));
         const Image image(picture.view());
         engine.paint(image, image);
         ASSERT_TRUE(engine.send(image, image));

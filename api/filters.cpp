@@ -1,0 +1,17 @@
+#include "api/filters.hpp"
+
+#include "painterly/filter.hpp"
+
+#include <array>
+
+namespace bw::api {
+
+// A row here gives a filter to the C API, and so to every front end.
+std::span<const FilterType *const> filter_types() {
+    static constexpr std::array kTypes{
+        &paint::kFilter,
+    };
+    return kTypes;
+}
+
+} // namespace bw::api

@@ -1,0 +1,55 @@
+#include "runtime/filter/clock.hpp"
+
+#include "base/fail.hpp"
+#include "runtime/filter/filter.hpp"
+
+namespace bw {
+namespace {
+
+using Wide = __int128;
+
+// Frame numbers stay within this, which leaves room to add to them.
+constexpr int64_t kLastNumber = int64_t{1} << 60;
+
+void check_positive(bw_rational value, const char *name) {
+    if (value.num < 1 || value.den < 1)
+        fail(BW_ERROR_ARGUMENT, "{}={}/{}: a filter that sets the rate needs one above 0", name,
+             value.num, value.den);
+}
+
+bool is_countable(Wide number) {
+    return number > -kLastNumber && number < kLastNumber;
+}
+
+} // namespace
+
+int64_t ResultClock::result_from(Position position) {
+    return static_cast<int64_t>(-(-position >> kFractionBits));
+}
+
+int ResultClock::phase(int64_t number, Position start, Position end) {
+    return static_cast<int>((of_result(number) - start) * kFullPhase / (end - start));
+}
+
+// Rounded up, so that a frame never seems to have begun at a result that precedes it.
+ResultClock::Position ResultClock::at(const Frame &frame, int64_t ticks_later) const {
+    check_positive(frame.time_base, "time_base");
+    const Wide time = (Wide{frame.pts} + ticks_later) * frame.time_base.num * rate_.num;
+    const Wide period = Wide{frame.time_base.den} * rate_.den;
+    if (frame.duration < 0 || !is_countable(time / period))
+        fail(BW_ERROR_ARGUMENT, "pts={} and duration={}: not a frame's time", frame.pts,
+             frame.duration);
+    const Wide rest = time % period << kFractionBits;
+    return (time / period << kFractionBits) + rest / period + (rest % period > 0);
+}
+
+int64_t ResultClock::source_of(int64_t number, bw_rational source_rate) const {
+    check_positive(source_rate, "source_rate");
+    const Wide source =
+        Wide{number} * rate_.den * source_rate.num / (Wide{rate_.num} * source_rate.den);
+    if (!is_countable(source))
+        fail(BW_ERROR_ARGUMENT, "number={}: no clip has so many frames", number);
+    return static_cast<int64_t>(source);
+}
+
+} // namespace bw

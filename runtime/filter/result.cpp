@@ -1,0 +1,73 @@
+#include "runtime/filter/result.hpp"
+
+#include "base/fail.hpp"
+#include "runtime/host.hpp"
+#include "runtime/transfer.hpp"
+
+namespace bw {
+namespace {
+
+constexpr int kAlignment = 64; // Of rows; also the room after the last one.
+
+int stride_of(const Image &image, int plane) {
+    return round_up(static_cast<int>(image.row_bytes(plane)), kAlignment);
+}
+
+std::size_t bytes_of(const Image &image) {
+    std::size_t bytes = kAlignment;
+    for (const int plane : image.planes(Planes::all))
+        bytes += std::size_t{1} * stride_of(image, plane) * image.rows(plane);
+    return bytes;
+}
+
+// Lays the planes one after another in `data`.
+void place(Image &image, std::byte *data, bw_memory memory) {
+    for (const int plane : image.planes(Planes::all)) {
+        image.move_plane(plane, data, stride_of(image, plane), memory);
+        data += std::ptrdiff_t{stride_of(image, plane)} * image.rows(plane);
+    }
+}
+
+} // namespace
+
+Result::Result(std::shared_ptr<BufferPool> pool, Batch &batch, const Frame &frame)
+    : bw_frame{sizeof(bw_frame), nullptr, frame.pts, frame.duration, frame.time_base, frame.number},
+      pool_(std::move(pool)),
+      canvas_(frame.original),
+      picture_(frame.original),
+      bytes_(bytes_of(picture_)) {
+    image = &picture_.view();
+    self = static_cast<bw_frame *>(this);
+    const bool stays_on_gpu = picture_.memory() == BW_MEMORY_CUDA;
+    const bool is_downloaded = !stays_on_gpu && !batch.device().is_host();
+    buffer_ = batch.allocate_shared(bytes_, is_downloaded ? Memory::pinned : Memory::device);
+    place(picture_, buffer_->data(), stays_on_gpu ? BW_MEMORY_CUDA : BW_MEMORY_HOST);
+    canvas_ = picture_;
+    if (is_downloaded)
+        place(canvas_, batch.allocate<std::byte>(bytes_), BW_MEMORY_CUDA);
+}
+
+void Result::queue_download(Batch &batch) const {
+    if (canvas_.memory() != picture_.memory())
+        batch.queue().copy_bytes(buffer_->data(), canvas_.view().planes[0], bytes_);
+}
+
+void Result::copy_to(const Image &target) const {
+    if (!target.has_layout_of(picture_))
+        fail(BW_ERROR_ARGUMENT, "the result is {}, but the target is {}", picture_.describe(),
+             target.describe());
+    if (target.memory() == BW_MEMORY_CUDA) {
+        Batch &batch = copies_.emplace_back(batch_for(target, pool_, nullptr));
+        copy_picture(batch, target, picture_);
+        batch.seal();
+    } else if (picture_.memory() == BW_MEMORY_CUDA) {
+        Batch batch(pool_, pool_->device().make_queue());
+        copy_picture(batch, target, picture_);
+        batch.queue().finish();
+    } else {
+        for (const int plane : target.planes(Planes::all))
+            copy_on_host(plane_copy(target, picture_, plane));
+    }
+}
+
+} // namespace bw
