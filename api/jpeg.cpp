@@ -41,7 +41,7 @@ namespace {
 static_assert(BW_JPEG_COLOUR_YCCK == int{jpeg::kYcck} &&
               BW_JPEG_SCHEDULE_COMBINED == static_cast<int>(jpeg::Schedule::combined));
 
-// What is wrong with a file or an image fails that picture alone.
+// An invalid file or image fails only its own picture.
 jpeg::Request read_request(bw_jpeg_file file, const bw_image *image, std::size_t shared_size = 0) {
     try {
         if (shared_size && image->size != shared_size)
@@ -63,7 +63,7 @@ bw_jpeg_result result_of(const jpeg::Request &request) {
     return result;
 }
 
-// In an array of the caller's, whose structs have the size of the first.
+// Indexes a caller's array, whose stride is the first struct's `size`.
 template <class Struct>
 Struct *element(Struct *array, std::size_t index) {
     using Byte = std::conditional_t<std::is_const_v<Struct>, const std::byte, std::byte>;
@@ -159,7 +159,7 @@ bw_status bw_jpeg_decode(bw_jpeg *jpeg, bw_jpeg_file file, const bw_image *image
         if (result)
             check_size(*result, "result");
         jpeg::Request request = read_request(file, image);
-        engine.admit({&request, 1});
+        engine.record_streams({&request, 1});
         engine.decode({&request, 1});
         const bw_jpeg_result outcome = result_of(request);
         if (result)
@@ -187,7 +187,7 @@ bw_status bw_jpeg_decode_batch(bw_jpeg *jpeg, size_t count, const bw_jpeg_file *
         requests.reserve(count);
         for (size_t index = 0; index < count; ++index)
             requests.push_back(read_request(files[index], element(images, index), images->size));
-        engine.admit(requests);
+        engine.record_streams(requests);
         engine.decode(requests);
         // Backwards, since the first holds the size of all.
         for (size_t index = count; index-- > 0;) {

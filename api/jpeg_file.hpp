@@ -1,4 +1,4 @@
-// A caller's JPEG file, as the decoder takes it.
+// Checks a caller's bw_jpeg_file, and converts it to the decoder's Bytes.
 #pragma once
 
 #include "base/fail.hpp"

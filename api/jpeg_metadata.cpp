@@ -1,4 +1,4 @@
-// The C API for what a JPEG file says beside its picture.
+// The C API for a JPEG file's metadata.
 #include "api/boundary.hpp"
 #include "api/jpeg_file.hpp"
 #include "jpeg_gpu/metadata.hpp"

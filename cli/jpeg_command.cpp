@@ -1,5 +1,5 @@
-// Each of a few threads takes a file at a time from reading to writing, on the one engine. Writing
-// takes the longest, so that is what must run side by side.
+// Each thread reads, decodes and writes one file at a time, and all share one engine. Writing takes
+// the longest, so it has to run in parallel too.
 #include "cli/jpeg_command.hpp"
 
 #include "cli/console.hpp"
@@ -33,7 +33,7 @@ public:
           converter_(plan, settings.options, settings.overwrite, host),
           progress_(plan.conversions.size(), "file") {}
 
-    // Files that need the memory to themselves go last, unless one thread keeps all in order.
+    // Files that need all the memory go last. With one thread, all files stay in order.
     void convert_all(std::size_t threads) {
         converter_.memory().limit_heap(threads);
         {
@@ -42,7 +42,7 @@ public:
                 helper = std::jthread([&] { work(false); });
             work(threads == 1);
         }
-        for (const Conversion *conversion : put_off_)
+        for (const Conversion *conversion : deferred_)
             if (!interrupted())
                 attempt(*conversion, [&] { return converter_.convert_alone(*conversion); });
     }
@@ -66,20 +66,20 @@ public:
 private:
     struct Outcome {
         std::optional<bw_jpeg_schedule> schedule; // Nothing if no picture was written.
-        std::string message;                      // Why not, or else the damage.
+        std::string message;                      // The error, or else the damage.
     };
 
-    // Takes files until none is left. Any number of threads may.
+    // Takes files until none is left. Runs on every thread.
     void work(bool is_only_thread) {
         for (std::size_t i = next_++; i < plan_.conversions.size() && !interrupted(); i = next_++) {
             const Conversion &conversion = plan_.conversions[i];
             attempt(conversion, [&] {
-                std::optional<bw_jpeg_result> result = converter_.convert_beside_others(conversion);
+                std::optional<bw_jpeg_result> result = converter_.convert_in_parallel(conversion);
                 if (!result && is_only_thread && !interrupted())
                     result = converter_.convert_alone(conversion);
                 return result;
             });
-            // After part of a picture, the next could not be found in the pipe.
+            // After an incomplete picture, a reader of the pipe could not find the next.
             if (std::ferror(stdout))
                 break;
         }
@@ -91,7 +91,7 @@ private:
             if (const std::optional<bw_jpeg_result> result = convert())
                 return record(conversion, {result->schedule, result->message});
             const std::scoped_lock lock(mutex_);
-            put_off_.insert(&conversion);
+            deferred_.insert(&conversion);
         } catch (const std::bad_alloc &) {
             record(conversion, {std::nullopt, "out of memory"});
         } catch (const std::exception &error) {
@@ -118,7 +118,7 @@ private:
     std::atomic<std::size_t> next_ = 0;
 
     std::mutex mutex_; // Guards the rest.
-    std::set<const Conversion *> put_off_;
+    std::set<const Conversion *> deferred_;
     Progress progress_;
     std::map<std::string, std::int64_t> by_schedule_;
     std::int64_t damaged_ = 0;
@@ -151,7 +151,7 @@ std::size_t thread_count(const JpegSettings &settings, const JpegPlan &plan) {
 bool run_jpeg(const JpegSettings &settings) {
     check_usage(settings);
     const JpegPlan plan(settings.paths);
-    for (const std::string &path : plan.passed_over)
+    for (const std::string &path : plan.skipped)
         say(BW_LOG_WARNING, path + ": passed over, since it is a pipe, a socket or a device");
     for (const std::string &problem : plan.problems)
         say(BW_LOG_ERROR, problem);

@@ -16,8 +16,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Reads at most `most_bytes`, and grows `buffer` if it must. It stops at once in a file that is no
-// JPEG, which may be a film or have no end.
+bool is_unsupported(bw_jpeg_file start) {
+    bw_jpeg_info info{.size = sizeof info};
+    return bw_jpeg_probe(nullptr, start, &info) == BW_ERROR_UNSUPPORTED;
+}
+
+// Reads at most `most_bytes`, and grows `buffer` if it must. Reads only one chunk of an unsupported
+// file, which may be a film or have no end.
 bw_jpeg_file read_jpeg(const std::string &path, Buffer &buffer, std::size_t most_bytes) {
     const std::unique_ptr<std::FILE, int (*)(std::FILE *)> file(
         path == "-" ? stdin : std::fopen(path.c_str(), "r"), std::fclose);
@@ -28,8 +33,8 @@ bw_jpeg_file read_jpeg(const std::string &path, Buffer &buffer, std::size_t most
         if (end > buffer.size())
             buffer.resize(end);
         bytes += std::fread(buffer.data() + bytes, 1, end - bytes, file.get());
-        more = bytes == end && end < most_bytes && buffer.data()[0] == 0xFF &&
-               buffer.data()[1] == 0xD8;
+        more = bytes == end && end < most_bytes &&
+               (bytes > kChunk || !is_unsupported({buffer.data(), bytes}));
     }
     if (!file || std::ferror(file.get()))
         throw std::system_error(errno, std::generic_category());
@@ -85,9 +90,9 @@ JpegConverter::JpegConverter(const JpegPlan &plan, EngineOptions options, bool o
       pixels_(memory_.pixels),
       decoder_(make_decoder(memory_.decoder)) {}
 
-// A thread takes memory for the file, then for the pixels, then in the decoder. Since all keep that
-// order, none waits for ever.
-std::optional<bw_jpeg_result> JpegConverter::convert_beside_others(const Conversion &conversion) {
+// A thread takes memory for the file, then for the pixels, then in the decoder. All threads keep
+// that order, so they cannot deadlock.
+std::optional<bw_jpeg_result> JpegConverter::convert_in_parallel(const Conversion &conversion) {
     check_output(conversion.output);
     const std::optional<std::size_t> file_bytes = size_of(conversion.input);
     if (!file_bytes || *file_bytes > memory_.files)
@@ -122,11 +127,11 @@ bw_jpeg_result JpegConverter::convert_alone(const Conversion &conversion) {
     pixels.resize(picture.pixel_bytes);
     if (picture.decoder_bytes <= memory_.decoder && own_bytes + memory_.decoder <= memory_.total)
         return finish(shared_decoder(), picture, pixels, conversion.output);
-    decoder_.reset(); // With all that it has pooled.
+    decoder_.reset(); // Frees its pools.
     return finish(make_decoder(memory_.total - own_bytes), picture, pixels, conversion.output);
 }
 
-// The user has named a pipe that is the output itself, but not one that lies in the folder.
+// Writes to a named pipe only if the user gave it as the output, not if it lies in the folder.
 void JpegConverter::check_output(const std::string &output) const {
     if (std::error_code unknown; plan_.to_folder && fs::is_fifo(output, unknown))
         throw std::runtime_error(fmt::format("cannot write {}: it is a named pipe", output));

@@ -1,4 +1,4 @@
-// Takes a JPEG file from reading to writing, within the command's memory.
+// Reads, decodes and writes one JPEG file, within the command's max_memory.
 #pragma once
 
 #include "cli/engine_options.hpp"
@@ -19,10 +19,10 @@ public:
 
     [[nodiscard]] const MemoryShares &memory() const { return memory_; }
 
-    // Any number of threads may call this at once. It gives nothing, and writes nothing, for a file
-    // that needs more than its share of the memory, or once the user has asked to stop.
-    [[nodiscard]] std::optional<bw_jpeg_result> convert_beside_others(const Conversion &conversion);
-    // For such a file. No other call may overlap it.
+    // Safe to call from several threads. Returns nothing, and writes nothing, if the file needs
+    // more than its share of the memory, or if the user has interrupted the run.
+    [[nodiscard]] std::optional<bw_jpeg_result> convert_in_parallel(const Conversion &conversion);
+    // For a file that needs more than its share. No other call may run meanwhile.
     [[nodiscard]] bw_jpeg_result convert_alone(const Conversion &conversion);
 
 private:

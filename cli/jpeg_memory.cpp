@@ -13,7 +13,7 @@ MemoryShares::MemoryShares(int max_memory)
       files((total - decoder) / 6),
       pixels(4 * files) {}
 
-// glibc keeps freed blocks for each thread apart, and by default up to 64 MiB of them.
+// By default glibc keeps up to 64 MiB of freed blocks for each thread.
 void MemoryShares::limit_heap([[maybe_unused]] std::size_t threads) const {
 #ifdef __GLIBC__
     constexpr std::size_t kLargestHeapBlock = 32 << 20;

@@ -13,18 +13,18 @@ namespace bw::cli {
 
 constexpr std::size_t kMegabyte = 1'000'000; // As max_memory counts them.
 
-// The parts of max_memory while several files are in flight, in bytes. A file that needs more than
-// one of these is converted alone, and may then use them all.
+// The shares of max_memory while several files are in flight, in bytes. A file that exceeds a share
+// is converted alone, and may then use the total.
 struct MemoryShares {
     explicit MemoryShares(int max_memory);
 
-    // Keeps what the allocator holds back for `threads` within the part that is left for that.
+    // Limits the freed memory that malloc keeps for `threads` to what the shares leave over.
     void limit_heap(std::size_t threads) const;
 
     std::size_t total, decoder, files, pixels;
 };
 
-// Uninitialised bytes, which grow without being held twice.
+// Uninitialised bytes. They grow by realloc(), which need not hold the old and new block at once.
 class Buffer {
 public:
     [[nodiscard]] std::uint8_t *data() const { return data_.get(); }
@@ -51,7 +51,7 @@ public:
 
     explicit BufferLender(std::size_t most_bytes) : left_(most_bytes) {}
 
-    // At least `bytes`, which are at most `most_bytes`. Waits for others to give theirs back.
+    // A buffer of at least `bytes` <= `most_bytes`. May wait for others to give theirs back.
     [[nodiscard]] Loan borrow(std::size_t bytes);
     // Frees the buffers that are not lent.
     void clear();

@@ -3,7 +3,7 @@
 
 #include "cli/output/overwrite_guard.hpp"
 #include "cli/usage_error.hpp"
-#include "cli/video/av.hpp"
+#include "cli/video/appended_pictures.hpp"
 
 #include <fmt/core.h>
 
@@ -52,7 +52,7 @@ public:
     }
 
     std::vector<Source> files;
-    std::vector<std::string> passed_over;
+    std::vector<std::string> skipped;
     bool has_group = false; // A folder or a pattern, of however many files.
 
 private:
@@ -65,13 +65,13 @@ private:
     // A pipe or a device is read only if the user names it.
     void add_found(const std::string &path, const fs::path &name) {
         if (fs::is_other(status_of(path)))
-            passed_over.push_back(path);
+            skipped.push_back(path);
         else
             add_file(path, name);
     }
 
-    // Hidden names are passed over: macOS, for one, leaves a ._photo.jpg that is no picture.
-    // So are links to folders, which may lead in a circle.
+    // Skips hidden names: macOS, for one, leaves a ._photo.jpg that is no picture. Also skips links
+    // to folders, which may form a cycle.
     void add_folder(const fs::path &folder, const fs::path &name) {
         std::error_code error;
         std::set<fs::directory_entry> entries;
@@ -85,7 +85,7 @@ private:
                 continue;
             if (entry.is_directory(error) && !entry.is_symlink(error))
                 add_folder(entry.path(), name / own);
-            else if (av_match_ext(own.c_str(), "jpg,jpeg,jpe,jfif,mpo"))
+            else if (av_match_ext(own.c_str(), video::kJpegExtensions))
                 add_found(entry.path(), name / own);
         }
     }
@@ -160,7 +160,7 @@ JpegPlan::JpegPlan(const JpegPaths &paths) {
     Sources sources(problems);
     for (const std::string &input : paths.inputs)
         sources.add(input);
-    passed_over = std::move(sources.passed_over);
+    skipped = std::move(sources.skipped);
 
     to_folder = names_folder(paths, paths.inputs.size() > 1 || sources.has_group);
     format = choose_format(paths, to_folder);

@@ -25,10 +25,10 @@ struct JpegPlan {
     std::vector<Conversion> conversions;
     StillFormat format;
     bool to_folder;
-    // Folders that could not be read, and those and patterns with nothing in them.
+    // Messages about unreadable folders, and about folders and patterns with no JPEG files.
     std::vector<std::string> problems;
-    // What a folder or a pattern holds under a JPEG's name, but might never come to an end.
-    std::vector<std::string> passed_over;
+    // Pipes, sockets and devices that a folder or a pattern holds under a JPEG's name.
+    std::vector<std::string> skipped;
 };
 
 } // namespace bw::cli

@@ -11,7 +11,6 @@ add_library(blockwarp_jpeg STATIC
     device/upload.cpp
     device/view.cpp
     encoder.cpp
-    exif.cpp
     huffman.cpp
     libjpeg.cpp
     libjpeg_session.cpp
@@ -39,12 +38,12 @@ add_library(blockwarp_jpeg_engine STATIC
     model/model.cpp
     model/planner.cpp
     model/profile.cpp
-    schedule/conveyor.cpp
+    schedule/chunk_pipeline.cpp
     schedule/gpu.cpp
     schedule/host.cpp)
 target_link_libraries(blockwarp_jpeg_engine PUBLIC blockwarp_jpeg
                                             PRIVATE nlohmann_json::nlohmann_json)
 
 find_package(Eigen3 REQUIRED NO_MODULE)
-add_library(blockwarp_jpeg_tuner STATIC tuner/fit.cpp tuner/specimen.cpp tuner/tuner.cpp)
+add_library(blockwarp_jpeg_tuner STATIC tuner/fit.cpp tuner/test_set.cpp tuner/tuner.cpp)
 target_link_libraries(blockwarp_jpeg_tuner PUBLIC blockwarp_jpeg_engine PRIVATE Eigen3::Eigen)

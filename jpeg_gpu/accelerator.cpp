@@ -5,7 +5,7 @@ namespace bw::jpeg {
 std::shared_ptr<Queue> Accelerator::lend_queue() {
     std::unique_lock lock(mutex_);
     if (idle_.empty()) {
-        idle_.reserve(queues_.size() + 1); // Giving back cannot fail.
+        idle_.reserve(queues_.size() + 1); // So that giving a queue back cannot fail.
         idle_.push_back(queues_.emplace_back(device().make_queue()).get());
     }
     Queue *queue = idle_.back();

@@ -1,4 +1,4 @@
-// The device that takes work off the CPU, as any number of threads share it.
+// The device that takes work off the CPU, with its pool and queues. Safe to use from any thread.
 #pragma once
 
 #include "runtime/batch.hpp"
@@ -7,7 +7,7 @@ namespace bw::jpeg {
 
 class Accelerator {
 public:
-    // Its pool stays within `most_bytes` as long as no more than usable_bytes() are asked of it.
+    // The pool stays within `most_bytes`, provided that users hold at most usable_bytes().
     Accelerator(std::shared_ptr<Device> device, std::size_t most_bytes)
         : pool_(std::make_shared<BufferPool>(std::move(device), most_bytes,
                                              most_bytes - usable_bytes(most_bytes))) {}
@@ -17,9 +17,9 @@ public:
     [[nodiscard]] Device &device() const { return pool_->device(); }
     [[nodiscard]] const std::shared_ptr<BufferPool> &pool() const { return pool_; }
 
-    // A queue that nobody else uses until its last owner lets go, which must be before this ends.
+    // A queue for the caller alone, until it drops the pointer. That must be before this is freed.
     [[nodiscard]] std::shared_ptr<Queue> lend_queue();
-    // On such a queue, behind `after` unless that is null.
+    // A batch on a lent queue, which first waits for `after` unless that is null.
     [[nodiscard]] Batch open_batch(const Event *after = nullptr);
 
 private:

@@ -1,8 +1,8 @@
 // What libjpeg-turbo computes for a block and for a pixel: the accurate integer inverse DCT, smooth
 // upsampling and colour conversion.
 //
-// On coefficients that no encoder would write, its forms for different processors overflow in
-// different ways. This is the one for x86, whose vectors hold 16-bit values and 32-bit products.
+// libjpeg-turbo's SIMD forms overflow in different ways on coefficients that no encoder would
+// write. This follows the form for x86, whose vectors hold 16-bit values and 32-bit products.
 #ifndef BLOCKWARP_JPEG_GPU_ARITHMETIC_H
 #define BLOCKWARP_JPEG_GPU_ARITHMETIC_H
 
@@ -56,13 +56,13 @@ BW_FUNCTION void inverse_dct_line(int *line, int step, int shift) {
 
     const int in37 = wrap_int16(in[3] + in[7]);
     const int in15 = wrap_int16(in[1] + in[5]);
-    const uint32_t turned37 = weigh_pair(in37, kFix1175 - kFix1961, in15, kFix1175);
-    const uint32_t turned15 = weigh_pair(in37, kFix1175, in15, kFix1175 - kFix0390);
+    const uint32_t rotated37 = weigh_pair(in37, kFix1175 - kFix1961, in15, kFix1175);
+    const uint32_t rotated15 = weigh_pair(in37, kFix1175, in15, kFix1175 - kFix0390);
     const uint32_t odd[4] = {
-        turned15 + weigh_pair(in[1], kFix1501 - kFix0899, in[7], -kFix0899),
-        turned37 + weigh_pair(in[3], kFix3072 - kFix2562, in[5], -kFix2562),
-        turned15 + weigh_pair(in[5], kFix2053 - kFix2562, in[3], -kFix2562),
-        turned37 + weigh_pair(in[7], kFix0298 - kFix0899, in[1], -kFix0899),
+        rotated15 + weigh_pair(in[1], kFix1501 - kFix0899, in[7], -kFix0899),
+        rotated37 + weigh_pair(in[3], kFix3072 - kFix2562, in[5], -kFix2562),
+        rotated15 + weigh_pair(in[5], kFix2053 - kFix2562, in[3], -kFix2562),
+        rotated37 + weigh_pair(in[7], kFix0298 - kFix0899, in[1], -kFix0899),
     };
 
     BW_UNROLL
@@ -85,7 +85,7 @@ BW_FUNCTION void inverse_dct(int block[kBlockSize], const uint16_t quantisers[kB
         for (int i = y * kBlockSide; i < (y + 1) * kBlockSide; ++i)
             block[i] = wrap_int16(block[i] * quantisers[i]);
     }
-    // libjpeg-turbo's short cut for such a block wraps where its full transform saturates.
+    // With only a top row, libjpeg-turbo takes a short cut that wraps rather than saturates.
     if (below_top_row == 0) {
         BW_UNROLL
         for (int x = 0; x < kBlockSide; ++x)
@@ -110,10 +110,10 @@ BW_FUNCTION void inverse_dct(int block[kBlockSize], const uint16_t quantisers[kB
 
 // Upsampling --------------------------------------------------------------------------------------
 
-// How a component reaches the frame's size. A direction that is not smooth repeats samples.
+// How a component is scaled to the frame's size. "Smooth" is libjpeg-turbo's fancy upsampling.
 typedef struct Upsampling {
     int ratio_x, ratio_y;
-    bool smooth_x, smooth_y; // Only where the ratio is 2.
+    bool smooth_x, smooth_y; // Only where the ratio is 2. Otherwise samples are repeated.
 } Upsampling;
 
 BW_FUNCTION Upsampling upsampling_of(const Frame *frame, int component) {
@@ -126,8 +126,8 @@ BW_FUNCTION Upsampling upsampling_of(const Frame *frame, int component) {
     return upsampling;
 }
 
-// In a smooth direction, pixel `at` takes three parts of sample at / 2 and one part of this one.
-// `samples` is the component's true size.
+// In a smooth direction, pixel `at` is 3/4 of sample at / 2 and 1/4 of the sample that this
+// returns. `samples` is the component's size without padding.
 BW_FUNCTION int far_sample(int at, int samples) {
     return clamp_int(at / 2 + (at % 2 ? 1 : -1), 0, samples - 1);
 }
@@ -136,12 +136,12 @@ BW_FUNCTION int three_to_one(int near, int far) {
     return 3 * near + far;
 }
 
-// Rounds three_to_one() of samples, for pixel `at` of the one direction that is smooth.
+// Rounds a three_to_one() sum for pixel `at`, when only one direction is smooth.
 BW_FUNCTION int round_smoothed(int sum, int at) {
     return (sum + 1 + at % 2) >> 2;
 }
 
-// Rounds three_to_one() across of three_to_one() down, for a pixel in column `x`.
+// Rounds for a pixel in column `x`, when both directions are smooth.
 BW_FUNCTION int round_smoothed_twice(int sum, int x) {
     return (sum + 8 - x % 2) >> 4;
 }
@@ -171,7 +171,7 @@ BW_FUNCTION Rgb rgb_of_ycbcr(int y, int cb, int cr) {
     return rgb;
 }
 
-// As djpeg writes it. Adobe's files, which are all that there are, store 255 for no ink.
+// As djpeg converts it. In practice all CMYK files are Adobe's, which store 255 for no ink.
 BW_FUNCTION Rgb rgb_of_cmyk(int c, int m, int y, int k) {
     const Rgb rgb = {(c * k + 127) / 255, (m * k + 127) / 255, (y * k + 127) / 255};
     return rgb;
@@ -182,7 +182,7 @@ BW_FUNCTION Rgb rgb_of_ycck(int y, int cb, int cr, int k) {
     return rgb_of_cmyk(255 - ink.r, 255 - ink.g, 255 - ink.b, k);
 }
 
-// Of a pixel's upsampled components. Those that the colour space lacks are ignored.
+// Converts a pixel's upsampled components, ignoring any that the colour space lacks.
 BW_FUNCTION Rgb rgb_of(Colour colour, int first, int second, int third, int fourth) {
     if (colour == kYcbcr)
         return rgb_of_ycbcr(first, second, third);

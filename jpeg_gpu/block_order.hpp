@@ -1,4 +1,4 @@
-// Where a component's blocks lie among others: in a frame's coefficients, or in a scan.
+// The order of a component's blocks, in a frame's coefficients or in a scan.
 #pragma once
 
 #include "jpeg_gpu/file.hpp"
@@ -9,7 +9,6 @@ struct BlockOrder {
     int mcus_x, mcus_y, blocks_per_mcu;
     int first_block, blocks_x, blocks_y; // The component's own, in an MCU.
 
-    // Of the block in column `x` and row `y`.
     [[nodiscard]] BW_FUNCTION int index_of(unsigned x, unsigned y) const {
         const unsigned mcu = y / blocks_y * mcus_x + x / blocks_x;
         return static_cast<int>(mcu * blocks_per_mcu + first_block + y % blocks_y * blocks_x +
@@ -23,7 +22,7 @@ inline BlockOrder order_in_frame(const Frame &frame, int component) {
             own.first_block, own.blocks_x, own.blocks_y};
 }
 
-// `component` is the frame's, and in the scan.
+// `component` is an index in the frame, and must be one of the scan's.
 inline BlockOrder order_in_scan(const Frame &frame, const Scan &scan, int component) {
     if (scan.components.size() == 1) {
         const FrameComponent &own = frame.components[component];

@@ -12,7 +12,7 @@
 namespace bw::jpeg {
 namespace {
 
-// Whether the file's x or y runs against the axis of the image that it lies along.
+// Whether the file's x axis runs backwards in the image; likewise y, below.
 bool reverses_x(int orientation) {
     return orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
 }
@@ -21,7 +21,7 @@ bool reverses_y(int orientation) {
     return orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
 }
 
-Component turn_back(Component channel, int orientation) {
+Component to_file_axes(Component channel, int orientation) {
     if (transposes(orientation)) {
         std::swap(channel.width, channel.height);
         channel.step_bytes =
@@ -108,7 +108,7 @@ int Canvas::row_length() const {
 
 Target Canvas::target() const {
     const auto channel = [&](int index) {
-        Component own = turn_back(image_.component(index), orientation_);
+        Component own = to_file_axes(image_.component(index), orientation_);
         const int rows_above = first_row_ >> own.log2_step_y;
         own.data -= rows_above * own.stride_bytes;
         own.height += rows_above;
@@ -141,7 +141,7 @@ Canvas Canvas::rows(int first, int last) const {
     return part;
 }
 
-Canvas Canvas::unturned() const {
+Canvas Canvas::unoriented() const {
     bw_image view = image_.view();
     view.width = row_length();
     view.height = row_count();

@@ -1,4 +1,4 @@
-// An image seen from the file's side: which of its pixels each of the file's rows becomes.
+// The caller's image, addressed in the file's rows and columns whatever the EXIF orientation.
 #pragma once
 
 #include "base/image.hpp"
@@ -25,26 +25,26 @@ public:
 
     [[nodiscard]] const Image &image() const { return image_; }
     [[nodiscard]] Output output() const;
-    // The file's rows that it holds.
+    // The file's rows that this canvas holds.
     [[nodiscard]] int first_row() const { return first_row_; }
     [[nodiscard]] int row_count() const;
     [[nodiscard]] int row_length() const;
 
-    // In the coordinates of the whole file, though only the rows that it holds may be touched.
+    // In the whole file's coordinates, though only this canvas's rows may be touched.
     [[nodiscard]] Target target() const;
     // Whether each of the file's rows lies in memory as a run from left to right.
     [[nodiscard]] bool has_plain_rows() const { return orientation_ == 1 || orientation_ == 4; }
 
-    // The part that holds rows `first` to `last`, clipped. Subsampled rows must not be cut.
+    // The part that holds rows [first, last), clipped. Both must fall between subsampled rows.
     [[nodiscard]] Canvas rows(int first, int last) const;
-    // The same rows as they are in the file, not turned. It has no memory until packed_at().
-    [[nodiscard]] Canvas unturned() const;
+    // The same rows in the file's orientation. The result has no memory until packed_at().
+    [[nodiscard]] Canvas unoriented() const;
 
     // A canvas like this one in packed_bytes() of other memory.
     [[nodiscard]] Canvas packed_at(void *data, bw_memory memory) const;
     [[nodiscard]] std::size_t packed_bytes() const;
 
-    // Both copy every plane of a canvas of the same shape; the second at once, in host memory.
+    // Both copy every plane from a canvas of the same shape. The second copies now, on the CPU.
     void copy_from(const Canvas &from, Queue &queue) const;
     void copy_from(const Canvas &from) const;
 

@@ -29,10 +29,9 @@ struct Destination : jpeg_destination_mgr {
     std::vector<uint8_t> bytes;
 };
 
-// White noise, blurred until fine detail is as much weaker than coarse as it is
-// through a lens.
 constexpr int kTextureSide = 509; // A prime, so that no block of a picture comes again soon.
 
+// White noise, low-pass filtered until its spectrum falls off like a photograph's.
 std::vector<float> make_texture() {
     std::minstd_rand random;
     std::vector<float> texture(kTextureSide * kTextureSide);

@@ -1,4 +1,4 @@
-// Makes JPEG files with libjpeg-turbo, for the profiler and the tests.
+// Makes JPEG files with libjpeg-turbo, for the tuner and the tests.
 #pragma once
 
 #include "jpeg_gpu/file.hpp"
@@ -13,12 +13,12 @@ struct Encoding {
     std::array<std::array<int, 2>, kMaxComponents> sampling{{{2, 2}, {1, 1}, {1, 1}, {1, 1}}};
     int quality = 90;
     int restart_interval = 0; // In MCUs.
-    bool optimised = false;   // Huffman tables of the picture's own.
+    bool optimised = false;   // Huffman tables are fitted to the picture.
     bool progressive = false;
     bool arithmetic = false;
     bool scan_per_component = false;
 
-    // Of a pixel that encode() takes: gray, RGB or CMYK.
+    // encode() takes gray, RGB or CMYK pixels.
     [[nodiscard]] int pixel_bytes() const { return colour == kGray ? 1 : colour < kCmyk ? 3 : 4; }
 };
 

@@ -18,7 +18,7 @@ constexpr std::size_t kGroupCodedBytes = 16'000'000;
 constexpr std::size_t kGroupBytes = 256'000'000;
 constexpr std::size_t kGroupsInFlight = 4;
 
-// The time of work that `threads` share, though none can help with another's piece.
+// The time that `threads` take over jobs that cannot be split.
 class Makespan {
 public:
     explicit Makespan(int threads) : threads_(threads) {}
@@ -51,7 +51,7 @@ void attempt(Request &request, const Step &step) {
     }
 }
 
-// A GPU whose memory is taken fails no picture that the CPU can decode.
+// If the GPU runs out of memory, warns and leaves the picture to the CPU.
 template <class Step>
 void unless_out_of_memory(const Log &log, const Step &step) {
     try {
@@ -68,8 +68,8 @@ void unless_out_of_memory(const Log &log, const Step &step) {
 struct Engine::Task {
     Request *request = nullptr;
     std::optional<Picture> picture;
-    Plan plan;     // Unless the GPU takes all of it...
-    Plan cpu_plan; // ...or there is to be no device.
+    Plan plan;     // Used unless schedule=gpu takes the task.
+    Plan cpu_plan; // Used if the device is not started.
 };
 
 Engine::Engine(Settings settings, Log log, OpenDevice open_device)
@@ -91,15 +91,15 @@ void Engine::load_profile() {
     try {
         profile_ = read_profile(settings_.profile);
     } catch (const Error &error) {
-        return set_profile_aside(error.what());
+        return reject_profile(error.what());
     }
     if (const std::string ours = processor_name(); profile_->processor != ours)
-        return set_profile_aside(
+        return reject_profile(
             fmt::format("it is for the processor {}, not {}", profile_->processor, ours));
     model_ = &profile_->model;
 }
 
-void Engine::set_profile_aside(std::string_view cause) {
+void Engine::reject_profile(std::string_view cause) {
     model_ = &built_in_model();
     log_.warning(fmt::format("the profile {} is set aside, because {}; `blockwarp tune` makes a "
                              "new one",
@@ -118,14 +118,14 @@ Accelerator &Engine::start() {
             log_.warning(fmt::format("schedule={} needs a GPU; using schedule=cpu",
                                      schedule_name(settings_.schedule)));
     } else if (model_ != &built_in_model() && profile_->device != hardware_name(device)) {
-        set_profile_aside(fmt::format("it is for the device {}, not {}", profile_->device,
-                                      hardware_name(device)));
+        reject_profile(fmt::format("it is for the device {}, not {}", profile_->device,
+                                   hardware_name(device)));
     }
     started_ = &*accelerator_;
     return *accelerator_;
 }
 
-void Engine::admit(std::span<Request> requests) {
+void Engine::record_streams(std::span<Request> requests) {
     std::map<void *, std::shared_ptr<Event>> by_stream;
     for (Request &request : requests)
         attempt(request, [&] {
@@ -155,7 +155,7 @@ void Engine::decode(std::span<Request> requests) {
              [&](Task *task) { attempt(*task->request, [&] { open(*task); }); });
     std::erase_if(open_tasks, [](const Task *task) { return bool(task->request->failure); });
 
-    decode_on_gpu(settle_schedules(open_tasks));
+    decode_on_gpu(choose_schedules(open_tasks));
     std::erase_if(open_tasks,
                   [](const Task *task) { return task->request->schedule == Schedule::gpu; });
     for_each(decoders_, open_tasks,
@@ -187,7 +187,7 @@ void Engine::open(Task &task) const {
         task.plan = planner.plan(settings_.schedule);
 }
 
-// Gives the tasks for schedule=gpu, and the time that is predicted for all.
+// Returns the tasks for schedule=gpu, and the predicted time of all `tasks`.
 Engine::Choice Engine::choose_for_gpu(Tasks tasks) const {
     const bool automatic = settings_.schedule == Schedule::automatic;
     Makespan all(threads());
@@ -212,15 +212,15 @@ Engine::Choice Engine::choose_for_gpu(Tasks tasks) const {
     return automatic && all.seconds() <= choice.seconds ? Choice{{}, all.seconds()} : choice;
 }
 
-// Gives the tasks for schedule=gpu. If the device stays out of it, all plans become the CPU's.
-std::vector<Engine::Task *> Engine::settle_schedules(Tasks tasks) {
+// Returns the tasks for schedule=gpu. If no device is used, each task gets its cpu_plan.
+std::vector<Engine::Task *> Engine::choose_schedules(Tasks tasks) {
     if (may_use_device()) {
         Choice choice = choose_for_gpu(tasks);
         Makespan on_cpu(threads());
         for (const Task *task : tasks)
             on_cpu.add(task->cpu_plan.seconds);
         if (!started_ && (settings_.schedule != Schedule::automatic ||
-                          starts_to_save(on_cpu.seconds() - choice.seconds)))
+                          should_start(on_cpu.seconds() - choice.seconds)))
             start();
         if (has_device())
             return std::move(choice.tasks);
@@ -230,46 +230,46 @@ std::vector<Engine::Task *> Engine::settle_schedules(Tasks tasks) {
     return {};
 }
 
-// Nobody knows how much work is still to come. Starting once as much has been lost as the start
-// takes is never worse than twice the best choice.
-bool Engine::starts_to_save(double seconds) {
+// `seconds` is what the GPU would save on this work. Future work is unknown, so the GPU starts once
+// the savings missed equal its start-up time. That never costs more than twice the best choice.
+bool Engine::should_start(double seconds) {
     const double start_seconds = model().start_seconds;
     const double before = seconds_lost_.fetch_add(std::max(seconds, 0.0));
-    // Only the thread that tips the balance waits; the others go on with the CPU.
+    // Only the thread that crosses the threshold waits; the others go on with the CPU.
     if (before <= start_seconds && before + seconds > start_seconds)
         return true;
-    if (!told_of_waiting_.test_and_set())
+    if (!logged_waiting_.test_and_set())
         log_.info("backend=cpu until there is work enough to repay the start of a GPU");
     return false;
 }
 
-// A task that this leaves undone is left to libjpeg-turbo.
+// Tasks that the GPU fails to decode are left for libjpeg-turbo.
 void Engine::decode_on_gpu(Tasks tasks) {
-    struct Flight {
+    struct Submission {
         Tasks tasks;
         std::vector<const Picture *> pictures;
         MemoryBudget::Reservation memory;
         std::optional<GpuGroup> group;
     };
-    const auto try_all = [&](Flight &flight, const auto &step) {
+    const auto try_all = [&](Submission &submission, const auto &step) {
         try {
             unless_out_of_memory(log_, step);
         } catch (...) {
-            for (Task *task : flight.tasks)
+            for (Task *task : submission.tasks)
                 task->request->failure = std::current_exception();
         }
     };
-    std::deque<Flight> flights;
-    const auto land = [&] {
-        Flight &flight = flights.front();
-        if (flight.group)
-            try_all(flight, [&] {
-                const std::vector<bool> whole = flight.group->finish();
-                for (std::size_t index = 0; index < whole.size(); ++index)
-                    if (whole[index])
-                        flight.tasks[index]->request->schedule = Schedule::gpu;
+    std::deque<Submission> submissions;
+    const auto finish_oldest = [&] {
+        Submission &submission = submissions.front();
+        if (submission.group)
+            try_all(submission, [&] {
+                const std::vector<bool> decoded = submission.group->finish();
+                for (std::size_t index = 0; index < decoded.size(); ++index)
+                    if (decoded[index])
+                        submission.tasks[index]->request->schedule = Schedule::gpu;
             });
-        flights.pop_front();
+        submissions.pop_front();
     };
 
     const std::size_t most_bytes = std::min(kGroupBytes, budget_.total() / kGroupsInFlight);
@@ -286,23 +286,24 @@ void Engine::decode_on_gpu(Tasks tasks) {
             pictures.push_back(&*task->picture);
             task->plan = {};
         }
-        if (flights.size() == kGroupsInFlight)
-            land();
+        if (submissions.size() == kGroupsInFlight)
+            finish_oldest();
         MemoryBudget::Reservation memory;
-        while (!flights.empty() && !(memory = budget_.try_reserve(bytes)))
-            land();
+        while (!submissions.empty() && !(memory = budget_.try_reserve(bytes)))
+            finish_oldest();
         if (!memory)
             memory = budget_.reserve(bytes);
 
-        Flight &flight = flights.emplace_back();
-        flight.tasks = tasks.first(pictures.size());
-        flight.pictures = std::move(pictures);
-        flight.memory = std::move(memory);
-        try_all(flight, [&] { flight.group.emplace(flight.pictures, *started_, helpers_); });
-        tasks = tasks.subspan(flight.tasks.size());
+        Submission &submission = submissions.emplace_back();
+        submission.tasks = tasks.first(pictures.size());
+        submission.pictures = std::move(pictures);
+        submission.memory = std::move(memory);
+        try_all(submission,
+                [&] { submission.group.emplace(submission.pictures, *started_, helpers_); });
+        tasks = tasks.subspan(submission.tasks.size());
     }
-    while (!flights.empty())
-        land();
+    while (!submissions.empty())
+        finish_oldest();
 }
 
 void Engine::decode_on_host(Task &task) {
@@ -317,7 +318,7 @@ void Engine::decode_on_host(Task &task) {
                     request.schedule = automatic && task.plan.device_rows == 0 ? Schedule::cpu
                                                                                : task.plan.schedule;
             });
-        else if (!automatic && !told_of_cap_.test_and_set())
+        else if (!automatic && !logged_cap_.test_and_set())
             log_.warning(fmt::format("pictures that do not fit into max_memory={} on the GPU are "
                                      "decoded on the CPU",
                                      settings_.max_bytes / kMegabyte));

@@ -17,9 +17,9 @@ namespace bw::jpeg {
 struct Request {
     Bytes bytes;
     bw_image image{};
-    std::shared_ptr<const Event> writable; // Set by admit().
+    std::shared_ptr<const Event> writable; // Set by record_streams().
 
-    // What came of it. One that has failed is left alone from then on.
+    // The outcome. Once `failure` is set, later steps skip the request.
     std::exception_ptr failure;
     std::string damage;
     Schedule schedule = Schedule::automatic;
@@ -38,9 +38,9 @@ public:
     // Blocks while the device starts, the first time.
     Accelerator &start();
 
-    // On the caller's thread: notes what the streams of images in CUDA memory hold now.
-    void admit(std::span<Request> requests);
-    // Then on any. Blocks until each is decoded or has failed.
+    // Call on the caller's thread. Records an event on the stream of each image in CUDA memory.
+    void record_streams(std::span<Request> requests);
+    // Then call on any thread. Blocks until each request is decoded or has failed.
     void decode(std::span<Request> requests);
 
 private:
@@ -52,13 +52,13 @@ private:
     };
 
     void load_profile();
-    void set_profile_aside(std::string_view cause);
+    void reject_profile(std::string_view cause);
     [[nodiscard]] bool may_use_device() const;
     [[nodiscard]] bool has_device() const;
     void open(Task &task) const;
     [[nodiscard]] Choice choose_for_gpu(Tasks tasks) const;
-    [[nodiscard]] std::vector<Task *> settle_schedules(Tasks tasks);
-    [[nodiscard]] bool starts_to_save(double seconds);
+    [[nodiscard]] std::vector<Task *> choose_schedules(Tasks tasks);
+    [[nodiscard]] bool should_start(double seconds);
     void decode_on_gpu(Tasks tasks);
     void decode_on_host(Task &task);
 
@@ -71,11 +71,11 @@ private:
     std::mutex starting_;
     std::optional<Accelerator> accelerator_;
     std::atomic<Accelerator *> started_ = nullptr;
-    std::atomic<double> seconds_lost_ = 0; // By not having started.
-    std::atomic_flag told_of_waiting_, told_of_cap_;
+    std::atomic<double> seconds_lost_ = 0; // Because the GPU had not been started.
+    std::atomic_flag logged_waiting_, logged_cap_;
 
     MemoryBudget budget_;
-    // Decoders may wait for memory, so whoever holds some must not depend on them.
+    // Decoders may wait for memory, so work that holds a reservation runs only on helpers.
     ThreadPool decoders_, helpers_;
 };
 

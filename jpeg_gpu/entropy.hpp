@@ -1,4 +1,4 @@
-// Entropy decoding on the CPU: coefficients, some MCU rows at a time.
+// Entropy decoding on the CPU, a few MCU rows at a time.
 #pragma once
 
 #include "base/immovable.hpp"
@@ -10,15 +10,14 @@ namespace bw::jpeg {
 
 class EntropyDecoder : public Immovable {
 public:
-    // Fills `coefficients` with the next `mcu_rows` rows. False, now or by the last row, if the
-    // file turns out to be damaged or irregular: then libjpeg-turbo must decode all of it.
+    // Fills `coefficients` with the next `mcu_rows` rows. If the file is damaged or irregular, this
+    // call or a later one returns false, and libjpeg-turbo must then decode the whole file.
     [[nodiscard]] virtual bool decode(int16_t *coefficients, int mcu_rows) = 0;
-    // Of coded data that has yet to be decoded.
+    // The coded bytes that have yet to be decoded.
     [[nodiscard]] virtual std::size_t bytes_left() const = 0;
 };
 
-// Whether decode_huffman() takes the file. For any other but Route::libjpeg there is
-// libjpeg::decode_entropy().
+// Whether decode_huffman() takes the file. If not, use libjpeg::decode_entropy().
 inline bool has_one_huffman_scan(const File &file) {
     return file.scans.size() == 1;
 }

@@ -29,10 +29,12 @@ constexpr std::array<uint8_t, kBlockSize> kZigzag = [] {
     return order;
 }();
 
+constexpr int kMaxCodeBits = 16;
+
 // A prefix code in which no code is all ones. A DC table's symbols are at most 15.
 struct HuffmanTable {
-    std::array<uint8_t, 16> counts{};   // Of the codes of 1 to 16 bits.
-    std::array<uint8_t, 256> symbols{}; // In the order of their codes, then zeros.
+    std::array<uint8_t, kMaxCodeBits> counts{}; // How many codes have each length, from 1 up.
+    std::array<uint8_t, 256> symbols{};         // In the order of their codes, then zeros.
 
     bool operator==(const HuffmanTable &) const = default;
 };
@@ -54,13 +56,13 @@ struct Scan {
 
 // Who can decode a file, from the most to the least regular.
 enum class Route {
-    scans,        // Our Huffman decoders, from `scans`, which hold each component just once.
-    coefficients, // libjpeg-turbo the entropy coding, being progressive or arithmetic; we the rest.
+    scans,        // Our decoders. File::scans holds each component exactly once.
+    coefficients, // Progressive or arithmetic: libjpeg-turbo decodes, and we reconstruct.
     libjpeg,      // libjpeg-turbo alone: the file is damaged, unfinished or irregular.
 };
 
 struct File {
-    Bytes bytes;         // As given; they must outlive this.
+    Bytes bytes;         // The caller's, which must outlive this.
     std::size_t end = 0; // Just past the EOI marker, or the size of `bytes` if there is none.
     std::size_t coded_bytes = 0; // Of all its scans.
     Frame frame{};
@@ -71,8 +73,8 @@ struct File {
     std::vector<Scan> scans; // Only for Route::scans.
 };
 
-// Reads the markers. Throws, naming the cause, for a kind of file that is not supported, a header
-// that makes no sense, or a limit that is passed. `threads` share the search through long scans.
+// Reads the markers. Throws, naming the cause, if the file is of an unsupported kind, has an
+// invalid header or exceeds a limit. `threads` share the search for the end of a long scan.
 File parse(Bytes bytes, int64_t max_pixels, const ThreadPool *threads = nullptr);
 
 // Stops at the first scan, and so leaves out `end`, `coded_bytes`, the route and the tables.

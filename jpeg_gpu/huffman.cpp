@@ -8,8 +8,8 @@
 #include <climits>
 #include <cstring>
 
-// The loops are compiled once more for processors with shifts that leave the flags alone.
-// Under ThreadSanitizer the choice between the two would run before its runtime has started.
+// The loops are also compiled for BMI2, whose shifts leave the flags alone. Not under
+// ThreadSanitizer: the dispatcher would run before the sanitizer's runtime has started.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
     !defined(__SANITIZE_THREAD__)
 #define BW_ALSO_FOR_BMI2 __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
@@ -20,14 +20,13 @@
 namespace bw::jpeg {
 namespace {
 
-constexpr int kLongestCode = 16;
 constexpr int kLookupBits = 11;
 
-// A block is over once its zigzag position reaches 64. It went wrong if that is then 65 to 128.
+// A block ends once its zigzag position reaches 64. A position of 65 to 128 means an error.
 constexpr uint8_t kAdvanceToEnd = 128;
 constexpr uint8_t kAdvanceToError = 64;
 
-// Where the coefficient before each position goes. The DC's place takes what belongs nowhere.
+// The natural index of the coefficient before each position; past the block, the DC's as a dummy.
 constexpr auto kPlaceBefore = [] {
     std::array<uint8_t, kBlockSize + kAdvanceToEnd> places{};
     std::ranges::copy(kZigzag, places.begin() + 1);
@@ -41,18 +40,18 @@ struct Symbol {
     uint16_t magnitude_mask = 0;
 };
 
-class Code {
+class DecodeTable {
 public:
-    Code(const HuffmanTable &table, bool dc) : table_(&table), dc_(dc) {
+    DecodeTable(const HuffmanTable &table, bool dc) : table_(&table), dc_(dc) {
         uint32_t next = 0; // Left-aligned to the longest code, like `limits_`.
         int rank = 0;
-        for (int length = 1; length <= kLongestCode; ++length) {
-            const int unused_bits = kLongestCode - length;
+        for (int length = 1; length <= kMaxCodeBits; ++length) {
+            const int unused_bits = kMaxCodeBits - length;
             rank_offsets_[length] = rank - static_cast<int>(next >> unused_bits);
             for (int i = 0; i < table.counts[length - 1]; ++i, ++rank, next += 1 << unused_bits) {
                 by_rank_[rank] = make_symbol(length, table.symbols[rank], dc);
                 if (length <= kLookupBits)
-                    std::fill_n(&short_[next >> (kLongestCode - kLookupBits)],
+                    std::fill_n(&short_[next >> (kMaxCodeBits - kLookupBits)],
                                 1 << (kLookupBits - length), by_rank_[rank]);
             }
             limits_[length] = next;
@@ -63,17 +62,17 @@ public:
         return dc == dc_ && table == *table_;
     }
 
-    // The symbol that `window` starts with, or one of no bits if its code is longer than a look-up.
+    // The symbol that `window` starts with. Its `bits` are 0 if the code is longer than a look-up.
     [[nodiscard]] const Symbol &find_short(uint64_t window) const {
         return short_[window >> (64 - kLookupBits)];
     }
 
     [[nodiscard]] const Symbol &find_long(uint64_t window) const {
         static constexpr Symbol kNoSuchCode{.bits = 1, .advance = kAdvanceToError};
-        const auto start = static_cast<uint32_t>(window >> (64 - kLongestCode));
-        for (int length = kLookupBits + 1; length <= kLongestCode; ++length)
+        const auto start = static_cast<uint32_t>(window >> (64 - kMaxCodeBits));
+        for (int length = kLookupBits + 1; length <= kMaxCodeBits; ++length)
             if (start < limits_[length])
-                return by_rank_[static_cast<int>(start >> (kLongestCode - length)) +
+                return by_rank_[static_cast<int>(start >> (kMaxCodeBits - length)) +
                                 rank_offsets_[length]];
         return kNoSuchCode;
     }
@@ -90,8 +89,8 @@ private:
 
     std::array<Symbol, 1 << kLookupBits> short_;
     std::array<Symbol, 256> by_rank_;
-    std::array<uint32_t, kLongestCode + 1> limits_{}; // Just past the codes of each length.
-    std::array<int, kLongestCode + 1> rank_offsets_{};
+    std::array<uint32_t, kMaxCodeBits + 1> limits_{}; // Just past the codes of each length.
+    std::array<int, kMaxCodeBits + 1> rank_offsets_{};
     const HuffmanTable *table_;
     bool dc_;
 };
@@ -104,7 +103,7 @@ public:
     explicit BitReader(const uint8_t *start) : next_(start) { refill(); }
 
     // Takes one symbol, adds its advance to `position`, and gives its signed value.
-    int read(const Code &code, unsigned &position) {
+    int read(const DecodeTable &code, unsigned &position) {
         const Symbol *symbol = &code.find_short(window_);
         refill();
         if (symbol->bits == 0) [[unlikely]]
@@ -120,7 +119,7 @@ public:
 
     // Just past the last byte of which a bit has been taken.
     [[nodiscard]] const uint8_t *end() const { return next_ - held_ / 8; }
-    // The bytes that it has yet to load, and the way to say that they have moved.
+    // The next byte to load. Call move_to() when the bytes from there on have been moved.
     [[nodiscard]] const uint8_t *next() const { return next_; }
     void move_to(const uint8_t *next) { next_ = next; }
 
@@ -140,7 +139,7 @@ private:
     unsigned held_ = 0;
 };
 
-// A scan's restart intervals without their byte stuffing, a cache-sized run at a time.
+// Unstuffs a scan's restart intervals into a buffer, a cache-sized run at a time.
 class Intervals {
 public:
     explicit Intervals(Bytes scan)
@@ -156,7 +155,7 @@ public:
     }
 
     // Makes sure that `reader` can take an MCU. False if it has run past the interval's end.
-    [[nodiscard]] bool supply(BitReader &reader) {
+    [[nodiscard]] bool ensure_mcu(BitReader &reader) {
         if (reader.next() + kMcuBytes <= end_) [[likely]]
             return true;
         if (!at_marker_) {
@@ -168,11 +167,11 @@ public:
         return reader.end() <= end_;
     }
 
-    [[nodiscard]] bool is_spent(const BitReader &reader) const {
+    [[nodiscard]] bool at_end(const BitReader &reader) const {
         return at_marker_ && reader.end() == end_;
     }
 
-    // Passes the restart marker that comes next, unless it is the wrong one.
+    // Skips the next restart marker. Returns false if it is not the expected one.
     [[nodiscard]] bool restart() {
         if (rest_.size() < 2 || rest_[1] != kRst0 + restarts_++ % kRestartMarkers)
             return false;
@@ -181,23 +180,24 @@ public:
     }
 
 private:
-    // An MCU of nothing but the longest symbols, and what a reader loads beyond it.
+    // The longest possible MCU, plus what a reader loads beyond it.
     static constexpr std::size_t kMcuBytes = kMaxBlocksInScanMcu * kBlockSize * 4 + 32;
     static constexpr std::size_t kRunBytes = 16384;
 
     // Fills the buffer from `filled` on, as far as the next marker or the end of the scan.
     void unstuff(std::size_t filled) {
         const auto meets_marker = [&] {
-            return rest_.empty() || (rest_[0] == 0xFF && (rest_.size() < 2 || rest_[1] != 0));
+            return rest_.empty() ||
+                   (rest_[0] == kMarkerPrefix && (rest_.size() < 2 || rest_[1] != 0));
         };
         while (!(at_marker_ = meets_marker()) && filled < kRunBytes) {
-            if (rest_[0] == 0xFF) {
-                buffer_[filled++] = 0xFF;
+            if (rest_[0] == kMarkerPrefix) {
+                buffer_[filled++] = kMarkerPrefix;
                 rest_ = rest_.subspan(2);
                 continue;
             }
             std::size_t run = std::min(rest_.size(), kRunBytes - filled);
-            if (const void *stop = std::memchr(rest_.data(), 0xFF, run))
+            if (const void *stop = std::memchr(rest_.data(), kMarkerPrefix, run))
                 run = static_cast<const uint8_t *>(stop) - rest_.data();
             std::memcpy(&buffer_[filled], rest_.data(), run);
             filled += run;
@@ -250,14 +250,14 @@ public:
 
 private:
     struct ComponentState {
-        const Code *dc, *ac;
+        const DecodeTable *dc, *ac;
         int blocks;
         int16_t prediction = 0;
     };
 
-    // Components mostly share their tables, and then their codes share a place in the cache.
-    const Code *code_for(const HuffmanTable &table, bool dc) {
-        for (const Code &code : codes_)
+    // Components often have equal tables. Building each once saves room in the cache.
+    const DecodeTable *code_for(const HuffmanTable &table, bool dc) {
+        for (const DecodeTable &code : codes_)
             if (code.is_of(table, dc))
                 return &code;
         return &codes_.emplace_back(table, dc);
@@ -271,14 +271,14 @@ private:
     }
 
     bool close_interval() {
-        return intervals_.is_spent(reader_) &&
+        return intervals_.at_end(reader_) &&
                (mcus_left_ > 0 ? intervals_.restart() : intervals_.bytes_left(reader_) == 0);
     }
 
     BW_ALSO_FOR_BMI2 bool decode_mcus(int16_t *block, int count) {
         BitReader reader = reader_; // A local copy lives in registers.
         for (int mcu = 0; mcu < count; ++mcu) {
-            if (!intervals_.supply(reader))
+            if (!intervals_.ensure_mcu(reader))
                 return false;
             for (ComponentState &component : components_)
                 for (int i = 0; i < component.blocks; ++i, block += kBlockSize)
@@ -297,7 +297,7 @@ private:
         component.prediction += reader.read(*component.dc, position);
         if (position != 1)
             return false;
-        const Code &ac = *component.ac;
+        const DecodeTable &ac = *component.ac;
         while (position < kBlockSize) {
             const int value = reader.read(ac, position);
             block[kPlaceBefore[position]] = static_cast<int16_t>(value);
@@ -311,7 +311,7 @@ private:
     int mcus_left_, left_in_interval_ = 0;
     Intervals intervals_;
     BitReader reader_;
-    std::vector<Code> codes_;
+    std::vector<DecodeTable> codes_;
     std::vector<ComponentState> components_;
 };
 

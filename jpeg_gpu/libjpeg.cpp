@@ -13,7 +13,7 @@
 namespace bw::jpeg::libjpeg {
 namespace {
 
-// Buffers were sized by the parser's reading, so libjpeg's must be the same.
+// Buffers are sized from our parser's frame, so libjpeg must have read the same frame.
 void check_agreement(const jpeg_decompress_struct &info, const Frame &frame) {
     bool agrees = std::cmp_equal(info.image_width, frame.width) &&
                   std::cmp_equal(info.image_height, frame.height) &&
@@ -44,7 +44,7 @@ void start(Decompressor &jpeg, J_COLOR_SPACE colour_space) {
     jpeg.run([&] { jpeg_start_decompress(&*jpeg); });
 }
 
-// By way of a row of RGB or CMYK, taken apart.
+// For outputs that libjpeg cannot write: reads each row as RGB or CMYK, and converts it.
 template <int Components>
 void read_converting(Decompressor &jpeg, const Frame &frame, RowWriter &writer) {
     start(jpeg, Components == 4 ? JCS_CMYK : JCS_EXT_RGB);
@@ -123,7 +123,7 @@ public:
 private:
     bool read_scans() {
         return jpeg_.attempt([&] { arrays_ = jpeg_read_coefficients(&*jpeg_); }) &&
-               !*jpeg_.complaint() && is_finished();
+               !*jpeg_.diagnostic() && is_finished();
     }
 
     // libjpeg smooths the blocks of a progressive file that stops short of some bits.
@@ -173,9 +173,9 @@ std::string decode(const File &file, const Canvas &canvas) {
         read_planes(jpeg, file.frame, canvas.target());
     else
         read_pixels(jpeg, file.frame, canvas);
-    // The picture is whole, so what is wrong behind it is only a complaint.
+    // The picture is complete, so an error after it is reported only as damage.
     (void)jpeg.attempt([&] { jpeg_finish_decompress(&*jpeg); });
-    return jpeg.complaint();
+    return jpeg.diagnostic();
 }
 
 std::unique_ptr<EntropyDecoder> decode_entropy(const File &file) {

@@ -1,6 +1,7 @@
 #include "jpeg_gpu/libjpeg_session.hpp"
 
 #include "base/fail.hpp"
+#include "jpeg_gpu/markers.hpp"
 
 #include <blockwarp/jpeg.h>
 
@@ -34,10 +35,10 @@ void Session::on_error(j_common_ptr info) {
     std::longjmp(session.escape_, 1);
 }
 
-// Levels from 0 up only trace.
+// Levels from 0 up are trace messages.
 void Session::on_message(j_common_ptr info, int level) {
-    if (Session &session = session_of(info); level < 0 && !*session.complaint())
-        info->err->format_message(info, session.complaint_.data());
+    if (Session &session = session_of(info); level < 0 && !*session.diagnostic())
+        info->err->format_message(info, session.diagnostic_.data());
 }
 
 // The parser has counted the scans, but libjpeg may find others in a damaged file.
@@ -67,7 +68,7 @@ Decompressor::Source::Source(const void *data, std::size_t bytes, std::size_t at
 
 // A file that is cut short goes on with EOI markers, as in libjpeg's own sources.
 boolean Decompressor::Source::fill(j_decompress_ptr info) {
-    static constexpr std::array<JOCTET, 2> kEnd{0xFF, JPEG_EOI};
+    static constexpr std::array<JOCTET, 2> kEnd{kMarkerPrefix, kEoi};
     auto &self = static_cast<Source &>(*info->src);
     self.next_input_byte = self.unread;
     self.bytes_in_buffer = std::min<std::size_t>(self.end - self.unread, self.most_bytes);

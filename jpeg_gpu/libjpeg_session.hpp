@@ -1,4 +1,4 @@
-// A libjpeg object with an owner, whose errors are exceptions and whose warnings are kept.
+// Owns a libjpeg object, turns its errors into exceptions, and keeps its first warning.
 #pragma once
 
 #include "base/immovable.hpp"
@@ -16,11 +16,11 @@ inline constexpr std::array kColourSpaces{JCS_GRAYSCALE, JCS_YCbCr, JCS_RGB, JCS
 
 class Session : public Immovable {
 public:
-    // Empty unless there has been a warning or an error. The first one is kept.
-    [[nodiscard]] const char *complaint() const { return complaint_.data(); }
+    // The first warning or error; empty if there has been none.
+    [[nodiscard]] const char *diagnostic() const { return diagnostic_.data(); }
 
-    // Runs calls into libjpeg, and says whether they ended without an error. An error leaves
-    // `calls` by a long jump, so no local of theirs may have a destructor.
+    // Runs calls into libjpeg, and returns whether they ended without an error. An error leaves
+    // `calls` by longjmp(), so `calls` must have no local variable with a destructor.
     template <class Calls>
     [[nodiscard]] bool attempt(const Calls &calls) {
         if (setjmp(escape_))
@@ -39,7 +39,7 @@ public:
 protected:
     Session();
 
-    // Before libjpeg creates the object, which keeps just these two fields.
+    // Call before jpeg_create_*(), which clears every field but these two.
     template <class Info>
     void attach(Info &info) {
         info.err = &errors_;
@@ -55,14 +55,14 @@ private:
 
     jpeg_error_mgr errors_{};
     std::jmp_buf escape_{};
-    std::array<char, JMSG_LENGTH_MAX> complaint_{}, error_{};
+    std::array<char, JMSG_LENGTH_MAX> diagnostic_{}, error_{};
     bool too_many_scans_ = false;
 };
 
 class Decompressor : public Session {
 public:
-    // libjpeg-turbo has a quicker loop for when much input is at hand, which passes over a bad
-    // Huffman code in silence. Fed as djpeg feeds it, it warns wherever djpeg does.
+    // With much input at hand, libjpeg-turbo takes a fast loop that ignores bad Huffman codes.
+    // Given as few bytes at a time as djpeg gives it, it warns wherever djpeg does.
     static constexpr std::size_t kAsDjpeg = 4096;
 
     // Reads the header. The bytes must outlive it.

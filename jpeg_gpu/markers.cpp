@@ -14,8 +14,10 @@ bool has_payload(int marker) {
 // The first 0xFF from `at` on that is followed by neither 0 nor a restart marker's code, or the
 // end. Every byte of a file passes here, so runs are first tested in a loop that vectorises.
 std::size_t find_scan_end(Bytes bytes, std::size_t at) {
+    constexpr uint8_t kRestartMask = ~(kRestartMarkers - 1);
     const auto ends = [data = bytes.data()](std::size_t i) -> uint8_t {
-        return (data[i] == 0xFF) & (data[i + 1] != 0) & ((data[i + 1] & 0xF8) != kRst0);
+        return (data[i] == kMarkerPrefix) & (data[i + 1] != 0) &
+               ((data[i + 1] & kRestartMask) != kRst0);
     };
     constexpr std::size_t kRun = 256;
     for (; at + kRun < bytes.size(); at += kRun) {
@@ -33,7 +35,7 @@ std::size_t find_scan_end(Bytes bytes, std::size_t at) {
     return bytes.size();
 }
 
-// The same. A GPU decodes a large picture in less time than one thread takes to read its file.
+// The same on several threads: one alone would take longer than a GPU takes to decode the scan.
 std::size_t find_scan_end(Bytes bytes, std::size_t at, const ThreadPool &threads) {
     constexpr std::size_t kShare = 128 << 10;
     constexpr std::size_t kLeastShares = 8;
@@ -58,28 +60,28 @@ std::size_t find_scan_end(Bytes bytes, std::size_t at, const ThreadPool &threads
 
 } // namespace
 
-std::optional<Segment> MarkerReader::next_segment() {
+std::optional<MarkerSegment> MarkerReader::next_segment() {
     // Any number of 0xFF may stand before a marker's code.
     int marker = 0;
     for (bool after_ff = false; marker == 0;) {
         if (position_ == bytes_.size())
             return std::nullopt;
         const uint8_t byte = bytes_[position_++];
-        if (after_ff && byte != 0 && byte != 0xFF)
+        if (after_ff && byte != 0 && byte != kMarkerPrefix)
             marker = byte;
-        else if (byte != 0xFF)
+        else if (byte != kMarkerPrefix)
             irregular_ = true;
-        after_ff = byte == 0xFF;
+        after_ff = byte == kMarkerPrefix;
     }
     if (!has_payload(marker))
-        return Segment{marker};
+        return MarkerSegment{marker};
 
     const Bytes rest = bytes_.subspan(position_);
     const std::size_t declared = rest.size() >= 2 ? big_endian_16(rest, 0) : 0;
     const std::size_t length = std::min(std::max<std::size_t>(declared, 2), rest.size());
     irregular_ |= length != declared;
     position_ += length;
-    return Segment{marker, length >= 2 ? rest.subspan(2, length - 2) : Bytes{}};
+    return MarkerSegment{marker, length >= 2 ? rest.subspan(2, length - 2) : Bytes{}};
 }
 
 Bytes MarkerReader::scan_data() {
@@ -88,7 +90,7 @@ Bytes MarkerReader::scan_data() {
         position_ = threads_ ? find_scan_end(bytes_, position_, *threads_)
                              : find_scan_end(bytes_, position_);
         std::size_t code = position_;
-        while (code < bytes_.size() && bytes_[code] == 0xFF)
+        while (code < bytes_.size() && bytes_[code] == kMarkerPrefix)
             ++code;
         if (code == bytes_.size() || (bytes_[code] != 0 && !is_restart(bytes_[code])))
             return bytes_.subspan(start, position_ - start);

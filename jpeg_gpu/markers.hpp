@@ -1,10 +1,11 @@
-// Walks a file from marker to marker, passing over what libjpeg-turbo passes over.
+// JPEG's marker codes, and a reader of marker segments that skips what libjpeg-turbo skips.
 #pragma once
 
 #include "jpeg_gpu/file.hpp"
 
 #include <algorithm>
 #include <optional>
+#include <string_view>
 
 namespace bw::jpeg {
 
@@ -24,11 +25,11 @@ enum Marker : uint8_t {
     kEoi = 0xD9,
     kSos = 0xDA,
     kDqt = 0xDB,
-    kDnl = 0xDC,
     kDri = 0xDD,
     kDhp = 0xDE,
     kApp0 = 0xE0,
     kApp1 = 0xE1,
+    kApp2 = 0xE2,
     kApp14 = 0xEE,
     kApp15 = 0xEF,
     kSofLs = 0xF7,
@@ -41,17 +42,26 @@ inline bool is_restart(int marker) {
     return marker >= kRst0 && marker <= kRst7;
 }
 
+inline bool is_application(int marker) {
+    return marker >= kApp0 && marker <= kApp15;
+}
+
+inline bool holds(Bytes bytes, std::string_view text, std::size_t at = 0) {
+    return bytes.size() >= at + text.size() &&
+           std::string_view(reinterpret_cast<const char *>(bytes.data()) + at, text.size()) == text;
+}
+
 inline int big_endian_16(Bytes bytes, std::size_t at) {
     return bytes[at] << 8 | bytes[at + 1];
 }
 
-// For a loop at `at` that reads all of `bytes`. Processors stop fetching ahead at each page's end.
+// For a loop over `bytes` that has reached `at`. Hardware prefetchers stop at each page's end.
 inline void prefetch_ahead(Bytes bytes, std::size_t at) {
     constexpr std::size_t kDistance = 4096;
     __builtin_prefetch(bytes.data() + std::min(at + kDistance, bytes.size()));
 }
 
-struct Segment {
+struct MarkerSegment {
     int marker;
     Bytes payload; // Without the length; cut short if the file is.
 };
@@ -61,13 +71,13 @@ public:
     explicit MarkerReader(Bytes bytes, const ThreadPool *threads = nullptr)
         : bytes_(bytes), threads_(threads) {}
 
-    // Nothing at the end of the file.
-    std::optional<Segment> next_segment();
+    // Returns nothing at the end of the file.
+    std::optional<MarkerSegment> next_segment();
     // After an SOS segment: the entropy-coded data, with its restart markers.
     Bytes scan_data();
 
     [[nodiscard]] std::size_t position() const { return position_; }
-    // Whether there were stray bytes, a length that cannot be, or padding inside a scan.
+    // Whether there were stray bytes, an impossible length, or padding inside a scan.
     [[nodiscard]] bool met_irregularity() const { return irregular_; }
 
 private:

@@ -21,7 +21,7 @@ inline std::size_t coefficient_bytes(const Frame &frame, int mcu_rows) {
     return coefficients_per_mcu_row(&frame) * mcu_rows * sizeof(int16_t);
 }
 
-// Bytes that work reserves before it allocates. Safe to use from any thread.
+// A count of bytes, which work reserves before it allocates them. Safe to use from any thread.
 class MemoryBudget {
     struct Release {
         std::size_t bytes;
@@ -34,7 +34,7 @@ public:
     explicit MemoryBudget(std::size_t bytes) : total_(bytes), left_(bytes) {}
 
     [[nodiscard]] std::size_t total() const { return total_; }
-    // Waits for at most total() bytes. Whoever holds a reservation must only try for another.
+    // Blocks until `bytes` <= total() are free. While holding a reservation, use try_reserve().
     [[nodiscard]] Reservation reserve(std::size_t bytes);
     [[nodiscard]] Reservation try_reserve(std::size_t bytes);
 

@@ -1,9 +1,9 @@
-// The parser vouches only for regular files. It refuses what has no frame that can be decoded, and
-// leaves every other oddity to libjpeg-turbo, whose reading of it is the specification.
+// Reads a file's markers, and decides who can decode it. A file with no decodable frame is refused.
+// Any other irregular file goes to libjpeg-turbo, whose behaviour is the specification.
 #include "base/fail.hpp"
-#include "jpeg_gpu/exif.hpp"
 #include "jpeg_gpu/libjpeg.hpp"
 #include "jpeg_gpu/markers.hpp"
+#include "jpeg_gpu/metadata.hpp"
 
 #include <blockwarp/jpeg.h>
 
@@ -18,13 +18,8 @@ using namespace std::string_view_literals;
 
 constexpr int kTableSlots = 4;
 
-bool holds(Bytes bytes, std::string_view text, std::size_t at = 0) {
-    return bytes.size() >= at + text.size() &&
-           std::string_view(reinterpret_cast<const char *>(bytes.data()) + at, text.size()) == text;
-}
-
 void check_signature(Bytes bytes) {
-    if (holds(bytes, "\xFF\xD8"))
+    if (bytes.size() >= 2 && bytes[0] == kMarkerPrefix && bytes[1] == kSoi)
         return;
     if (bytes.empty())
         fail(BW_ERROR_UNSUPPORTED, "not a JPEG file: it is empty");
@@ -122,8 +117,8 @@ public:
     }
 
     File whole() && {
-        std::optional<Segment> segment = read_header();
-        // An SOI here is the next picture, behind one that lacks its EOI.
+        std::optional<MarkerSegment> segment = read_header();
+        // An SOI here starts the next picture: this one lacks its EOI.
         for (; segment && segment->marker != kEoi && segment->marker != kSoi;
              segment = reader_.next_segment())
             regular_ &= read(*segment);
@@ -137,10 +132,10 @@ public:
 private:
     [[nodiscard]] bool has_frame() const { return file_.frame.component_count > 0; }
 
-    // Settles all that describes the picture, and returns the first scan's segment.
-    Segment read_header() {
+    // Reads all that describes the picture, and returns the first scan's segment.
+    MarkerSegment read_header() {
         reader_.next_segment(); // SOI
-        std::optional<Segment> segment;
+        std::optional<MarkerSegment> segment;
         while ((segment = reader_.next_segment()) && segment->marker != kEoi &&
                segment->marker != kSos)
             regular_ &= read(*segment);
@@ -155,12 +150,12 @@ private:
         return *segment;
     }
 
-    // Like the functions that it calls, says whether the segment was regular.
-    bool read(const Segment &segment) {
+    // Returns whether the segment was regular, as do the other read_*() functions.
+    bool read(const MarkerSegment &segment) {
         const auto [marker, payload] = segment;
         if (starts_frame(marker))
             return read_frame(marker, payload);
-        if (marker >= kApp0 && marker <= kApp15)
+        if (is_application(marker))
             return read_application(marker, payload);
         switch (marker) {
         case kDqt:
@@ -240,11 +235,11 @@ private:
     }
 
     bool read_huffman_tables(Bytes tables) {
-        constexpr std::size_t kHead = 17;
+        constexpr std::size_t kHead = 1 + kMaxCodeBits;
         while (tables.size() >= kHead) {
             const int kind = tables[0] >> 4;
             const int slot = tables[0] & 15;
-            const Bytes counts = tables.subspan(1, kHead - 1);
+            const Bytes counts = tables.subspan(1, kMaxCodeBits);
             const auto total = std::accumulate(counts.begin(), counts.end(), std::size_t{0});
             if (kind > 1 || slot >= kTableSlots || total > 256 || tables.size() < kHead + total)
                 return false;
@@ -301,7 +296,7 @@ private:
                holds(header.last(3), "\0\x3F\0"sv); // Every bit of coefficients 0 to 63.
     }
 
-    // The count of components unless just one has this id, and that one is `from` or later.
+    // The index of the component with this id, if it is unique and >= `from`; else the count.
     [[nodiscard]] int find_component(int id, int from) const {
         const auto all = std::span(components_).first(file_.frame.component_count);
         const auto index = std::ranges::find(all, id, &ComponentState::id) - all.begin();

@@ -9,10 +9,10 @@ namespace bw::jpeg {
 struct Picture {
     File file;
     Canvas canvas;
-    const Event *writable = nullptr; // A canvas in CUDA memory must not be written before it.
+    const Event *writable = nullptr; // Wait for it before writing a canvas in CUDA memory.
 
     [[nodiscard]] bw_memory memory() const { return canvas.image().memory(); }
-    // The part of the canvas that holds MCU rows `first` to `last`.
+    // The part of the canvas that holds MCU rows [first, last).
     [[nodiscard]] Canvas mcu_rows(int first, int last) const {
         return canvas.rows(first * mcu_height(&file.frame), last * mcu_height(&file.frame));
     }

@@ -14,7 +14,7 @@ public:
 
     // The MCU row to feed next. The first is the one above the canvas, if there is one.
     [[nodiscard]] int wanted_row() const { return wanted_row_; }
-    // The canvas is whole once the frame's last row has been fed.
+    // The canvas is complete once the frame's last row has been fed.
     void feed(const int16_t *coefficients);
 
 private:

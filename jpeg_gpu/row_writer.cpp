@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kBandRows = 64;
 
-// A plane of whole pixels: its channel, moved to the first of their `bytes` bytes.
+// Addresses a plane's whole pixels, of `bytes` bytes each, by their first byte.
 Component plane_of(const Target &target, int plane, int bytes) {
     Component pixels = target.channels[plane];
     if (bytes > 1)
@@ -59,12 +59,12 @@ RowWriter::RowWriter(const Canvas &canvas)
 
 void RowWriter::start_band() {
     band_y_ = next_y_;
-    const Canvas band = canvas_.rows(band_y_, band_y_ + kBandRows).unturned();
+    const Canvas band = canvas_.rows(band_y_, band_y_ + kBandRows).unoriented();
     band_.resize(band.packed_bytes());
     plain_ = band.packed_at(band_.data(), BW_MEMORY_HOST).target();
 }
 
-void RowWriter::turn_band() const {
+void RowWriter::flush_band() const {
     const int bytes = plain_.channels[0].step_bytes;
     const auto copy = bytes == 1 ? copy_pixels<1> : bytes == 3 ? copy_pixels<3> : copy_pixels<4>;
     const Target turned = canvas_.target();
@@ -74,7 +74,7 @@ void RowWriter::turn_band() const {
 
 int RowWriter::advance() {
     if (!band_.empty() && next_y_ == band_y_ + kBandRows) {
-        turn_band();
+        flush_band();
         start_band();
     }
     return next_y_++;
@@ -87,7 +87,7 @@ uint8_t *RowWriter::next_row() {
 
 void RowWriter::finish() {
     if (!band_.empty())
-        turn_band();
+        flush_band();
 }
 
 ComponentRows RowWriter::to_rgb(Colour colour, ComponentRows rows) {

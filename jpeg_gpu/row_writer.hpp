@@ -25,7 +25,7 @@ public:
 
     // Converts and writes the next row. `rows` are padded to simd::kRowPadding.
     void write(Colour colour, ComponentRows rows);
-    // Or, in a format of one plane, says where to write it, left to right.
+    // Instead of write(), for formats of one plane: where to put the next row, left to right.
     [[nodiscard]] uint8_t *next_row();
     // After the last row.
     void finish();
@@ -33,7 +33,7 @@ public:
 private:
     int advance();
     void start_band();
-    void turn_band() const;
+    void flush_band() const;
     ComponentRows to_rgb(Colour colour, ComponentRows rows);
     uint8_t *scratch(int index) { return &scratch_[index * scratch_stride_]; }
 

@@ -13,7 +13,7 @@ bool Stream::send(Request request) {
         return false;
     if (workers_.size() <= slots_.size() && std::ssize(workers_) < engine_.threads())
         workers_.emplace_back([this](const std::stop_token &stop) { work(stop); });
-    engine_.admit({&request, 1});
+    engine_.record_streams({&request, 1});
     std::vector<uint8_t> bytes(request.bytes.begin(), request.bytes.end());
     request.bytes = bytes;
     slots_.push_back({std::move(bytes), std::move(request)});

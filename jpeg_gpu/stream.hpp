@@ -34,7 +34,7 @@ private:
     std::mutex mutex_;
     std::condition_variable_any sent_, decoded_;
     std::deque<Slot> slots_;
-    std::size_t taken_ = 0; // The slots, from the first, that workers have begun.
+    std::size_t taken_ = 0; // How many slots, from the front, workers have begun.
     StreamEnd end_;
     std::vector<std::jthread> workers_; // Last, so that they stop first.
 };

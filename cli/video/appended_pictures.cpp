@@ -1,6 +1,8 @@
 // Goes by the file's name, or else by the photo's list of pictures (CIPA DC-007, "MPF").
 #include "cli/video/appended_pictures.hpp"
 
+#include <blockwarp/jpeg.h>
+
 extern "C" {
 #include <libavutil/avstring.h>
 }
@@ -25,16 +27,12 @@ std::size_t number_at(std::string_view bytes, std::size_t at, std::size_t length
 
 // What follows the signature of the MPF segment, laid out as in TIFF. Empty if there is none.
 std::string_view mpf_segment(std::string_view jpeg) {
-    constexpr std::size_t kApp2 = 0xffe2, kStartOfScan = 0xffda;
-    for (std::size_t at = 2; at + 4 < jpeg.size();) {
-        const std::size_t marker = number_at(jpeg, at, 2, true);
-        const std::size_t length = number_at(jpeg, at + 2, 2, true);
-        const std::string_view body = jpeg.substr(at + 4, length - 2);
-        if (marker == kApp2 && body.starts_with("MPF\0"sv))
+    constexpr int kApp2 = 0xE2;
+    bw_jpeg_segment segment{.size = sizeof segment};
+    while (bw_jpeg_next_segment({jpeg.data(), jpeg.size()}, &segment) == BW_OK) {
+        const std::string_view body(reinterpret_cast<const char *>(segment.data), segment.bytes);
+        if (segment.marker == kApp2 && body.starts_with("MPF\0"sv))
             return body.substr(4);
-        if (marker == kStartOfScan)
-            break;
-        at += 2 + length;
     }
     return {};
 }
@@ -65,7 +63,7 @@ std::deque<std::size_t> listed_sizes(std::string_view jpeg) {
 
 AppendedPictures::AppendedPictures(const AVFormatContext &container)
     : is_bare_jpeg_(av_match_name(container.iformat->name, "jpeg_pipe,mjpeg") != 0),
-      is_one_photo_(av_match_ext(container.url, "jpg,jpeg,jpe,jfif,mpo") != 0 &&
+      is_one_photo_(av_match_ext(container.url, kJpegExtensions) != 0 &&
                     std::string_view(container.url).starts_with("file:")) {}
 
 bool AppendedPictures::includes(const AVPacket &packet) {

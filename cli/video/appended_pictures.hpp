@@ -8,6 +8,8 @@
 
 namespace bw::video {
 
+constexpr const char *kJpegExtensions = "jpg,jpeg,jpe,jfif,mpo"; // For av_match_ext().
+
 class AppendedPictures {
 public:
     explicit AppendedPictures(const AVFormatContext &container);

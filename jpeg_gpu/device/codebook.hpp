@@ -47,7 +47,7 @@ private:
 // Canonical codes grow longer as they grow greater. So `tokens` is indexed by the next 10 bits of
 // the stream below kFineFrom, and by all 16 above, where the standard tables have their long codes.
 struct alignas(16) CodeTable {
-    static constexpr int kMaxBits = 16;
+    static constexpr int kMaxBits = kMaxCodeBits;
     static constexpr int kCoarseBits = 10;
     static constexpr int kFineFrom = 0xFE00;
     static constexpr int kCoarseCount = kFineFrom >> (kMaxBits - kCoarseBits);

@@ -1,8 +1,8 @@
 // How long each stage of decoding takes on a machine.
 //
-// A stage's time is a linear law in its size and its coded bytes, times a correction for the
-// machine. The correction's logarithm is a polynomial in those of size and entropy density. So
-// errors are relative from 64x64 to 25 MP, and beyond the profiled range time still grows linearly.
+// A stage's time is linear in its size and its coded bytes, times a correction for the machine.
+// log(correction) is a polynomial in log(size) and log(entropy density). So errors are relative
+// from 64x64 to 25 MP, and beyond the profiled range time still grows linearly.
 #pragma once
 
 #include "jpeg_gpu/model/polynomial.hpp"
@@ -33,13 +33,13 @@ enum class Stage {
     progressive, // libjpeg-turbo's entropy decoding, and taking the coefficients from it.
     simd,        // Reconstruction on the CPU.
     dispatch,    // The CPU's time to hand a chunk to the device.
-    device,      // From then until its pixels are in device memory.
+    device,      // From the dispatch until the chunk's pixels are in device memory.
     transfer,    // Pixels between device and pinned memory.
-    unstage,     // Pixels from pinned to ordinary memory, on one thread.
-    crowding,    // No time, but a factor: how much the stages above slow one another.
+    unstage,     // Pixels from pinned to pageable memory, on one thread.
+    crowding,    // Not a time but a factor: how much the stages above slow one another.
     gpu,         // All of a file, into device memory.
     gpu_file,    // What each further file of a batch adds, however small.
-    download,    // Pixels from device to ordinary memory, on all threads.
+    download,    // Pixels from device to pageable memory, on all threads.
 };
 constexpr int kStageCount = static_cast<int>(Stage::download) + 1;
 
@@ -66,7 +66,7 @@ struct Model {
     }
 };
 
-// Laws that were fitted to an H100 beside a Xeon with AVX-512, and no corrections.
+// Linear terms that were fitted to an H100 beside a Xeon with AVX-512, with no corrections.
 const Model &built_in_model();
 
 } // namespace bw::jpeg

@@ -57,7 +57,7 @@ double Planner::seconds(Stage stage, double rows) const {
 
 double Planner::libjpeg_seconds() const {
     double decoding = seconds(Stage::libjpeg, rows_);
-    if (lead_seconds_ > 0) // Of its time on a sequential file, what is not entropy decoding.
+    if (lead_seconds_ > 0) // Add its time on a sequential file, less Huffman decoding.
         decoding = lead_seconds_ + std::max(decoding - seconds(Stage::huffman, rows_), 0.0);
     return decoding + (memory_ == BW_MEMORY_CUDA ? seconds(Stage::transfer, rows_) : 0);
 }
@@ -78,7 +78,7 @@ Planner::Finish Planner::finish(double chunk_rows, double device_rows) const {
     return {device, cpu_rows * row_seconds_ + seconds(Stage::simd, transformed_rows)};
 }
 
-// The device's rows with which both finish together.
+// How many rows the device must take for it and the CPU to finish together.
 int Planner::balance(int chunk_rows) const {
     const auto device_lag = [&](double device_rows) {
         const auto [device, cpu] = finish(chunk_rows, device_rows);
@@ -115,7 +115,7 @@ Plan Planner::fastest() const {
     // On a small picture, more planning would cost more than it could gain.
     if (best.seconds < 2 * (seconds(Stage::dispatch, 1) + seconds(Stage::device, 1)))
         return best;
-    // The other two are these with a chunk that is not the best one.
+    // `sequential` and `overlapped` are these two with a worse chunk size.
     for (const Schedule schedule : {Schedule::pipelined, Schedule::combined})
         best = faster(best, plan(schedule));
     return best;
@@ -157,10 +157,10 @@ double gpu_seconds(const Model &model, std::span<const Picture *const> pictures)
     std::array<Load, BW_MEMORY_CUDA + 1> by_memory{};
     for (const Picture *picture : pictures)
         by_memory[picture->memory()] = by_memory[picture->memory()] + Load::of(*picture);
-    const auto &[ordinary, pinned, device] = by_memory;
-    return model.seconds(Stage::gpu, ordinary + pinned + device) +
+    const auto &[pageable, pinned, device] = by_memory;
+    return model.seconds(Stage::gpu, pageable + pinned + device) +
            model.seconds(Stage::gpu_file, {}) * std::max(std::ssize(pictures) - 1.0, 0.0) +
-           (ordinary.pixel_bytes > 0 ? model.seconds(Stage::download, ordinary) : 0) +
+           (pageable.pixel_bytes > 0 ? model.seconds(Stage::download, pageable) : 0) +
            (pinned.pixel_bytes > 0 ? model.seconds(Stage::transfer, pinned) : 0);
 }
 

@@ -13,20 +13,20 @@ struct Plan {
     double seconds = 0;
 };
 
-// For the schedules in which the CPU decodes the entropy coding.
+// Plans the schedules in which the CPU does the entropy decoding.
 class Planner {
 public:
     Planner(const Model &model, const Picture &picture);
 
-    // `automatic` gives the fastest. `gpu` gives what is left of it without its entropy decoding.
+    // `automatic` gives the fastest plan. `gpu` gives its fallback, `pipelined`.
     [[nodiscard]] Plan plan(Schedule schedule) const;
     // libjpeg-turbo, or our own decoder with no rows for the device, whichever is faster.
     [[nodiscard]] Plan plan_without_device() const;
-    // The device's rows again, now that the entropy left after `decoded_rows` is known.
+    // Solves for the device's rows again, from the coded bytes left after `decoded_rows`.
     [[nodiscard]] int repartition(const Plan &plan, int decoded_rows, std::size_t bytes_left) const;
 
 private:
-    // From when the device's last chunk has been handed over.
+    // Seconds that each still needs after the device's last chunk has been dispatched.
     struct Finish {
         double device, cpu;
     };
@@ -43,14 +43,14 @@ private:
     int rows_;
     bw_memory memory_;
     bool irregular_, progressive_;
-    // Entropy decoding: what comes before the first row, and what each row takes.
+    // Entropy decoding's time before the first row, and for each row.
     double lead_seconds_ = 0, row_seconds_ = 0;
 };
 
-// Of schedule=gpu, for files that it takes together.
+// The predicted time of schedule=gpu for files that it decodes together.
 double gpu_seconds(const Model &model, std::span<const Picture *const> pictures);
 
-// Of a picture on its own. It must be one that the schedule takes.
+// The predicted time for one picture, which the schedule must be able to decode.
 double predict_seconds(const Model &model, const Picture &picture, Schedule schedule);
 
 } // namespace bw::jpeg

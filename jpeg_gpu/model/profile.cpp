@@ -26,7 +26,7 @@ constexpr std::array<const char *, kStageCount> kStageNames{
     "libjpeg",  "huffman", "progressive", "simd", "dispatch", "device",
     "transfer", "unstage", "crowding",    "gpu",  "gpu_file", "download"};
 
-constexpr std::array<std::pair<const char *, double Cost::*>, 5> kLaw{{
+constexpr std::array<std::pair<const char *, double Cost::*>, 5> kLinearTerms{{
     {"per_coefficient", &Cost::per_coefficient},
     {"per_pixel_byte", &Cost::per_pixel_byte},
     {"fixed", &Cost::fixed},
@@ -41,7 +41,7 @@ double read_number(const Json &object, const char *key, double low, double high)
     return value;
 }
 
-// A correction that is nowhere absurd keeps every prediction finite.
+// Bounding the correction keeps every prediction finite.
 bool is_plausible(const Polynomial &correction) {
     double bound = 0;
     for (const double value :
@@ -55,7 +55,7 @@ bool is_plausible(const Polynomial &correction) {
 Cost read_cost(const Json &stages, const char *name) {
     const Json &stage = stages.at(name);
     Cost cost;
-    for (const auto &[key, member] : kLaw)
+    for (const auto &[key, member] : kLinearTerms)
         cost.*member = read_number(stage, key, 0, 1);
     cost.correction = {
         .degree = static_cast<int>(read_number(stage, "degree", 0, Polynomial::kMaxDegree)),
@@ -72,7 +72,7 @@ Json json_of(const Cost &cost) {
                {"low", cost.correction.low},
                {"high", cost.correction.high},
                {"coefficients", cost.correction.coefficients}};
-    for (const auto &[key, member] : kLaw)
+    for (const auto &[key, member] : kLinearTerms)
         stage[key] = cost.*member;
     return stage;
 }
@@ -88,7 +88,7 @@ std::string read_text(const std::filesystem::path &path) {
     return text;
 }
 
-// Of any version, however damaged. One that is cut short may end before it names its format.
+// True for a profile of any version, even one that is cut short before it names its format.
 bool resembles_profile(std::string_view text) {
     constexpr std::string_view kOpening = "{\n \"chunk_bytes\":";
     return text.starts_with(kOpening.substr(0, text.size())) ||

@@ -1,4 +1,4 @@
-// A model that was fitted to a machine, as it is stored.
+// Reads and writes the profile: a model that was fitted to one machine.
 #pragma once
 
 #include "jpeg_gpu/model/model.hpp"
@@ -8,7 +8,7 @@
 namespace bw::jpeg {
 
 struct Profile {
-    std::string processor, device; // By the names that the functions below give.
+    std::string processor, device; // From processor_name() and hardware_name().
     Model model;
 };
 
@@ -18,7 +18,7 @@ std::string hardware_name(const Device &device);
 // Throws, naming the cause, for a file that cannot be read, is damaged, or is of another version.
 Profile read_profile(const std::filesystem::path &path);
 
-// Throws if storing a profile there would destroy a file that is not, and never was, a profile.
+// Throws if `path` holds a file that is not a profile, not even a damaged one.
 void check_replaceable(const std::filesystem::path &path);
 // Makes the folders on the way, and throws unless a profile could be stored there.
 void prepare_to_store(const std::filesystem::path &path);

@@ -1,5 +1,4 @@
-// schedule=gpu: pictures that the device decodes together, and the way to canvases that it cannot
-// reach.
+// schedule=gpu: decodes a group of pictures on the device, and downloads those for the host.
 #pragma once
 
 #include "jpeg_gpu/accelerator.hpp"
@@ -10,20 +9,20 @@ namespace bw::jpeg {
 
 class GpuGroup {
 public:
-    // Queues the decoding. The pictures must outlive this, and device::can_decode() their files.
+    // Queues the decoding. The pictures must outlive this, and pass device::can_decode().
     GpuGroup(std::span<const Picture *const> pictures, Accelerator &accelerator,
              const ThreadPool &threads);
 
     static std::size_t working_bytes(const Picture &picture);
 
-    // Once. Waits, and says of each picture whether it is whole; otherwise it is libjpeg-turbo's.
+    // Call once. Waits, and says which pictures were decoded. libjpeg-turbo must do the others.
     [[nodiscard]] std::vector<bool> finish();
 
 private:
     std::span<const Picture *const> pictures_;
     const ThreadPool &threads_;
     Batch batch_;
-    std::vector<Canvas> painted_; // Each picture's canvas, or its stand-in on the device.
+    std::vector<Canvas> outputs_; // Each picture's canvas, or its staging copy on the device.
     std::optional<device::Decoding> decoding_;
 };
 

@@ -3,38 +3,38 @@
 #include "jpeg_gpu/libjpeg.hpp"
 #include "jpeg_gpu/memory.hpp"
 #include "jpeg_gpu/reconstructor.hpp"
-#include "jpeg_gpu/schedule/conveyor.hpp"
+#include "jpeg_gpu/schedule/chunk_pipeline.hpp"
 
 #include <utility>
 
 namespace bw::jpeg {
 namespace {
 
-// Calls paint() with `canvas`, or with a stand-in that is then uploaded if the CPU cannot reach it.
-template <class Paint>
-auto paint_on_host(const Canvas &canvas, const Event *writable, Accelerator *accelerator,
-                   const Paint &paint) {
+// Calls write() with `canvas` or, if that is in CUDA memory, with a staging copy that it uploads.
+template <class Write>
+auto write_on_host(const Canvas &canvas, const Event *writable, Accelerator *accelerator,
+                   const Write &write) {
     if (canvas.image().memory() != BW_MEMORY_CUDA)
-        return paint(canvas);
+        return write(canvas);
     Batch batch = accelerator->open_batch(writable);
     auto *memory = batch.allocate<std::byte>(size_class(canvas.packed_bytes()), Memory::pinned);
-    const Canvas stand_in = canvas.packed_at(memory, BW_MEMORY_PINNED);
-    auto result = paint(stand_in);
-    canvas.copy_from(stand_in, batch.queue());
+    const Canvas staging = canvas.packed_at(memory, BW_MEMORY_PINNED);
+    auto result = write(staging);
+    canvas.copy_from(staging, batch.queue());
     batch.queue().finish();
     return result;
 }
 
-// The rows from `first_row` on. Unless that is 0, it and the one above have been decoded to `seam`.
-bool reconstruct_on_cpu(const Picture &picture, int first_row, const int16_t *seam,
+// Decodes from `first_row` on. Unless that is 0, `boundary` holds that row and the one above.
+bool reconstruct_on_cpu(const Picture &picture, int first_row, const int16_t *boundary,
                         EntropyDecoder &entropy, Accelerator *accelerator) {
     const Frame &frame = picture.file.frame;
     const int64_t row_size = coefficients_per_mcu_row(&frame);
-    const auto paint = [&](const Canvas &canvas) {
+    const auto write = [&](const Canvas &canvas) {
         Reconstructor reconstructor(frame, canvas);
         if (first_row > 0) {
-            reconstructor.feed(seam);
-            reconstructor.feed(seam + row_size);
+            reconstructor.feed(boundary);
+            reconstructor.feed(boundary + row_size);
         }
         const auto row = std::make_unique_for_overwrite<int16_t[]>(row_size);
         while (reconstructor.wanted_row() < frame.mcus_y) {
@@ -44,8 +44,8 @@ bool reconstruct_on_cpu(const Picture &picture, int first_row, const int16_t *se
         }
         return true;
     };
-    return paint_on_host(picture.mcu_rows(first_row, frame.mcus_y), picture.writable, accelerator,
-                         paint);
+    return write_on_host(picture.mcu_rows(first_row, frame.mcus_y), picture.writable, accelerator,
+                         write);
 }
 
 std::size_t entropy_bytes(const Frame &frame, bool stores_coefficients) {
@@ -69,7 +69,7 @@ std::size_t working_bytes(const Picture &picture, const Plan &plan) {
                             ? working_bytes_on_cpu(file)
                             : entropy_bytes(file.frame, !has_one_huffman_scan(file));
     if (plan.device_rows > 0)
-        bytes += Conveyor::working_bytes(picture, plan.chunk_rows);
+        bytes += ChunkPipeline::working_bytes(picture, plan.chunk_rows);
     if (picture.memory() == BW_MEMORY_CUDA &&
         (plan.device_rows < file.frame.mcus_y || plan.schedule == Schedule::combined))
         bytes += size_class(picture.canvas.packed_bytes());
@@ -77,7 +77,7 @@ std::size_t working_bytes(const Picture &picture, const Plan &plan) {
 }
 
 std::string decode_on_cpu(const Picture &picture, Accelerator *accelerator) {
-    return paint_on_host(picture.canvas, picture.writable, accelerator, [&](const Canvas &canvas) {
+    return write_on_host(picture.canvas, picture.writable, accelerator, [&](const Canvas &canvas) {
         return libjpeg::decode(picture.file, canvas);
     });
 }
@@ -93,7 +93,7 @@ bool decode_split(const Picture &picture, const Plan &plan, const Model &model,
     if (plan.device_rows == 0)
         return reconstruct_on_cpu(picture, 0, nullptr, *entropy, accelerator);
 
-    Conveyor conveyor(picture, plan.chunk_rows, *accelerator);
+    ChunkPipeline pipeline(picture, plan.chunk_rows, *accelerator);
     int device_rows = plan.device_rows;
     bool may_repartition = plan.schedule == Schedule::combined;
     for (int decoded = 0; decoded <= device_rows && decoded < rows;) {
@@ -103,15 +103,15 @@ bool decode_split(const Picture &picture, const Plan &plan, const Model &model,
                 std::max(Planner(model, picture).repartition(plan, decoded, entropy->bytes_left()),
                          decoded + 1);
         const int count = is_last() ? std::min(device_rows + 1, rows) - decoded : plan.chunk_rows;
-        if (!entropy->decode(conveyor.next_chunk(), count))
+        if (!entropy->decode(pipeline.next_chunk(), count))
             return false;
-        conveyor.send(count, is_last() ? device_rows : decoded + count - 1);
+        pipeline.send(count, is_last() ? device_rows : decoded + count - 1);
         decoded += count;
     }
     if (device_rows < rows &&
-        !reconstruct_on_cpu(picture, device_rows, conveyor.last_sent(2), *entropy, accelerator))
+        !reconstruct_on_cpu(picture, device_rows, pipeline.last_sent(2), *entropy, accelerator))
         return false;
-    conveyor.finish();
+    pipeline.finish();
     return true;
 }
 

@@ -1,5 +1,4 @@
-// The schedules in which the CPU decodes the entropy coding. Each blocks until its picture is
-// whole.
+// The schedules in which the CPU does the entropy decoding. Each blocks until its picture is done.
 #pragma once
 
 #include "jpeg_gpu/accelerator.hpp"
@@ -7,20 +6,20 @@
 
 namespace bw::jpeg {
 
-// About the most memory that either function takes.
+// Roughly the most memory that decode_on_cpu() or decode_split() takes.
 std::size_t working_bytes(const Picture &picture, const Plan &plan);
-// The same for schedule=cpu into host memory, which the file's header settles.
+// The same for schedule=cpu into host memory. It needs only the file's header.
 std::size_t working_bytes_on_cpu(const File &file);
-// The least value of that option which leaves room for so many working bytes.
+// The least value of the option max_memory that leaves room for `bytes`.
 int least_max_memory(std::size_t bytes);
 
-// schedule=cpu. Gives libjpeg-turbo's complaint about the file, if it has one. Only a canvas in
-// CUDA memory needs the accelerator.
+// schedule=cpu. Returns libjpeg-turbo's first warning, if any. Only a canvas in CUDA memory needs
+// the accelerator.
 std::string decode_on_cpu(const Picture &picture, Accelerator *accelerator);
 
-// sequential, overlapped, pipelined and combined, which differ only in their plans. False if the
-// file turns out to be damaged or irregular, and so is one for decode_on_cpu(). A plan with no
-// rows for the device needs the accelerator only as that does.
+// sequential, overlapped, pipelined and combined, which differ only in their plans. Returns false
+// if the file is damaged or irregular: then use decode_on_cpu(). The accelerator is needed if the
+// plan gives it rows, or if the canvas is in CUDA memory.
 [[nodiscard]] bool decode_split(const Picture &picture, const Plan &plan, const Model &model,
                                 Accelerator *accelerator);
 

@@ -34,7 +34,7 @@ using Wide = hn::Vec<D32>;
 
 constexpr int kBlocksAtOnce = hn::MaxLanes(D16()) / kBlockSide;
 
-// Of lanes that hold pairs (a, b).
+// weigh_pair() for lanes that hold pairs (a, b).
 HWY_INLINE Wide weigh_pairs(Line pairs, int weight_a, int weight_b) {
     const Line weights = hn::BitCast(D16(), hn::Set(D32(), weight_b * 65536 + (weight_a & 0xFFFF)));
     Wide other = hn::Zero(D32());
@@ -110,7 +110,7 @@ HWY_INLINE hn::Vec<D> load_line(D d, const int16_t *const *blocks, int y) {
                            load_line(hn::Half<D>(), blocks, y));
 }
 
-// Does nothing, and says so, if a top row is so large that inverse_dct()'s short cut would wrap.
+// Returns false, having done nothing, if inverse_dct()'s short cut could wrap for a top row.
 HWY_INLINE bool transform_blocks(const int16_t *const *blocks, const Line *quantisers,
                                  uint8_t *samples, std::ptrdiff_t stride) {
     Line lines[kBlockSide];
@@ -151,7 +151,7 @@ void transform_component(const Frame &frame, int component, const int16_t *coeff
         const int16_t *next = coefficients + (own.first_block + y * blocks_x) * kBlockSize;
         int column_in_mcu = 0;
         for (int x = 0; x < columns; x += kBlocksAtOnce) {
-            const int16_t *blocks[kBlocksAtOnce]; // Past the row's end, its last block again.
+            const int16_t *blocks[kBlocksAtOnce]; // Past the row's end, the last block repeats.
             for (int i = 0; i < kBlocksAtOnce; ++i) {
                 blocks[i] = next;
                 column_in_mcu = column_in_mcu + 1 < blocks_x ? column_in_mcu + 1 : 0;

@@ -7,19 +7,18 @@
 
 namespace bw::jpeg::simd {
 
-// Rows may be read, and unless they are `pixels` written, up to the next multiple of this length.
+// Kernels may read and write rows up to the next multiple of this length, but not so `pixels`.
 constexpr int kRowPadding = 64;
 
 // A row of each component.
 using ComponentRows = std::array<const uint8_t *, kMaxComponents>;
 
-// A component's share of one MCU row of coefficients becomes its rows of samples.
+// Dequantises and inverse-transforms a component's blocks of one MCU row.
 void transform_mcu_row(const Frame &frame, int component, const int16_t *coefficients,
                        uint8_t *samples, std::ptrdiff_t stride);
 
-// Row `y` at full size, from the component's rows of `count` samples that are nearest and next
-// nearest to it. They have kRowPadding more after their padding, and `out` has ratio_x times their
-// room.
+// Makes row `y` at full size from the component's nearest and second nearest rows, of `count`
+// samples. Each needs kRowPadding more bytes after its padding; `out` needs ratio_x times as many.
 void upsample(Upsampling upsampling, const uint8_t *near, const uint8_t *far, int count, int y,
               uint8_t *out);
 

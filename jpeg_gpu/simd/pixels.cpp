@@ -15,7 +15,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A loop this long is whole vectors. On a small picture, a scalar tail would be most of the row.
+// Pads loops to whole vectors. On a small picture, a scalar tail would be most of the row.
 int padded(int count) {
     return round_up(count, kRowPadding);
 }

@@ -32,7 +32,7 @@ double least_squares(Polynomial &polynomial, std::span<const Observation> observ
     return squares;
 }
 
-// With the correction for few observations. Residuals as small as rounding count as equal.
+// AICc, the form for few observations. Residuals as small as rounding errors count as equal.
 double akaike_criterion(double squares, double observations, double terms) {
     return observations * std::log(squares / observations + 1e-18) +
            2 * terms * observations / std::max(observations - terms - 1, 1.0);

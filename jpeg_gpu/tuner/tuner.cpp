@@ -2,11 +2,11 @@
 
 #include "base/fail.hpp"
 #include "jpeg_gpu/libjpeg.hpp"
-#include "jpeg_gpu/schedule/conveyor.hpp"
+#include "jpeg_gpu/schedule/chunk_pipeline.hpp"
 #include "jpeg_gpu/schedule/gpu.hpp"
 #include "jpeg_gpu/schedule/host.hpp"
 #include "jpeg_gpu/tuner/fit.hpp"
-#include "jpeg_gpu/tuner/specimen.hpp"
+#include "jpeg_gpu/tuner/test_set.hpp"
 
 #include <chrono>
 #include <cmath>
@@ -34,8 +34,8 @@ double median(std::vector<double> values) {
     return values[(values.size() - 1) / 2];
 }
 
-// Of work(stopwatch), which may restart that to leave out its preparations. The first run warms up,
-// and counts only if the work is too long to repeat much.
+// The median time of work(stopwatch), which may restart the stopwatch to leave out its set-up. The
+// first run is cold, but it sways the median only when the work is too long to repeat often.
 template <class Work>
 double typical_seconds(const Work &work) {
     constexpr double kEnoughSeconds = 0.01;
@@ -59,29 +59,29 @@ class Tuner {
 public:
     Tuner(std::shared_ptr<Device> device, int threads, const Effort &effort)
         : accelerator_(std::move(device), kPoolBytes),
-          workbench_{ThreadPool(threads)},
+          resources_{ThreadPool(threads)},
           effort_(effort),
           canvas_bytes_(static_cast<std::size_t>(3 * effort.most_pixels) + 1),
-          ordinary_(canvas_bytes_) {
-        workbench_.canvases = {ordinary_.data()};
+          pageable_(canvas_bytes_) {
+        resources_.canvases = {pageable_.data()};
         if (!has_device())
             return;
         pinned_ = accelerator_.pool()->acquire(Memory::pinned, canvas_bytes_);
         on_device_ = accelerator_.pool()->acquire(Memory::device, canvas_bytes_);
-        workbench_.canvases = {ordinary_.data(), pinned_.data(), on_device_.data()};
+        resources_.canvases = {pageable_.data(), pinned_.data(), on_device_.data()};
     }
 
     [[nodiscard]] const Model &model() const { return model_; }
 
-    // In this order. Each stops in time for the next.
+    // Call these four in order. Each stops in time for the next.
     int fit_stages() {
-        const int count = for_each_recipe(0, effort_.pictures, 0.6, [&](const Recipe &recipe) {
-            Specimen specimen(recipe, workbench_);
-            time_cpu_stages(specimen);
+        const int count = for_each_spec(0, effort_.pictures, 0.6, [&](const PictureSpec &spec) {
+            TestSet test_set(spec, resources_);
+            time_cpu_stages(test_set);
             if (has_device())
-                time_device_stages(specimen);
-            if (recipe.pixels() < kMostProgressivePixels)
-                time_progressive(recipe);
+                time_device_stages(test_set);
+            if (spec.pixels() < kMostProgressivePixels)
+                time_progressive(spec);
         });
         if (has_device())
             time_batch();
@@ -93,11 +93,11 @@ public:
         if (!has_device())
             return;
         const int side = static_cast<int>(std::sqrt(std::min(effort_.most_pixels, 2e6)));
-        Specimen specimen({.width = side, .height = side, .detail = 0.1}, workbench_);
+        TestSet test_set({.width = side, .height = side, .detail = 0.1}, resources_);
         std::vector<std::pair<double, double>> trials;
         for (int bytes = 1 << 17; bytes <= 1 << 22; bytes *= 2) {
             model_.chunk_bytes = bytes;
-            const auto trial = [&] { return time_schedule(specimen, Schedule::combined); };
+            const auto trial = [&] { return time_schedule(test_set, Schedule::combined); };
             trials.emplace_back(median({trial(), trial(), trial()}), bytes);
         }
         model_.chunk_bytes = std::ranges::min(trials).second;
@@ -106,28 +106,28 @@ public:
     void fit_crowding() {
         if (!has_device())
             return;
-        for_each_recipe(
-            2 * effort_.pictures, effort_.pictures / 4 + 1, 0.8, [&](const Recipe &recipe) {
-                Specimen specimen(recipe, workbench_);
+        for_each_spec(
+            2 * effort_.pictures, effort_.pictures / 4 + 1, 0.8, [&](const PictureSpec &spec) {
+                TestSet test_set(spec, resources_);
                 const Plan plan =
-                    Planner(model_, specimen.next(BW_MEMORY_HOST)).plan(Schedule::combined);
+                    Planner(model_, test_set.next(BW_MEMORY_HOST)).plan(Schedule::combined);
                 if (plan.device_rows > 0)
-                    record(Stage::crowding, specimen.load(),
-                           time_schedule(specimen, Schedule::combined) / plan.seconds);
+                    record(Stage::crowding, test_set.load(),
+                           time_schedule(test_set, Schedule::combined) / plan.seconds);
             });
         fit();
     }
 
     double median_error() {
         std::vector<double> errors;
-        for_each_recipe(effort_.pictures, effort_.pictures / 8 + 1, 1, [&](const Recipe &recipe) {
-            Specimen specimen(recipe, workbench_);
+        for_each_spec(effort_.pictures, effort_.pictures / 8 + 1, 1, [&](const PictureSpec &spec) {
+            TestSet test_set(spec, resources_);
             const Schedule last = has_device() ? Schedule::combined : Schedule::cpu;
             for (auto schedule = Schedule::cpu; schedule <= last;
                  schedule = static_cast<Schedule>(static_cast<int>(schedule) + 1))
                 errors.push_back(
-                    std::abs(predict_seconds(model_, specimen.next(BW_MEMORY_HOST), schedule) /
-                                 time_schedule(specimen, schedule) -
+                    std::abs(predict_seconds(model_, test_set.next(BW_MEMORY_HOST), schedule) /
+                                 time_schedule(test_set, schedule) -
                              1));
         });
         return median(errors);
@@ -142,20 +142,20 @@ private:
         return accelerator_.device().backend() != Backend::cpu;
     }
 
-    // Passes over those that would end after this share of the time, but takes one at least.
+    // Skips pictures that would end after `share` of the allowed time, but takes at least one.
     template <class Take>
-    int for_each_recipe(int first, int count, double share, const Take &take) {
+    int for_each_spec(int first, int count, double share, const Take &take) {
         int taken = 0;
         for (int index = first; index < first + count; ++index) {
-            const Recipe recipe = recipe_at(index, effort_.most_pixels);
+            const PictureSpec spec = spec_at(index, effort_.most_pixels);
             const double left = share * effort_.seconds - elapsed_.seconds();
             const bool last_chance = taken == 0 && (index == 0 || index == first + count - 1);
-            if (3 * recipe.pixels() * seconds_per_pixel_ > left && !last_chance)
+            if (3 * spec.pixels() * seconds_per_pixel_ > left && !last_chance)
                 continue;
             const Stopwatch watch;
-            take(last_chance ? recipe_at(0, effort_.most_pixels) : recipe);
-            if (recipe.pixels() > kMostProgressivePixels / 2)
-                seconds_per_pixel_ = watch.seconds() / recipe.pixels();
+            take(last_chance ? spec_at(0, effort_.most_pixels) : spec);
+            if (spec.pixels() > kMostProgressivePixels / 2)
+                seconds_per_pixel_ = watch.seconds() / spec.pixels();
             ++taken;
         }
         return taken;
@@ -166,16 +166,16 @@ private:
     }
 
     template <class Work>
-    double observe(Stage stage, const Specimen &specimen, const Work &work) {
+    double observe(Stage stage, const TestSet &test_set, const Work &work) {
         const double seconds = typical_seconds(work);
-        record(stage, specimen.load(), seconds);
+        record(stage, test_set.load(), seconds);
         return seconds;
     }
 
-    // A stage that takes longer in its place than alone is what `work` takes beyond the `others`.
+    // For a stage that is slower in context than alone: records `work`'s time less `others`.
     template <class Work>
-    void observe_beyond(double others, Stage stage, const Specimen &specimen, const Work &work) {
-        record(stage, specimen.load(), std::max(typical_seconds(work) - others, others / 20));
+    void observe_beyond(double others, Stage stage, const TestSet &test_set, const Work &work) {
+        record(stage, test_set.load(), std::max(typical_seconds(work) - others, others / 20));
     }
 
     void fit() {
@@ -191,71 +191,71 @@ private:
             expect(entropy.decode(coefficients.data(), 1));
     }
 
-    void time_cpu_stages(Specimen &specimen) {
-        observe(Stage::libjpeg, specimen,
-                [&](Stopwatch &) { decode_on_cpu(specimen.next(BW_MEMORY_HOST), nullptr); });
-        const double huffman = observe(Stage::huffman, specimen, [&](Stopwatch &) {
-            const File file = specimen.next(BW_MEMORY_HOST).file;
+    void time_cpu_stages(TestSet &test_set) {
+        observe(Stage::libjpeg, test_set,
+                [&](Stopwatch &) { decode_on_cpu(test_set.next(BW_MEMORY_HOST), nullptr); });
+        const double huffman = observe(Stage::huffman, test_set, [&](Stopwatch &) {
+            const File file = test_set.next(BW_MEMORY_HOST).file;
             decode_rows(*decode_huffman(file), file.frame);
         });
-        observe_beyond(huffman, Stage::simd, specimen, [&](Stopwatch &) {
-            expect(decode_split(specimen.next(BW_MEMORY_HOST), {.schedule = Schedule::combined},
+        observe_beyond(huffman, Stage::simd, test_set, [&](Stopwatch &) {
+            expect(decode_split(test_set.next(BW_MEMORY_HOST), {.schedule = Schedule::combined},
                                 model_, nullptr));
         });
     }
 
-    void time_progressive(Recipe recipe) {
-        recipe.encoding.progressive = true;
-        Specimen specimen(recipe, workbench_);
-        observe(Stage::progressive, specimen, [&](Stopwatch &) {
-            const File file = specimen.next(BW_MEMORY_HOST).file;
+    void time_progressive(PictureSpec spec) {
+        spec.encoding.progressive = true;
+        TestSet test_set(spec, resources_);
+        observe(Stage::progressive, test_set, [&](Stopwatch &) {
+            const File file = test_set.next(BW_MEMORY_HOST).file;
             decode_rows(*libjpeg::decode_entropy(file), file.frame);
         });
     }
 
-    void time_device_stages(Specimen &specimen) {
-        const Picture ordinary = specimen.next(BW_MEMORY_HOST);
-        const Picture pinned = specimen.next(BW_MEMORY_PINNED);
-        const Picture on_device = specimen.next(BW_MEMORY_CUDA);
-        const Frame &frame = ordinary.file.frame;
-        const auto send_all = [&](Conveyor &conveyor, Stopwatch &watch) {
-            std::fill_n(conveyor.next_chunk(), coefficients_per_mcu_row(&frame) * frame.mcus_y, 0);
+    void time_device_stages(TestSet &test_set) {
+        const Picture pageable = test_set.next(BW_MEMORY_HOST);
+        const Picture pinned = test_set.next(BW_MEMORY_PINNED);
+        const Picture on_device = test_set.next(BW_MEMORY_CUDA);
+        const Frame &frame = pageable.file.frame;
+        const auto send_all = [&](ChunkPipeline &pipeline, Stopwatch &watch) {
+            std::fill_n(pipeline.next_chunk(), coefficients_per_mcu_row(&frame) * frame.mcus_y, 0);
             watch.restart();
-            conveyor.send(frame.mcus_y, frame.mcus_y);
+            pipeline.send(frame.mcus_y, frame.mcus_y);
         };
-        std::optional<Conveyor> conveyor; // Waits for the device when the next takes its place.
-        observe(Stage::dispatch, specimen, [&](Stopwatch &watch) {
-            send_all(conveyor.emplace(pinned, frame.mcus_y, accelerator_), watch);
+        std::optional<ChunkPipeline> pipeline; // Replacing it waits for the device.
+        observe(Stage::dispatch, test_set, [&](Stopwatch &watch) {
+            send_all(pipeline.emplace(pinned, frame.mcus_y, accelerator_), watch);
         });
         const auto wait_for = [&](const Picture &picture) {
             return [&](Stopwatch &watch) {
-                send_all(conveyor.emplace(picture, frame.mcus_y, accelerator_), watch);
+                send_all(pipeline.emplace(picture, frame.mcus_y, accelerator_), watch);
                 watch.restart();
-                conveyor->finish();
+                pipeline->finish();
             };
         };
-        const double device = observe(Stage::device, specimen, wait_for(on_device));
-        observe_beyond(device, Stage::transfer, specimen, wait_for(pinned));
-        conveyor.reset();
+        const double device = observe(Stage::device, test_set, wait_for(on_device));
+        observe_beyond(device, Stage::transfer, test_set, wait_for(pinned));
+        pipeline.reset();
 
-        observe(Stage::unstage, specimen, [&](Stopwatch &watch) {
+        observe(Stage::unstage, test_set, [&](Stopwatch &watch) {
             const std::shared_ptr<Queue> queue = accelerator_.lend_queue();
             pinned.canvas.copy_from(on_device.canvas, *queue);
             queue->finish();
             watch.restart();
-            ordinary.canvas.copy_from(pinned.canvas);
+            pageable.canvas.copy_from(pinned.canvas);
         });
-        const double gpu = observe(Stage::gpu, specimen, [&](Stopwatch &) {
-            decode_on_gpu(specimen.next(BW_MEMORY_CUDA));
+        const double gpu = observe(Stage::gpu, test_set, [&](Stopwatch &) {
+            decode_on_gpu(test_set.next(BW_MEMORY_CUDA));
         });
-        observe_beyond(gpu, Stage::download, specimen,
-                       [&](Stopwatch &) { decode_on_gpu(specimen.next(BW_MEMORY_HOST)); });
+        observe_beyond(gpu, Stage::download, test_set,
+                       [&](Stopwatch &) { decode_on_gpu(test_set.next(BW_MEMORY_HOST)); });
     }
 
     void time_batch() {
         constexpr int kFiles = 128;
-        Specimen specimen(recipe_at(0, effort_.most_pixels), workbench_);
-        const Picture picture = specimen.next(BW_MEMORY_CUDA);
+        TestSet test_set(spec_at(0, effort_.most_pixels), resources_);
+        const Picture picture = test_set.next(BW_MEMORY_CUDA);
         const auto time = [&](int copies) {
             return typical_seconds([&](Stopwatch &) { decode_on_gpu(picture, copies); });
         };
@@ -264,12 +264,12 @@ private:
 
     void decode_on_gpu(const Picture &picture, int copies = 1) {
         const std::vector pictures(copies, &picture);
-        expect(GpuGroup(pictures, accelerator_, workbench_.threads).finish().front());
+        expect(GpuGroup(pictures, accelerator_, resources_.threads).finish().front());
     }
 
-    double time_schedule(Specimen &specimen, Schedule schedule) {
+    double time_schedule(TestSet &test_set, Schedule schedule) {
         return typical_seconds([&](Stopwatch &) {
-            const Picture picture = specimen.next(BW_MEMORY_HOST);
+            const Picture picture = test_set.next(BW_MEMORY_HOST);
             if (schedule == Schedule::cpu)
                 decode_on_cpu(picture, nullptr);
             else if (schedule == Schedule::gpu)
@@ -282,12 +282,12 @@ private:
 
     Stopwatch elapsed_;
     Accelerator accelerator_;
-    Workbench workbench_;
+    TestResources resources_;
     Effort effort_;
     double seconds_per_pixel_ = 0;
 
     std::size_t canvas_bytes_;
-    std::vector<std::byte> ordinary_;
+    std::vector<std::byte> pageable_;
     Buffer pinned_, on_device_;
 
     Model model_ = built_in_model();

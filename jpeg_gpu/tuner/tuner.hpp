@@ -1,4 +1,4 @@
-// Times each stage on this machine, and fits the model to that.
+// Times each stage on this machine, and fits the model to those times.
 #pragma once
 
 #include "jpeg_gpu/engine.hpp"
@@ -14,7 +14,7 @@ struct Effort {
 struct Tuning {
     Profile profile;
     double seconds = 0;
-    double median_error = 0; // Of whole schedules, on further pictures.
+    double median_error = 0; // Of whole schedules, on pictures that were not fitted to.
 };
 
 // With backend=cpu, the device's stages keep their built-in costs.

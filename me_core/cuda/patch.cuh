@@ -62,7 +62,7 @@ struct __align__(16) Stack {
         return {at[0] - other.at[0], at[1] - other.at[1], at[2] - other.at[2], at[3] - other.at[3]};
     }
     template <class Factor>
-    __device__ auto operator*(Factor factor) const->Stack<decltype(at[0] * factor)> {
+    __device__ auto operator*(Factor factor) const -> Stack<decltype(at[0] * factor)> {
         return {at[0] * factor, at[1] * factor, at[2] * factor, at[3] * factor};
     }
 };

@@ -27,7 +27,7 @@ std::vector<uint8_t> rgb_of_cmyk(Bytes cmyk) {
     return rgb;
 }
 
-// It owes nothing to our parser.
+// Independent of our parser.
 Decoded decode_with_libjpeg(Bytes file, int max_pixels) try {
     jpeg::libjpeg::Decompressor jpeg(file.data(), file.size());
     if (int64_t{jpeg->image_width} * jpeg->image_height > max_pixels)
@@ -45,7 +45,7 @@ Decoded decode_with_libjpeg(Bytes file, int max_pixels) try {
         }
     });
     const bool ended = jpeg.attempt([&] { jpeg_finish_decompress(&*jpeg); });
-    return {cmyk ? rgb_of_cmyk(pixels) : std::move(pixels), !ended || *jpeg.complaint()};
+    return {cmyk ? rgb_of_cmyk(pixels) : std::move(pixels), !ended || *jpeg.diagnostic()};
 } catch (const Error &) {
     return {};
 }
@@ -73,7 +73,7 @@ public:
                              .format = BW_FORMAT_RGB,
                              .planes = {rgb.data()},
                              .strides = {3 * frame.width}};
-            engine_.admit({&request, 1});
+            engine_.record_streams({&request, 1});
             engine_.decode({&request, 1});
             if (request.failure)
                 std::rethrow_exception(request.failure);

@@ -1,5 +1,4 @@
-// What the fuzzers hold to be true: that a file comes out of the engine as it does of
-// libjpeg-turbo.
+// The fuzzers' oracle: the engine must decode a file just as libjpeg-turbo does.
 #pragma once
 
 #include "jpeg_gpu/file.hpp"

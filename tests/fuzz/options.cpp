@@ -26,11 +26,15 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, std::size_t size) {
     std::string text(data, data + size);
     std::erase(text, '\0'); // The API takes C strings.
     accepts_or_explains(bw::me::read_settings, text);
-    accepts_or_explains([](std::string_view options) { return bw::OptionValues(bw::paint::option_table(), options); }, text);
+    accepts_or_explains(
+        [](std::string_view options) {
+            return bw::OptionValues(bw::write::option_table(), options);
+        },
+        text);
     accepts_or_explains(bw::jpeg::read_settings, text);
 
     if (text.empty())
-        return 0; // Which is no value.
+        return 0; // An empty path is not a value.
     const bw::OptionValues values(bw::me::option_table(), "dump=" + blockwarp::escape(text));
     expect(values.text("dump") == text, "an escaped value comes back whole");
     return 0;

@@ -1,6 +1,5 @@
-// Takes any bytes for the recipe of a valid file, and has libjpeg-turbo write it. Changed bytes in
-// a file seldom leave a long scan valid, so this is what reaches the depths of the Huffman
-// decoders.
+// Reads any bytes as the description of a valid file, and has libjpeg-turbo write that file.
+// Mutating a file seldom leaves a long scan valid, so only this tests the Huffman decoders deeply.
 #include "jpeg_gpu/libjpeg_session.hpp"
 #include "tests/fuzz/comparison.hpp"
 

@@ -73,12 +73,12 @@ public:
     [[nodiscard]] const File &file() const { return file_; }
     [[nodiscard]] Target target() const { return canvas_at(memory_.data<uint8_t>()).target(); }
 
-    // Which must have no complaint about the file either.
+    // Which must have no diagnostic about the file either.
     [[nodiscard]] testing::AssertionResult matches_libjpeg() const {
         std::vector<uint8_t> expected(bytes_, kGuard);
-        if (const auto complaint = libjpeg::decode(file_, canvas_at(expected.data()));
-            !complaint.empty())
-            return testing::AssertionFailure() << complaint;
+        if (const auto diagnostic = libjpeg::decode(file_, canvas_at(expected.data()));
+            !diagnostic.empty())
+            return testing::AssertionFailure() << diagnostic;
         std::vector<uint8_t> actual(bytes_);
         queue_->copy_bytes(actual.data(), memory_.data(), bytes_);
         queue_->finish();

@@ -112,11 +112,11 @@ def test_output_rgb_and_gray_are_djpegs(run):
 
 
 def test_real_files_give_djpegs_pixels(run, test_data):
-    verdicts = [
+    outcomes = [
         (data, tool("djpeg", data, "-rgb").returncode)
         for data in map(Path.read_bytes, sorted((test_data / "jpeg").glob("*.jp*g")))
     ]
-    packets = [data for data, status in verdicts if status != 1]
+    packets = [data for data, status in outcomes if status != 1]
     assert len(packets) > 50
     same = run(avi(packets, 0, 0), *RGB, "-orient", 0).stdout == pixels(packets, "-rgb")
     assert same

@@ -101,18 +101,18 @@ def decode(blockwarp, backend, schedule):
 
 @pytest.fixture
 def agrees_with_djpeg(decode, tmp_path):
-    def check(folder, verdicts):
+    def check(folder, outcomes):
         result = decode(folder, "--orient", 0, "-o", tmp_path, check=False)
         said = re.findall(r"(warning|error): .*?/([^/]+)\.jpg: ", result.stderr)
         ours = {name: DAMAGED if kind == "warning" else REFUSED for kind, name in said}
-        theirs = {name: run.returncode for name, run in verdicts.items() if run.returncode != CLEAN}
+        theirs = {name: run.returncode for name, run in outcomes.items() if run.returncode != CLEAN}
         # djpeg also fails for what follows a whole picture, which here is only damage.
-        whole = {name for name, run in verdicts.items() if is_whole(run.stdout)}
+        whole = {name for name, run in outcomes.items() if is_whole(run.stdout)}
         assert ours == {name: DAMAGED if name in whole else REFUSED for name in theirs}
-        assert result.returncode == (whole != verdicts.keys())
+        assert result.returncode == (whole != outcomes.keys())
         written = {path.stem: path.read_bytes() for path in tmp_path.iterdir()}
         assert written.keys() == whole
-        assert [name for name in whole if written[name] != verdicts[name].stdout] == []
+        assert [name for name in whole if written[name] != outcomes[name].stdout] == []
         return result, set(theirs.values())
 
     return check
@@ -126,8 +126,8 @@ def is_whole(pnm):
 
 
 def test_regular_files_of_every_kind(agrees_with_djpeg, regular, schedule):
-    result, complaints = agrees_with_djpeg(*regular)
-    assert not complaints
+    result, statuses = agrees_with_djpeg(*regular)
+    assert not statuses
     # A schedule that passed its files on to libjpeg-turbo would be right too, but not be tested.
     if schedule != "auto":
         count = int(re.search(rf"(\d+) by schedule={schedule}", result.stderr)[1])

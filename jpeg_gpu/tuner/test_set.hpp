@@ -1,4 +1,4 @@
-// Generated pictures of one size and kind, to be timed on.
+// Generated JPEG files of one size and kind, on which the tuner times the decoder.
 #pragma once
 
 #include "base/parallel.hpp"
@@ -7,7 +7,7 @@
 
 namespace bw::jpeg {
 
-struct Recipe {
+struct PictureSpec {
     int width, height;
     double detail;
     Encoding encoding;
@@ -16,26 +16,26 @@ struct Recipe {
 };
 
 // Any run of indices spreads over sizes from 64x64 up, entropy densities and samplings.
-Recipe recipe_at(int index, double most_pixels);
+PictureSpec spec_at(int index, double most_pixels);
 
-// What all specimens share.
-struct Workbench {
+// What all test sets share.
+struct TestResources {
     ThreadPool threads;
     std::array<void *, BW_MEMORY_CUDA + 1> canvases{}; // Room for the largest, in each memory.
 };
 
-class Specimen {
+class TestSet {
 public:
-    Specimen(const Recipe &recipe, const Workbench &workbench);
+    TestSet(const PictureSpec &spec, const TestResources &resources);
 
-    // A small one has several files, which take turns: a CPU would learn the branches of one.
-    // The file is parsed anew, as part of what a decoder takes.
+    // Parses the next file, since parsing is part of a decoder's time. A set of small pictures has
+    // several files in rotation, because a CPU would learn the branches of a single one.
     [[nodiscard]] Picture next(bw_memory memory);
-    // The mean of the files'.
+    // The mean over the files.
     [[nodiscard]] const Load &load() const { return load_; }
 
 private:
-    const Workbench &workbench_;
+    const TestResources &resources_;
     std::vector<std::vector<uint8_t>> files_;
     std::size_t turn_ = 0;
     Load load_;

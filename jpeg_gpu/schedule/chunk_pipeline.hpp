@@ -1,5 +1,5 @@
-// Carries a picture's coefficients to the device a chunk at a time, and its pixels to the canvas.
-// A few small buffers go round, so that the CPU works in its caches.
+// Uploads a picture's coefficients a chunk of MCU rows at a time, reconstructs them on the device,
+// and downloads the pixels. It reuses a few small buffers, so that the CPU works in its caches.
 #pragma once
 
 #include "jpeg_gpu/accelerator.hpp"
@@ -7,16 +7,16 @@
 
 namespace bw::jpeg {
 
-class Conveyor {
+class ChunkPipeline {
 public:
     // A chunk has at most one MCU row more than `chunk_rows`.
-    Conveyor(const Picture &picture, int chunk_rows, Accelerator &accelerator);
+    ChunkPipeline(const Picture &picture, int chunk_rows, Accelerator &accelerator);
 
     static std::size_t working_bytes(const Picture &picture, int chunk_rows);
 
     // Room for the coefficients of the next rows.
     [[nodiscard]] int16_t *next_chunk();
-    // Queues that chunk's `rows`, and the pixels of all MCU rows above `last_row` not yet queued.
+    // Uploads that chunk's `rows`, and reconstructs the MCU rows that remain above `last_row`.
     void send(int rows, int last_row);
     // The coefficients of the last `rows` of the chunk that has just been sent.
     [[nodiscard]] const int16_t *last_sent(int rows) const {
@@ -26,25 +26,25 @@ public:
     void finish();
 
 private:
-    static constexpr int kTrays = 3; // One each for the CPU, the upload and the download.
+    static constexpr int kChunksInFlight = 3; // One each for the CPU, the upload and the download.
 
-    struct Tray {
+    struct Chunk {
         int16_t *coefficients = nullptr; // Pinned.
-        std::byte *pixels = nullptr;     // Pinned, for a canvas in ordinary memory.
+        std::byte *pixels = nullptr;     // Pinned, for a canvas in pageable memory.
         std::unique_ptr<Event> done;
-        int first_row = 0, last_row = 0; // Of its pixels.
+        int first_row = 0, last_row = 0; // The MCU rows of `pixels`.
     };
 
-    void unload(Tray &tray);
+    void finish_chunk(Chunk &chunk);
 
     const Picture &picture_;
     std::size_t chunk_bytes_, band_bytes_;
     Batch batch_;
     int16_t *coefficients_;     // The whole frame's, on the device.
     std::byte *band_ = nullptr; // A chunk's pixels on the device, unless the canvas is there.
-    std::array<Tray, kTrays> trays_;
+    std::array<Chunk, kChunksInFlight> chunks_;
     const int16_t *sent_end_ = nullptr;
-    int chunks_ = 0, sent_rows_ = 0, painted_rows_ = 0;
+    int sent_chunks_ = 0, sent_rows_ = 0, reconstructed_rows_ = 0;
 };
 
 } // namespace bw::jpeg
