@@ -23,7 +23,7 @@ struct Shutter {
     int samples = 1;
 };
 
-// What pixel (x, y) of one frame shows lies at (x, y) + at(x, y) in the other.
+// Pixel (x, y) of one frame appears at (x, y) + at(x, y) in the other.
 struct Flow {
     Size size;
     std::vector<Point> vectors;

@@ -57,7 +57,7 @@ Layer background(Size size, Motion motion, uint32_t seed) {
     return moving(backdrop(size, margin, seed), centre(size), centre(size), motion);
 }
 
-// `share` is its diameter and `start` its centre at frame 0, both as parts of the picture.
+// `share` is the disc's diameter and `start` its centre at frame 0, as fractions of the picture.
 Layer disc(Size size, double share, Point start, Motion motion, uint32_t seed) {
     const double radius = share * std::min(size.width, size.height) / 2;
     // With the picture's parity, a centred disc's texels fall on whole pixels.

@@ -27,8 +27,8 @@ public:
     // Paints an anti-aliased line with round ends; a disc if `from` and `to` are one point.
     void stroke(Point from, Point to, double radius, Colour colour);
 
-    // Paints the texture behind `row`, whose first pixel samples it at `start` and each next
-    // one `step` further on.
+    // Composites the texture behind `row`. The first pixel samples the texture at `start`, and each
+    // later pixel one `step` further on.
     void paint_behind(std::span<Colour> row, Point start, Point step) const;
 
     // Bicubic, so that sharpness hardly varies with the sub-pixel phase, and exact at the centres

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Fits the policy of me_core/hints/policy.h to collect.py's traces, and prints fitted_policy.cpp.
 
-Each trial's verdict z minimises gain * softplus(-z) + price * time * softplus(z), whose minimum
+Each trial's score z minimises gain * softplus(-z) + price * time * softplus(z), whose minimum
 lies at the logarithm of expected gain over expected price. So z >= 0 is a trial worth making.
 """
 
@@ -59,7 +59,7 @@ def train(examples: Examples) -> list[np.ndarray]:
     stake = (examples.gain + examples.price).sum(axis=1, dtype=np.float64)
     chance = np.sqrt(stake) / np.sqrt(stake).sum()
     draws = random.choice(len(stake), (STEPS, BATCH), p=chance)
-    # A few huge gains would otherwise be all that a batch heard.
+    # Otherwise a few huge gains would dominate a batch.
     scale = (np.minimum(1, np.quantile(stake[draws[:100]], 0.99) / stake) / chance)[:, None]
     scale /= (scale[:, 0] * stake)[draws[:100]].mean()
     gain, price = ((side * scale).astype(np.float32) for side in (examples.gain, examples.price))

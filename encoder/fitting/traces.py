@@ -24,7 +24,7 @@ KEPT_OF_AN_ENCODE = 8000
 
 # Pruning leaves about this share of the time of the trials that depend on another.
 SURVIVING_TIME = 0.5
-# A gain in a CU that an ancestor then beat is worth nothing, unless that ancestor gets pruned.
+# A gain is worth nothing in a CU that lost to an ancestor, unless that ancestor gets pruned.
 OVERRULED_GAIN = 0.2
 # A new vector or reference also serves the neighbours that merge with it. Fades show this most.
 SPREAD_OF_INTER_GAIN = 2.5

@@ -1,5 +1,5 @@
 // The sample scene's hot-air balloons.
-#include "media/landscape/flat.hpp"
+#include "media/landscape/cutout.hpp"
 #include "media/noise.hpp"
 
 #include <algorithm>
@@ -39,7 +39,7 @@ Colour envelope(const Livery &livery, Point p) {
     const double level = p.y + 0.1 * radius * std::cos(longitude);
     const double latitude = (level - kCrown) / (kMouth - kCrown);
 
-    // Each gore bulges between its load tapes, which turns its surface further than the whole's.
+    // Each gore (vertical panel) bulges, so its normal turns further than the envelope's.
     const double turn = longitude + 0.75 * across;
     const double rise = p.y < 0 ? -p.y / -kCrown : -0.6 * ramp(0, 0.9, p.y);
     const double facing =
@@ -55,27 +55,27 @@ Colour envelope(const Livery &livery, Point p) {
     return mix(lit, rgb(0xfff4dc), 0.2 * ramp(0.8, 1, facing));
 }
 
-void paint_basket(Flat &flat) {
+void paint_basket(Cutout &cutout) {
     for (const double side : {-1.0, -0.35, 0.35, 1.0})
-        flat.stroke({0.18 * side, kMouth}, {0.1 * side, kBasket}, 0.006, rgb(0x382c2c));
-    flat.stroke({0, kMouth + 0.03}, {0, kMouth + 0.1}, 0.035, faded(rgb(0xff9a30), 0.85));
-    flat.stroke({0, kMouth + 0.06}, {0, kMouth + 0.11}, 0.016, rgb(0xfff4c0));
+        cutout.stroke({0.18 * side, kMouth}, {0.1 * side, kBasket}, 0.006, rgb(0x382c2c));
+    cutout.stroke({0, kMouth + 0.03}, {0, kMouth + 0.1}, 0.035, faded(rgb(0xff9a30), 0.85));
+    cutout.stroke({0, kMouth + 0.06}, {0, kMouth + 0.11}, 0.016, rgb(0xfff4c0));
     for (const double x : {-0.04, 0.045})
-        flat.stroke({x, kBasket - 0.05}, {x, kBasket}, 0.022, rgb(0x403444));
+        cutout.stroke({x, kBasket - 0.05}, {x, kBasket}, 0.022, rgb(0x403444));
     for (int cane = 0; cane <= 10; ++cane) {
         const double x = 0.02 * (cane - 5);
         const Colour wicker = shaded(rgb(0x96683a), 1 - 3 * x - 0.15 * (cane % 2));
-        flat.stroke({x, kBasket + 0.01}, {0.88 * x, kBasket + 0.14}, 0.016, wicker);
+        cutout.stroke({x, kBasket + 0.01}, {0.88 * x, kBasket + 0.14}, 0.016, wicker);
     }
-    flat.stroke({-0.105, kBasket}, {0.105, kBasket}, 0.016, rgb(0x4c3020));
+    cutout.stroke({-0.105, kBasket}, {0.105, kBasket}, 0.016, rgb(0x4c3020));
 }
 
 } // namespace
 
-Flat paint_balloon(const Livery &livery, double resolution) {
-    Flat flat(1.05, -1, 1.85, resolution);
-    paint_basket(flat);
-    flat.shade([&](Point p, Colour basket) {
+Cutout paint_balloon(const Livery &livery, double resolution) {
+    Cutout cutout(1.05, -1, 1.85, resolution);
+    paint_basket(cutout);
+    cutout.shade([&](Point p, Colour basket) {
         // Nine samples a texel smooth the outline and the pattern.
         Colour cloth{};
         for (const double dy : {-1.0, 0.0, 1.0}) {
@@ -85,7 +85,7 @@ Flat paint_balloon(const Livery &livery, double resolution) {
         const Colour colour = over(cloth, basket);
         return mix(colour, rgb(0xc4c0d4) * alpha(colour), livery.haze);
     });
-    return flat;
+    return cutout;
 }
 
 } // namespace bw::media

@@ -1,6 +1,6 @@
-// Stages the sample scene: which flat stands where, and how the camera and the balloons move.
+// Stages the sample scene: which cutout stands where, and how the camera and the balloons move.
 // Every path is a slow swing, so the scene holds together at any time.
-#include "media/landscape/flat.hpp"
+#include "media/landscape/cutout.hpp"
 #include "media/scenes.hpp"
 
 #include <algorithm>
@@ -47,7 +47,7 @@ public:
           resolution_(std::clamp(unit_, 32.0, kMaxResolution)) {}
 
     // `nearness` is the parallax: 0 at infinity and 1 in the foreground.
-    void add_scenery(Flat (*paint)(double, double), double nearness) {
+    void add_scenery(Cutout (*paint)(double, double), double nearness) {
         const double half_width = kAspect / 2 + nearness * kCameraTravel + 0.1;
         add(paint(half_width, resolution_), nearness, [](double) { return Affine{}; });
     }
@@ -64,17 +64,17 @@ public:
     Scene scene() && { return {size_, std::move(layers_)}; }
 
 private:
-    // `path` gives the flat's own movement on the stage at a frame.
+    // `path` gives the cutout's own movement on the stage at a frame.
     template <class Path>
-    void add(Flat flat, double nearness, Path path) {
-        auto placement = [=, to_stage = flat.to_stage, middle = centre(size_),
+    void add(Cutout cutout, double nearness, Path path) {
+        auto placement = [=, to_stage = cutout.to_stage, middle = centre(size_),
                           unit = unit_](double frame) {
             const Point camera{kCameraTravel * swing(frame, 20), 0.5 - 0.04 * swing(frame, 13)};
             const Point looks_at{nearness * camera.x, std::lerp(0.5, camera.y, nearness)};
             const double zoom = 1 + 0.04 * nearness * swing(frame, 15);
             return Affine::place(looks_at, middle, unit * zoom) * path(frame) * to_stage;
         };
-        layers_.push_back({std::move(flat.texture), std::move(placement)});
+        layers_.push_back({std::move(cutout.texture), std::move(placement)});
     }
 
     Size size_;

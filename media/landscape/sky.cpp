@@ -1,5 +1,5 @@
 // The sample scene's morning sky.
-#include "media/landscape/flat.hpp"
+#include "media/landscape/cutout.hpp"
 #include "media/noise.hpp"
 
 #include <cmath>
@@ -28,8 +28,8 @@ double cloud_depth(Point p) {
 
 } // namespace
 
-Flat paint_sky(double half_width, double resolution) {
-    Flat sky(half_width, -0.04, 0.68, resolution);
+Cutout paint_sky(double half_width, double resolution) {
+    Cutout sky(half_width, -0.04, 0.68, resolution);
     sky.shade([](Point p, Colour) {
         // Thin mottled cloud everywhere leaves no patch without something to match.
         const double veil = fractal({9 * p.x + 14 * p.y, 38 * p.y}, 5, 5, 0.78);

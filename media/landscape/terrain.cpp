@@ -1,5 +1,5 @@
 // The sample scene's mountains and fields: height maps, lit and seen from the side.
-#include "media/landscape/flat.hpp"
+#include "media/landscape/cutout.hpp"
 #include "media/noise.hpp"
 
 #include <tbb/parallel_for.h>
@@ -38,20 +38,20 @@ Ground survey(const Relief &relief, Point place, double height, double step) {
 }
 
 // Walks each column away from the camera, and paints what rises above all that came before.
-void paint_relief(Flat &flat, const Relief &relief) {
-    const double step = 1 / flat.resolution;
-    tbb::parallel_for(0, flat.texture.size().width, [&](int column) {
-        double skyline = flat.texture.size().height;
+void paint_relief(Cutout &cutout, const Relief &relief) {
+    const double step = 1 / cutout.resolution;
+    tbb::parallel_for(0, cutout.texture.size().width, [&](int column) {
+        double skyline = cutout.texture.size().height;
         for (int i = 0; i * step < relief.depth; ++i) {
-            const Point place{flat.to_stage({column + 0.5, 0}).x, i * step};
+            const Point place{cutout.to_stage({column + 0.5, 0}).x, i * step};
             const double height = relief.height(place);
-            const double top = std::max(flat.to_texels(relief.on_stage(place, height)).y, 0.0);
+            const double top = std::max(cutout.to_texels(relief.on_stage(place, height)).y, 0.0);
             if (top >= skyline)
                 continue;
             const Colour colour = relief.colour(survey(relief, place, height, step));
             for (int row = static_cast<int>(top); row < skyline; ++row) {
                 const double covered = std::min(row + 1.0, skyline) - std::max<double>(row, top);
-                flat.texture.at(column, row) += faded(colour, covered);
+                cutout.texture.at(column, row) += faded(colour, covered);
             }
             skyline = top;
         }
@@ -118,11 +118,11 @@ Colour field_colour(const Ground &ground) {
 }
 
 // Hedges along some of the fields' borders, and a few copses.
-void plant_trees(Flat &flat, const Relief &relief) {
+void plant_trees(Cutout &cutout, const Relief &relief) {
     constexpr int kTries = 9000;
     Random random(4);
     for (int i = 0; i < kTries; ++i) {
-        const Point place{random.uniform(-flat.half_width, flat.half_width),
+        const Point place{random.uniform(-cutout.half_width, cutout.half_width),
                           relief.depth * (1 - static_cast<double>(i) / kTries)};
         const double woodland = noise(6 * place, 17);
         if (woodland < 0.52 && (woodland < -0.1 || field_at(place).border > 0.03))
@@ -130,37 +130,38 @@ void plant_trees(Flat &flat, const Relief &relief) {
         const Point root = relief.on_stage(place, relief.height(place));
         const double radius = random.uniform(0.006, 0.011) * (1.15 - place.y);
         const Colour leaf = mix(rgb(0x5c8a38), rgb(0xa6a23c), random.uniform(-0.6, 0.9));
-        flat.stroke(root, root + Point{2.4 * radius, 0}, 0.35 * radius, faded(rgb(0x1c3434), 0.3));
+        cutout.stroke(root, root + Point{2.4 * radius, 0}, 0.35 * radius,
+                      faded(rgb(0x1c3434), 0.3));
         for (int tuft = 0; tuft < 26; ++tuft) {
             const Point offset{0.36 * random.normal(), 0.36 * random.normal()};
             const Point at = root + radius * (offset + Point{0, -0.8});
             const Colour lit = in_sunlight(shaded(leaf, 0.8 - 0.3 * (offset.x + offset.y)),
                                            0.45 - offset.x - offset.y);
-            flat.stroke(at, at, 0.36 * radius, in_valley_air(lit, place));
+            cutout.stroke(at, at, 0.36 * radius, in_valley_air(lit, place));
         }
     }
 }
 
 } // namespace
 
-Flat paint_peaks(double half_width, double resolution) {
-    Flat flat(half_width, 0.22, 0.74, resolution);
-    paint_relief(flat, {0.68, 0.55, 0.17, peak_height, peak_colour});
-    return flat;
+Cutout paint_peaks(double half_width, double resolution) {
+    Cutout cutout(half_width, 0.22, 0.74, resolution);
+    paint_relief(cutout, {0.68, 0.55, 0.17, peak_height, peak_colour});
+    return cutout;
 }
 
-Flat paint_foothills(double half_width, double resolution) {
-    Flat flat(half_width, 0.52, 0.84, resolution);
-    paint_relief(flat, {0.8, 0.4, 0.25, foothill_height, foothill_colour});
-    return flat;
+Cutout paint_foothills(double half_width, double resolution) {
+    Cutout cutout(half_width, 0.52, 0.84, resolution);
+    paint_relief(cutout, {0.8, 0.4, 0.25, foothill_height, foothill_colour});
+    return cutout;
 }
 
-Flat paint_fields(double half_width, double resolution) {
+Cutout paint_fields(double half_width, double resolution) {
     const Relief relief{1.06, 0.65, 0.43, field_height, field_colour};
-    Flat flat(half_width, 0.68, 1.06, resolution);
-    paint_relief(flat, relief);
-    plant_trees(flat, relief);
-    return flat;
+    Cutout cutout(half_width, 0.68, 1.06, resolution);
+    paint_relief(cutout, relief);
+    plant_trees(cutout, relief);
+    return cutout;
 }
 
 } // namespace bw::media

@@ -1,5 +1,5 @@
-// The painted flats that the sample scene is staged with. Stage coordinates count picture heights:
-// x from the middle of a 16:9 picture, y down from its top.
+// The painted cutouts that make up the sample scene. Stage coordinates count picture heights: x
+// from the middle of a 16:9 picture, y down from its top.
 #pragma once
 
 #include "media/texture.hpp"
@@ -10,9 +10,9 @@
 namespace bw::media {
 
 // A texture that is painted in stage coordinates.
-struct Flat {
+struct Cutout {
     // Covers x from -right to right, and y from top to bottom.
-    Flat(double right, double top, double bottom, double texels_per_unit)
+    Cutout(double right, double top, double bottom, double texels_per_unit)
         : texture({static_cast<int>(2 * right * texels_per_unit) + 1,
                    static_cast<int>((bottom - top) * texels_per_unit) + 1}),
           to_stage(Affine::place({}, {-right, top}, 1 / texels_per_unit)),
@@ -36,11 +36,11 @@ struct Flat {
 };
 
 // The scenery, from back to front. The low sun stands to the left.
-Flat paint_sky(double half_width, double resolution);
-Flat paint_peaks(double half_width, double resolution);
-Flat paint_foothills(double half_width, double resolution);
-Flat paint_fields(double half_width, double resolution);
-Flat paint_meadow(double half_width, double resolution);
+Cutout paint_sky(double half_width, double resolution);
+Cutout paint_peaks(double half_width, double resolution);
+Cutout paint_foothills(double half_width, double resolution);
+Cutout paint_fields(double half_width, double resolution);
+Cutout paint_meadow(double half_width, double resolution);
 
 struct Livery {
     std::array<uint32_t, 6> colours; // 0xRRGGBB, repeated from the crown downward.
@@ -51,6 +51,6 @@ struct Livery {
 };
 
 // A hot-air balloon whose envelope has radius 1 and its widest circle around the origin.
-Flat paint_balloon(const Livery &livery, double resolution);
+Cutout paint_balloon(const Livery &livery, double resolution);
 
 } // namespace bw::media
