@@ -48,7 +48,7 @@ const char *obstacle_to_pruning(const x265_param &param) {
     return nullptr;
 }
 
-// Empty if there is one.
+// Empty if there is a usable GPU.
 std::string why_no_gpu() {
     std::string cause = "there is no GPU";
     for (const bw_device_info &device : blockwarp::devices()) {
@@ -134,7 +134,7 @@ public:
         attempt([&] {
             blockwarp::Picture picture = engine_->prepare(luma_of(*frame.m_fencPic));
             const std::scoped_lock lock(pictures_mutex_);
-            // x265 takes its m_encData from a frame that nothing refers to any more.
+            // x265 clears a frame's m_encData once nothing refers to the frame.
             for (auto entry = pictures_.begin(); entry != pictures_.end();)
                 entry = entry->first->m_encData ? std::next(entry) : pictures_.erase(entry);
             pictures_.insert_or_assign(&frame, std::move(picture));
@@ -153,8 +153,8 @@ public:
             request.current = picture_of(frame);
             for (int list = 0; list < (slice.isInterB() ? 2 : 1); ++list) {
                 request.list_lengths[list] = slice.m_numRefIdx[list];
-                for (int place = 0; place < slice.m_numRefIdx[list]; ++place)
-                    request.lists[list][place] = reference_of(slice, list, place);
+                for (int ref_idx = 0; ref_idx < slice.m_numRefIdx[list]; ++ref_idx)
+                    request.lists[list][ref_idx] = reference_of(slice, list, ref_idx);
             }
             request.qp = std::max(slice.m_sliceQp, 0);
             request.qp_offsets = qp_offsets.empty() ? nullptr : qp_offsets.data();
@@ -204,10 +204,10 @@ private:
         return pictures_.at(&frame).get();
     }
 
-    bw_hint_reference reference_of(const Slice &slice, int list, int place) {
-        bw_hint_reference reference{picture_of(*slice.m_refFrameList[list][place]), 0, 0};
-        if (slice.m_mref[list][place].isWeighted) {
-            const WeightParam &luma = slice.m_weightPredTable[list][place][0];
+    bw_hint_reference reference_of(const Slice &slice, int list, int ref_idx) {
+        bw_hint_reference reference{picture_of(*slice.m_refFrameList[list][ref_idx]), 0, 0};
+        if (slice.m_mref[list][ref_idx].isWeighted) {
+            const WeightParam &luma = slice.m_weightPredTable[list][ref_idx][0];
             reference.weight_change = luma.inputWeight * (128 >> luma.log2WeightDenom) - 128;
             reference.offset = luma.inputOffset;
         }
@@ -242,7 +242,7 @@ bool GpuMe::open(x265_param &param) {
     if (const char *obstacle = obstacle_to_hints(param))
         return lower_to(X265_GPU_ME_OFF, obstacle);
 
-    // The CPU back end takes longer than the search that it replaces, so only its name brings it.
+    // The CPU back end is slower than x265's own search, so `auto` never uses it.
     const bool needs_gpu = strcmp(param.gpuMeBackend, "auto") == 0;
     std::unique_ptr<Session> session;
     try {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// What x265's own sources see of the graft. They are C++98, and so is this header.
+// The part of the graft that x265's own sources include. Like them, it is C++98.
 #ifndef X265_GPU_ME_H
 #define X265_GPU_ME_H
 
@@ -16,11 +16,11 @@ class Frame;
 struct CUGeom;
 struct Mode;
 
-// The parameters. The first returns false for a value that is not allowed.
+// gpu_me_parse() sets one of the gpu-me parameters, and returns false for an invalid value.
 bool gpu_me_parse(x265_param &param, const char *name, const char *value);
 const char *gpu_me_mode_name(int mode);
 
-// The hints for the picture that a FrameEncoder has in hand.
+// The hints for the picture that a FrameEncoder is coding.
 struct FrameHints {
     FrameHints() : handle(NULL), prunes(false) {}
     ~FrameHints() { clear(); }
@@ -40,7 +40,7 @@ public:
     GpuMe() : session_(NULL) {}
     ~GpuMe();
 
-    // Lowers param.gpuMe to what can be done. False if the encoder must not start.
+    // Lowers param.gpuMe to a mode that the settings allow. False if the encoder must not start.
     bool open(x265_param &param);
 
     // On the API's thread, in coding order.
@@ -57,8 +57,8 @@ private:
     Session *session_;
 };
 
-// Which trials the analysis of one CU makes; all of them unless the mode is prune. It lives on that
-// analysis's stack, and reads from it what has been found so far.
+// Says which trials x265's analysis of one CU should make: all, unless the mode is prune. It is a
+// local variable of that analysis, and reads the best mode so far from it.
 class CuTrials {
 public:
     CuTrials(Analysis &analysis, const CUData &ctu, const CUGeom &geometry);
@@ -71,7 +71,7 @@ public:
     bool intra();
     bool intra_quarters();
 
-    // If not, these leave `mode` as one that loses.
+    // When these return false, they give `mode` a cost that cannot win.
     bool inter(Mode &mode, int part_size);
     bool both_lists(Mode &mode);
 

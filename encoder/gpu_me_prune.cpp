@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Answers x265's questions about one CU from its hint.
+// Decides from a CU's hint which sizes, shapes and modes x265 tries.
 #include "analysis.h"
 
 #include <blockwarp/hints.h>
@@ -15,7 +15,7 @@ CuTrials::CuTrials(Analysis &analysis, const CUData &ctu, const CUGeom &geometry
       hint_(analysis.m_hints->prunes ? analysis.m_hints->of_cu(ctu, geometry) : nullptr),
       tries_split_(false),
       needs_inter_(false) {
-    // With a large min-cu-size, a CU that the hint would only split has to be coded somehow.
+    // With a large min-cu-size, the hint may say to split a CU that cannot be split.
     if (hint_ && !(hint_->trials[0] & BW_TRY_WHOLE) && (geometry.flags & CUGeom::LEAF))
         hint_ = nullptr;
     analysis.m_trials[geometry.depth] = this;
@@ -56,7 +56,7 @@ bool CuTrials::intra_quarters() {
 bool CuTrials::inter(Mode &mode, int part_size) {
     if ((part_size == SIZE_2Nx2N && needs_inter_) || is_worth(1 << part_size))
         return true;
-    // A parent adds up its quarters' rdCost, so that one stays near the truth.
+    // A parent CU adds up its children's rdCost, so rdCost must stay plausible.
     mode.rdCost = best()->rdCost + 1;
     mode.sa8dCost = MAX_INT64;
     mode.bestME[0][0].cost = mode.bestME[0][1].cost = MAX_UINT;

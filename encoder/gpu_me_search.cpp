@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// What takes the place of x265's motion search for one PU.
+// Replaces x265's motion search for one PU.
 //
-// Hints come from source pictures and guessed predictors. So each is scored again here, on the
-// reconstruction and beside the two real predictors, and the best of a list takes one step
-// downhill. All of this is on luma alone, as with subme=2; the mode decision that follows counts
-// chroma.
+// Hints come from source pictures and guessed predictors. So each hinted vector is scored again
+// here, on the reconstruction, along with the two real predictors. The best vector of each list is
+// then refined by a quarter pixel. Only luma counts, as with subme=2; the mode decision that
+// follows counts chroma.
 #include "search.h"
 
 #include <blockwarp/hints.h>
@@ -18,19 +18,19 @@ namespace {
 constexpr uint32_t kPredictorBits = 1;
 
 // One PU's search in one list, by SATD and rate.
-class Descent {
+class ListSearch {
 public:
-    Descent(MotionEstimate &estimator, int bit_weight, MV least, MV most)
+    ListSearch(MotionEstimate &estimator, int bit_weight, MV least, MV most)
         : estimator_(estimator), bit_weight_(bit_weight), least_(least), most_(most) {}
 
     struct Reference {
-        int place;
-        int place_cost; // Of the bits that name it.
+        int ref_idx;
+        int ref_idx_cost; // The rate of ref_idx.
         ReferencePlanes *planes;
         const MV *predictors;
     };
 
-    void start(const Reference &reference, MV hinted) {
+    void try_reference(const Reference &reference, MV hinted) {
         const MV *predictors = reference.predictors;
         offer(reference, predictors[0]);
         if (predictors[1] != predictors[0])
@@ -40,14 +40,14 @@ public:
     }
 
     // A quarter pixel along each axis. Where one side is better, the other is not tried.
-    void step() {
+    void refine() {
         const Reference reference = reference_;
         for (const MV axis : {MV(1, 0), MV(0, 1)})
             if (!offer(reference, vector_ + axis))
                 offer(reference, vector_ - axis);
     }
 
-    [[nodiscard]] int place() const { return reference_.place; }
+    [[nodiscard]] int ref_idx() const { return reference_.ref_idx; }
     [[nodiscard]] MV vector() const { return vector_; }
     [[nodiscard]] int satd() const { return satd_; }
     [[nodiscard]] int cost() const { return cost_; }
@@ -65,8 +65,9 @@ private:
 
     bool offer(const Reference &reference, MV vector) {
         vector = vector.clipped(least_, most_);
-        const int overhead = reference.place_cost + std::min(rate(reference.predictors[0], vector),
-                                                             rate(reference.predictors[1], vector));
+        const int overhead =
+            reference.ref_idx_cost +
+            std::min(rate(reference.predictors[0], vector), rate(reference.predictors[1], vector));
         if (overhead >= cost_)
             return false;
         const int satd = estimator_.hinted_satd(reference.planes, vector);
@@ -97,7 +98,7 @@ int MotionEstimate::hinted_satd(ReferencePlanes *planes, const MV &vector) {
 }
 
 // Bi-prediction from two zero vectors adds little to the hints. But below rd 3 fades rely on it,
-// and at a slice's edge it is the only way to stand still.
+// and at a slice's edge it is the only way to get a zero vector.
 bool Search::tries_zero_pair() const {
     return !is_hinted() || m_param->rdLevel < 3 || (m_param->maxSlices > 1 && m_bFrameParallel);
 }
@@ -109,11 +110,11 @@ void Search::search_hinted(Mode &mode, const CUGeom &geometry, int part, uint32_
     const int index = bw_pu_index(cu.m_partSize[0], part);
     const int lists = m_slice->isInterB() ? 2 : 1;
 
-    // Below rd 3 modes are chosen by SATD alone. Left as they are, vectors that chase a fade's
-    // brightness win there, and cost more bits than they save.
+    // Below rd 3, modes are chosen by SATD alone. Vectors that chase a fade's brightness would then
+    // win, and cost more bits than they save, so bits count double.
     const int bit_weight = m_param->rdLevel < 3 ? 2 : 1;
 
-    // All that the picture's margins, frame threads, slices and intra refresh allow.
+    // The vectors that the picture's margins, frame threads, slices and intra refresh allow.
     MV least;
     MV most;
     m_vertRestriction = false;
@@ -122,38 +123,39 @@ void Search::search_hinted(Mode &mode, const CUGeom &geometry, int part, uint32_
     for (int list = 0; list < lists; ++list) {
         MotionData &best = mode.bestME[part][list];
         best.ref = -1;
-        // What limit-refs allows: 16 bits a list, and none at all for no limit.
+        // The references that limit-refs allows: 16 bits a list. A `limit` of 0 allows all.
         const uint32_t allowed = (limit ? limit : MAX_UINT) >> 16 * list & 0xffff;
         if (!allowed)
             continue;
         const uint32_t advised = hint->references[index][list];
-        const uint32_t places = advised & allowed ? advised & allowed : advised;
+        const uint32_t ref_mask = advised & allowed ? advised & allowed : advised;
         const int length = m_slice->m_numRefIdx[list];
-        Descent descent(m_me, bit_weight, least.toQPel(), most.toQPel());
-        for (int place = 0; place < length; ++place) {
-            if (!(places >> place & 1))
+        ListSearch search(m_me, bit_weight, least.toQPel(), most.toQPel());
+        for (int ref_idx = 0; ref_idx < length; ++ref_idx) {
+            if (!(ref_mask >> ref_idx & 1))
                 continue;
-            MV *predictors = mode.amvpCand[list][place];
+            MV *predictors = mode.amvpCand[list][ref_idx];
             std::array<MV, (MD_ABOVE_LEFT + 1) * 2 + 2> neighbours;
-            cu.getPMV(mode.interNeighbours, list, place, predictors, neighbours.data());
-            const bw_vector mv = bw_hints_pus(m_hints->handle, hint, list, place)[index].mv;
-            descent.start({place, static_cast<int>(m_rdCost.getCost(getTUBits(place, length))),
-                           &m_slice->m_mref[list][place], predictors},
-                          MV(mv.x, mv.y));
+            cu.getPMV(mode.interNeighbours, list, ref_idx, predictors, neighbours.data());
+            const bw_vector mv = bw_hints_pus(m_hints->handle, hint, list, ref_idx)[index].mv;
+            search.try_reference({ref_idx,
+                                  static_cast<int>(m_rdCost.getCost(getTUBits(ref_idx, length))),
+                                  &m_slice->m_mref[list][ref_idx], predictors},
+                                 MV(mv.x, mv.y));
         }
-        if (static_cast<uint32_t>(descent.cost()) < merge_cost)
-            descent.step();
+        if (static_cast<uint32_t>(search.cost()) < merge_cost)
+            search.refine();
 
-        best.ref = descent.place();
-        best.mv = descent.vector();
-        best.mvpIdx = descent.predictor();
+        best.ref = search.ref_idx();
+        best.mv = search.vector();
+        best.mvpIdx = search.predictor();
         best.mvp = mode.amvpCand[list][best.ref][best.mvpIdx];
         m_me.setMVP(best.mvp);
         best.mvCost = m_me.mvcost(best.mv);
         best.bits =
             static_cast<int>(m_listSelBits[list] + kPredictorBits + getTUBits(best.ref, length) +
                              bit_weight * m_me.bitcost(best.mv));
-        best.cost = descent.satd() + m_rdCost.getCost(best.bits);
+        best.cost = search.satd() + m_rdCost.getCost(best.bits);
     }
     x265_emms();
 }

@@ -31,7 +31,7 @@ BW_API bw_status bw_jpeg_create(const char *options, const bw_host *host, bw_jpe
 /* Blocks until the pictures being decoded are done. Results not yet received are dropped. */
 BW_API void bw_jpeg_destroy(bw_jpeg *jpeg);
 
-/* Blocks while the device starts, if it has not yet. So unlike the other engines', it can fail. */
+/* Blocks while the device starts, if it has not yet. Unlike bw_me_device(), it can fail. */
 BW_API bw_status bw_jpeg_device(bw_jpeg *jpeg, const bw_device **device);
 
 /* Headers ------------------------------------------------------------------------------------- */
@@ -81,8 +81,8 @@ typedef struct bw_jpeg_segment {
  * at the first scan. */
 BW_API bw_status bw_jpeg_next_segment(bw_jpeg_file file, bw_jpeg_segment *segment);
 
-/* `*bytes` gets the size of the file's ICC profile, which decoding does not apply; 0 unless it has
- * a whole one. Copies it to `profile` if `capacity` is at least that. */
+/* Sets `*bytes` to the size of the file's ICC profile, or to 0 if it is missing or incomplete.
+ * Copies the profile if `capacity` is at least that size. Decoding does not apply it. */
 BW_API bw_status bw_jpeg_icc_profile(bw_jpeg_file file, void *profile, size_t capacity,
                                      size_t *bytes);
 
@@ -94,7 +94,7 @@ BW_API bw_status bw_jpeg_icc_profile(bw_jpeg_file file, void *profile, size_t ca
  *  - planar or semi-planar YUV with the file's own subsampling, for a YCbCr file that needs no
  *    turning. That is full-range BT.601.
  * An image in CUDA memory is written after what its `cuda_stream` holds at the time of the call.
- * Wherever it lives, it is whole by the time its result arrives, and any stream may then read it.
+ * In any memory, the image is complete when its result arrives, and any stream may then read it.
  */
 
 /* The values of the option `schedule`. */
@@ -113,11 +113,11 @@ BW_API const char *bw_jpeg_schedule_name(int schedule);
 
 typedef struct bw_jpeg_result {
     size_t size;
-    bw_status status; /* BW_OK if the image holds the picture. Otherwise it holds anything. */
+    bw_status status; /* Unless it is BW_OK, the image's pixels are undefined. */
     /* 1 if the file is damaged and the picture is what libjpeg-turbo makes of it. With strict=1
      * the status is BW_ERROR_DATA instead. */
     int32_t damaged;
-    bw_jpeg_schedule schedule; /* The one that made the pixels. */
+    bw_jpeg_schedule schedule; /* The one that was used. */
     char message[256];         /* The error or the damage; otherwise empty. */
     int32_t reserved;
 } bw_jpeg_result;
@@ -128,8 +128,8 @@ BW_API bw_status bw_jpeg_decode(bw_jpeg *jpeg, bw_jpeg_file file, const bw_image
                                 bw_jpeg_result *result);
 
 /* Decodes `count` files of any sizes and kinds into as many images, as many at a time as the option
- * `max_memory` allows. Blocks until done. Each has a result of its own, and no file or image can
- * fail the call or another picture. All images have one `size`, and so do all results. */
+ * `max_memory` allows. Blocks until done. Each file gets its own result: a bad file or image fails
+ * neither the call nor another picture. All images have one `size`, and so do all results. */
 BW_API bw_status bw_jpeg_decode_batch(bw_jpeg *jpeg, size_t count, const bw_jpeg_file *files,
                                       const bw_image *images, bw_jpeg_result *results);
 
@@ -148,8 +148,8 @@ BW_API bw_status bw_jpeg_receive(bw_jpeg *jpeg, bw_jpeg_result *result);
 
 typedef struct bw_jpeg_tuning {
     size_t size;
-    double seconds;      /* That the profiling took. */
-    double median_error; /* Of predicted times, on pictures not fitted to; 0.05 is 5%. */
+    double seconds;      /* How long the tuning took. */
+    double median_error; /* Of predicted times, on held-out pictures; 0.05 is 5%. */
     char path[4096];     /* Where the profile was stored. */
 } bw_jpeg_tuning;
 
