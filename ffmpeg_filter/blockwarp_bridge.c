@@ -26,12 +26,27 @@ int ff_blockwarp_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig
     while ((desc = av_pix_fmt_desc_next(desc))) {
         const enum AVPixelFormat format = av_pix_fmt_desc_get_id(desc);
 
-        if (ff_blockwarp_supports(format) || (CONFIG_CUDA && format == AV_PIX_FMT_CUDA))
+        if (bw_av_format(format) >= 0 || (CONFIG_CUDA && format == AV_PIX_FMT_CUDA))
             if ((ret = ff_add_format(&formats, format)) < 0)
                 return ret;
     }
     return ff_set_common_formats2(ctx, cfg_in, cfg_out, formats);
 }
+
+static int config_output(AVFilterLink *outlink)
+{
+    const BlockwarpContext *s = outlink->src->priv;
+
+    if (s->stream->rate.num) {
+        ff_filter_link(outlink)->frame_rate = s->stream->rate;
+        outlink->time_base                  = av_inv_q(s->stream->rate);
+    }
+    return 0;
+}
+
+const AVFilterPad ff_blockwarp_outputs[1] = {
+    { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_output },
+};
 
 /* The filter's own threads option, else a limit that the user put on the graph, else 0: all. */
 static int thread_count(const AVFilterContext *ctx)
@@ -47,11 +62,11 @@ av_cold int ff_blockwarp_init(AVFilterContext *ctx, const BlockwarpEngineType *t
 {
     BlockwarpContext *s = ctx->priv;
     char *options = NULL;
-    int ret = ff_blockwarp_options(ctx, s, type->id, thread_count(ctx), &options);
+    int ret = ff_blockwarp_join_options(&s->options, thread_count(ctx), &options);
 
-    if (ret >= 0)
-        ret = ff_blockwarp_stream_alloc(&s->stream, type, ctx->name ? ctx->name : ctx->filter->name,
-                                        options);
+    /* At a rate of its own, a long gap in the input would otherwise flood the graph with frames. */
+    if (ret >= 0 && (ret = ff_blockwarp_stream_alloc(&s->stream, type, ctx, options)) >= 0)
+        s->on_request = s->stream->rate.num != 0;
     av_free(options);
     return ret;
 }
@@ -69,64 +84,84 @@ BlockwarpContext *ff_blockwarp_context(const AVFilterContext *ctx)
     return BLOCKWARP_FILTER(ctx)->activate == ff_blockwarp_activate ? ctx->priv : NULL;
 }
 
-/* Each finished frame leaves by the filter that took it in, whose links have the frame's format. */
-static int deliver(AVFilterContext *ctx)
+/**
+ * Pass on what is ready. A frame leaves by the filter that took its source in, whose links have the
+ * frame's format.
+ *
+ * @param on_request stop once the output of ctx wants no frame
+ * @return 1 if it stopped for that, else 0, or an error
+ */
+static int deliver(AVFilterContext *ctx, int on_request)
 {
     BlockwarpContext *s = ctx->priv;
     AVFilterContext *origin;
     AVFrame *frame;
     int ret;
 
-    while ((ret = ff_blockwarp_stream_receive(s->stream, &origin, &frame)) > 0) {
+    while (!on_request || ff_outlink_frame_wanted(ctx->outputs[0])) {
+        if ((ret = ff_blockwarp_stream_receive(s->stream, &origin, &frame)) <= 0)
+            return ret;
         if (ff_outlink_get_status(origin->outputs[0])) {
             av_frame_free(&frame);
             continue;
         }
-        if ((ret = ff_filter_frame(origin->outputs[0], frame)) < 0)
-            break;
+        if (frame && (ret = ff_filter_frame(origin->outputs[0], frame)) < 0)
+            return ret;
         /* Nothing else runs a retired graph. Its frames must reach any later stream before ours. */
         if (origin != ctx && ff_blockwarp_context(origin)->retired &&
             (ret = ff_blockwarp_run_downstream(origin)) < 0)
-            break;
+            return ret;
     }
-    return ret;
+    return 1;
 }
 
-static int drain(AVFilterContext *ctx)
+/* Ends the stream, and then is as deliver(). */
+static int drain(AVFilterContext *ctx, int on_request)
 {
     BlockwarpContext *s = ctx->priv;
     int ret;
 
-    if ((ret = ff_blockwarp_stream_end(s->stream)) < 0 || (ret = deliver(ctx)) < 0)
+    if ((ret = ff_blockwarp_stream_end(s->stream)) < 0 || (ret = deliver(ctx, on_request)))
         return ret;
     return ff_blockwarp_stream_flush(s->stream);
 }
 
+/* Returns as deliver() does. */
 static int filter_frame(AVFilterContext *ctx, AVFrame *frame)
 {
     BlockwarpContext *s = ctx->priv;
+    AVFilterLink *inlink = ctx->inputs[0];
+    const int in_order = ff_blockwarp_stream_is_in_order(s->stream, frame, inlink->time_base);
+    /* Filters such as setpts start their times over in a rebuilt graph. */
+    const int starts_over = !in_order && frame->pts != AV_NOPTS_VALUE &&
+                            ff_filter_link(inlink)->frame_count_out == 1;
     int ret;
 
+    if (!in_order && !starts_over) {
+        av_log_once(ctx, AV_LOG_WARNING, AV_LOG_DEBUG, &s->told_of_disorder,
+                    "Dropping a frame whose time is unknown, or not later than the last frame's.\n");
+        av_frame_free(&frame);
+        return 0;
+    }
     /* A frame that is left alone must not overtake those in flight. */
-    if ((ctx->is_disabled || ff_blockwarp_stream_needs_end(s->stream, frame)) &&
-        (ret = drain(ctx)) < 0) {
+    if ((ctx->is_disabled || starts_over || ff_blockwarp_stream_needs_end(s->stream, frame)) &&
+        (ret = drain(ctx, 0)) < 0) {
         av_frame_free(&frame);
         return ret;
     }
     if (ctx->is_disabled)
         return ff_filter_frame(ctx->outputs[0], frame);
     ret = ff_blockwarp_stream_send(s->stream, ctx, frame);
-    return ret < 0 ? ret : deliver(ctx);
+    return ret < 0 ? ret : deliver(ctx, s->on_request);
 }
 
-static int end_stream(AVFilterContext *ctx)
+static int end_stream(AVFilterContext *ctx, int on_request)
 {
     BlockwarpContext *s = ctx->priv;
+    const int ret = s->ended ? 0 : drain(ctx, on_request);
 
-    if (s->ended)
-        return 0;
-    s->ended = 1;
-    return drain(ctx);
+    s->ended = ret <= 0;
+    return ret;
 }
 
 static int step(AVFilterContext *ctx)
@@ -139,19 +174,22 @@ static int step(AVFilterContext *ctx)
 
     if ((status = ff_outlink_get_status(outlink))) {
         ff_inlink_set_status(inlink, status);
-        return s->retired ? 0 : end_stream(ctx);
+        return s->retired ? 0 : end_stream(ctx, 0);
     }
 
-    while (ret >= 0 && (ret = ff_inlink_consume_frame(inlink, &frame)) > 0)
+    if (s->stream->rate.num && !s->retired) /* Frames may have waited for a request. */
+        ret = deliver(ctx, s->on_request);
+    while (!ret && (ret = ff_inlink_consume_frame(inlink, &frame)) > 0)
         ret = filter_frame(ctx, frame);
     /* A retired filter takes what its graph still brings, but neither asks for more nor ends. */
-    if (ret < 0 || s->retired)
-        return ret;
+    if (ret || s->retired)
+        return FFMIN(ret, 0);
 
-    if (ff_inlink_acknowledge_status(inlink, &status, &pts)) {
-        if ((ret = end_stream(ctx)) >= 0)
-            ff_outlink_set_status(outlink, status, pts);
-        return ret;
+    if (ff_outlink_get_status(inlink)) {
+        if (!(ret = end_stream(ctx, s->on_request)) && ff_inlink_acknowledge_status(inlink, &status, &pts))
+            ff_outlink_set_status(outlink, status, av_rescale_q_rnd(pts, inlink->time_base, outlink->time_base,
+                                                                    AV_ROUND_UP | AV_ROUND_PASS_MINMAX));
+        return FFMIN(ret, 0);
     }
 
     FF_FILTER_FORWARD_WANTED(outlink, inlink);

@@ -12,6 +12,7 @@
 #include "blockwarp_stream.h"
 #include "filters.h"
 #include "version_major.h"
+#include "video.h"
 
 /* FFmpeg 8 moved a filter's public fields into a member of FFFilter. */
 #if LIBAVFILTER_VERSION_MAJOR >= 11
@@ -24,27 +25,38 @@ typedef AVFilter BlockwarpFilter;
 #define BLOCKWARP_FILTER(ctx)   (ctx)->filter
 #endif
 
-/* The first member of a filter's private context. */
+/* A filter's private context. */
 typedef struct BlockwarpContext {
-    const AVClass *class;
-
-    char *backend, *device, *async_depth;
-    char *dump;              ///< NULL in a filter that has no such option
+    BlockwarpOptions options;
 
     BlockwarpStream *stream;
-    int relayed;             ///< the stream belongs to a BlockwarpRelay, and outlives the filter
-    int retired;             ///< a filter of a later graph now takes the input
-    int ended;               ///< by the end of either link
+    int relayed;    ///< the stream belongs to a BlockwarpRelay, and outlives the filter
+    int retired;    ///< a filter of a later graph now takes the input
+    int ended;      ///< by the end of either link
+    int on_request; ///< a frame is passed on only when the output asks for one
+    int told_of_disorder;
 } BlockwarpContext;
 
-#define BLOCKWARP_FLAGS (AV_OPT_FLAG_VIDEO_PARAM | AV_OPT_FLAG_FILTERING_PARAM)
+/* Defines ff_vf_<filter>, with the options that blockwarp_tables.h has for it. */
+#define BLOCKWARP_DEFINE_FILTER(filter, help, filter_flags, init_filter) \
+    AVFILTER_DEFINE_CLASS(filter);                                       \
+    const BlockwarpFilter ff_vf_##filter = {                             \
+        BLOCKWARP_PUBLIC(name)        = #filter,                         \
+        BLOCKWARP_PUBLIC(description) = NULL_IF_CONFIG_SMALL(help),      \
+        BLOCKWARP_PUBLIC(priv_class)  = &filter##_class,                 \
+        BLOCKWARP_PUBLIC(flags)       = filter_flags,                    \
+        .priv_size       = sizeof(BlockwarpContext),                     \
+        .init            = init_filter,                                  \
+        .uninit          = ff_blockwarp_uninit,                          \
+        .activate        = ff_blockwarp_activate,                        \
+        .process_command = ff_blockwarp_process_command,                 \
+        FILTER_INPUTS(ff_video_default_filterpad),                       \
+        FILTER_OUTPUTS(ff_blockwarp_outputs),                            \
+        FILTER_QUERY_FUNC2(ff_blockwarp_query_formats),                  \
+    }
 
-/* The end of every filter's table of options. */
-#define BLOCKWARP_DEVICE_OPTIONS                                                                      \
-    BLOCKWARP_BACKEND_OPTIONS(BlockwarpContext, BLOCKWARP_FLAGS),                                     \
-    { "async_depth", "frames in flight; more than 1 delays frames (from 1 to 16)",                    \
-      offsetof(BlockwarpContext, async_depth), AV_OPT_TYPE_STRING, { .str = "1" },                    \
-      .flags = BLOCKWARP_FLAGS }
+/* Its link has the stream's rate, if the stream sets one. */
+extern const AVFilterPad ff_blockwarp_outputs[1];
 
 /**
  * Check the filter's options, and set up its BlockwarpContext.

@@ -42,7 +42,7 @@ static int copy_to_corner(AVFilterContext *crop, AVFrame *dst, const AVFrame *sr
         return ret;
     for (int i = 0; ret >= 0 && i < av_pix_fmt_count_planes(format); i++) {
         const int shift = i == 1 || i == 2 ? av_pix_fmt_desc_get(format)->log2_chroma_h : 0;
-        const ptrdiff_t offset = ff_blockwarp_crop_offset(src, format, i);
+        const ptrdiff_t offset = bw_av_crop_offset(src, i);
         const CUDA_MEMCPY2D copy = {
             .srcMemoryType = CU_MEMORYTYPE_DEVICE,
             .srcDevice     = (CUdeviceptr)src->data[i],

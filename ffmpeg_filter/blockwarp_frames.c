@@ -5,8 +5,47 @@
  */
 
 #include "libavutil/hwcontext.h"
+#include "blockwarp_av.h"
 #include "blockwarp_frames.h"
 #include "filters.h"
+#include "video.h"
+
+static int fits_link(const AVFrame *frame, const AVFilterLink *link)
+{
+    return !frame->hw_frames_ctx && frame->format == link->format &&
+           frame->width == link->w && frame->height == link->h;
+}
+
+int ff_blockwarp_get_frame_like(AVFilterLink *outlink, const AVFrame *model, AVFrame **pframe)
+{
+    AVFrame *frame;
+    int ret = 0;
+
+    if (fits_link(model, outlink))
+        return (*pframe = ff_get_video_buffer(outlink, outlink->w, outlink->h)) ? 0 : AVERROR(ENOMEM);
+
+    if (!(frame = *pframe = av_frame_alloc()))
+        return AVERROR(ENOMEM);
+    /* A CUDA frame's pool grows on demand, and has a size of its own, which may be padded. */
+    if (model->format == AV_PIX_FMT_CUDA)
+        ret = av_hwframe_get_buffer(model->hw_frames_ctx, frame, 0);
+    frame->format = model->format;
+    frame->width  = model->width;
+    frame->height = model->height;
+    return model->format == AV_PIX_FMT_CUDA ? ret : av_frame_get_buffer(frame, 0);
+}
+
+int ff_blockwarp_attach(AVFrame *frame, const AVBufferRef *owner)
+{
+    AVBufferRef **slot = &frame->buf[av_pix_fmt_count_planes(frame->format)];
+    AVBufferRef *share = av_buffer_ref(owner);
+
+    /* In a buffer of its own, since a frame with a shared buffer is not writable. */
+    if (share && (*slot = av_buffer_create(NULL, 0, bw_av_release_share, share, 0)))
+        return 0;
+    av_buffer_unref(&share);
+    return AVERROR(ENOMEM);
+}
 
 int ff_blockwarp_make_writable(AVFilterLink *inlink, AVFrame **pframe)
 {
@@ -14,8 +53,7 @@ int ff_blockwarp_make_writable(AVFilterLink *inlink, AVFrame **pframe)
     const int width = frame->width, height = frame->height;
     int ret;
 
-    if (!frame->hw_frames_ctx && frame->format == inlink->format &&
-        width == inlink->w && height == inlink->h)
+    if (fits_link(frame, inlink))
         return ff_inlink_make_frame_writable(inlink, pframe);
 
     /* A CUDA copy comes from the frame's own pool, which grows on demand and is not the

@@ -10,6 +10,18 @@
 #include "avfilter.h"
 
 /**
+ * Get a frame with the size, the format and the kind of memory of model, whose pixels may be gone.
+ *
+ * @param frame set to a frame that the caller must free, also on failure
+ */
+int ff_blockwarp_get_frame_like(AVFilterLink *outlink, const AVFrame *model, AVFrame **frame);
+
+/**
+ * Have a frame from bw_av_wrap() keep owner alive until its planes have been freed.
+ */
+int ff_blockwarp_attach(AVFrame *frame, const AVBufferRef *owner);
+
+/**
  * Give a frame pixels of its own unless it has them. Unlike ff_inlink_make_frame_writable(),
  * this also takes CUDA frames, and frames that no longer have their link's size.
  */

@@ -1,5 +1,5 @@
 /*
- * Walks through a filter graph, and runs one that ffmpeg has left.
+ * Walks through a filter graph, and runs a graph that ffmpeg has replaced.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -145,7 +145,8 @@ int ff_blockwarp_run_downstream(AVFilterContext *ctx)
 {
     FilterSet set = { 0 };
     int ret = add_downstream(&set, ctx);
-    /* One for each frame on its way. To pull until nothing comes could drain an endless source. */
+    /* One request for each queued frame. Requests until nothing comes would never end with an
+     * endless source. */
     size_t pulls = 1;
 
     for (unsigned i = 0; i < set.count; i++)

@@ -1,5 +1,5 @@
 /*
- * Walks through a filter graph, and runs one that ffmpeg has left.
+ * Walks through a filter graph, and runs a graph that ffmpeg has replaced.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -12,7 +12,7 @@
 int ff_blockwarp_is_sink(const AVFilterContext *ctx);
 
 /**
- * Whether ctx is one of blockwarp's filters, and a frame that it took in has yet to come out.
+ * Whether ctx is one of blockwarp's filters, and more may yet come of a frame that it took in.
  */
 int ff_blockwarp_holds_frames(const AVFilterContext *ctx);
 

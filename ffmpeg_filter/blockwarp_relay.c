@@ -66,7 +66,7 @@ static int has_output(const AVFilterGraph *graph)
     return 0;
 }
 
-static int is_spent(const AVFilterGraph *graph)
+static int is_empty(const AVFilterGraph *graph)
 {
     for (unsigned i = 0; i < graph->nb_filters; i++)
         if (ff_blockwarp_holds_frames(graph->filters[i]))
@@ -81,6 +81,15 @@ int avfilter_blockwarp_retire(BlockwarpRelay *relay, AVFilterGraph **pgraph)
 
     if (!relay || !graph)
         return 0;
+    /* No request will come for frames that wait for one. */
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        BlockwarpContext *s = ff_blockwarp_context(graph->filters[i]);
+
+        if (s && s->on_request) {
+            s->on_request = 0;
+            ff_filter_set_ready(graph->filters[i], 100);
+        }
+    }
     if ((ret = ff_blockwarp_run(graph)) < 0)
         return ret;
 
@@ -96,7 +105,7 @@ int avfilter_blockwarp_retire(BlockwarpRelay *relay, AVFilterGraph **pgraph)
             return AVERROR(ENOMEM);
     }
 
-    if (is_spent(graph))
+    if (is_empty(graph))
         return 0;
     if ((ret = av_dynarray_add_nofree(&relay->retired, &relay->nb_retired, graph)) >= 0)
         *pgraph = NULL;
@@ -115,12 +124,12 @@ static AVFilterContext *counterpart(const AVFilterGraph *graph, const AVFilterCo
     return *filter;
 }
 
-static void free_spent_graphs(BlockwarpRelay *relay)
+static void free_empty_graphs(BlockwarpRelay *relay)
 {
     int kept = 0;
 
     for (int i = 0; i < relay->nb_retired; i++)
-        if (is_spent(relay->retired[i]))
+        if (is_empty(relay->retired[i]))
             avfilter_graph_free(&relay->retired[i]);
         else
             relay->retired[kept++] = relay->retired[i];
@@ -148,13 +157,14 @@ AVFilterContext *avfilter_blockwarp_sink(BlockwarpRelay *relay, AVFilterContext 
 
         if (ret >= 0)
             return old;
-        /* The output ended at a held frame, as by trim=end_frame, whose successor counts anew. */
+        /* A filter such as trim=end_frame ended the old output. Its copy in the new graph counts
+         * from 0 again, so the new output must be ended here. */
         if (ret == AVERROR_EOF) {
             close_sink(sink);
             break;
         }
     }
-    free_spent_graphs(relay);
+    free_empty_graphs(relay);
     return sink;
 }
 

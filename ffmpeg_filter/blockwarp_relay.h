@@ -1,10 +1,11 @@
 /*
- * What we offer to the lines that graft.sh inserts into FFmpeg, and above all into its program.
+ * The libavfilter functions that are called by the lines which graft.sh inserts into FFmpeg.
  *
  * When the picture changes, ffmpeg frees its graph without draining it, and builds another. A relay
- * passes the streams of blockwarp's filters from each graph to the next. It also keeps the old,
- * retired graph, until the frames that it took in have met their later references and have come
- * out of its sinks. Dumps are published when the relay is freed, at the end of the run.
+ * passes the streams of blockwarp's filters from each graph to the next. A stream may still hold
+ * frames of the old graph, which wait for later frames. So the relay keeps that graph, "retired",
+ * until those frames have come out of its sinks. Dumps are published when the relay is freed, at
+ * the end of the run.
  *
  * One thread at a time may use a relay. NULL is a relay that has met none of blockwarp's filters.
  *
@@ -24,6 +25,9 @@
 #else
 #define BLOCKWARP(...)
 #endif
+
+/* The names of blockwarp's filters begin with this. */
+#define BLOCKWARP_PREFIX "gpu_"
 
 /* The array and the names are from av_malloc(). */
 typedef struct BlockwarpFiles {
@@ -83,7 +87,8 @@ int avfilter_blockwarp_free(BlockwarpRelay **relay, int succeeded);
 int avfilter_blockwarp_is_reached(AVFilterContext *ctx);
 
 /**
- * The graph of an input that the lavfi device reads, from its priv_data. It is inserted there.
+ * The graph of an input that the lavfi device reads, from its priv_data. graft.sh defines this
+ * function in lavfi.c.
  */
 AVFilterGraph *avdevice_blockwarp_graph(void *lavfi);
 

@@ -40,22 +40,34 @@ static int remember_error(BlockwarpStream *s, int ret)
     return ret;
 }
 
+static void free_stream(void *stream, av_unused uint8_t *data)
+{
+    av_free(((BlockwarpStream *)stream)->name);
+    av_free(stream);
+}
+
 int ff_blockwarp_stream_alloc(BlockwarpStream **stream, const BlockwarpEngineType *type,
-                              const char *name, const char *options)
+                              AVFilterContext *ctx, const char *options)
 {
     BlockwarpStream *s = *stream = av_mallocz(sizeof(*s));
     const AVDictionaryEntry *entry;
     int ret;
 
-    if (!s || !(s->name = av_strdup(name)))
+    if (!s || !(s->self = av_buffer_create(NULL, 0, free_stream, s, 0))) {
+        av_freep(stream);
         return AVERROR(ENOMEM);
-    s->class = &stream_class;
-    s->type  = type;
-    if ((ret = av_dict_parse_string(&s->options, options, "=", ":", 0)) < 0)
+    }
+    s->class       = &stream_class;
+    s->type        = type;
+    s->filter_name = ctx->filter->name;
+    if (!(s->name = av_strdup(ctx->name ? ctx->name : s->filter_name)))
+        return AVERROR(ENOMEM);
+    if ((ret = ff_blockwarp_check(ctx, type->describe(s, options))) < 0 ||
+        (ret = av_dict_parse_string(&s->options, options, "=", ":", 0)) < 0)
         return ret;
 
     entry = av_dict_get(s->options, "async_depth", NULL, 0);
-    s->dumps_in_step = entry && strtol(entry->value, NULL, 10) == 1;
+    s->flushes_each_frame = entry && strtol(entry->value, NULL, 10) == 1;
     /* The dump is not left to the engine, which would publish it whenever a stream ends. */
     if ((entry = av_dict_get(s->options, "dump", NULL, 0)) && !(s->dump_name = av_strdup(entry->value)))
         return AVERROR(ENOMEM);
@@ -73,8 +85,7 @@ int ff_blockwarp_stream_adjust(BlockwarpStream *s, const char *name, const char 
     if (!change)
         return AVERROR(ENOMEM);
 
-    ret = ff_blockwarp_check(s, s->engine ? s->type->adjust(s->engine, change)
-                                          : bw_options_check(s->type->id, change));
+    ret = ff_blockwarp_check(s, s->type->adjust(s, change));
     av_free(change);
     return ret < 0 ? ret : av_dict_set(&s->options, name, value, 0);
 }
@@ -98,14 +109,20 @@ static AVBufferRef *device_of(const AVFrame *frame)
                                 : NULL;
 }
 
+static void stop_engine(BlockwarpStream *s)
+{
+    if (s->engine)
+        s->type->destroy(s->engine);
+    s->engine = NULL;
+}
+
 static int start_engine(BlockwarpStream *s, const AVFrame *frame)
 {
     char *options = NULL;
     bw_host host;
     int ret;
 
-    s->type->destroy(s->engine);
-    s->engine = NULL;
+    stop_engine(s);
     if ((ret = av_buffer_replace(&s->hw_device, device_of(frame))) < 0 ||
         (ret = av_dict_get_string(s->options, &options, '=', ':')) < 0)
         return ret;
@@ -113,7 +130,7 @@ static int start_engine(BlockwarpStream *s, const AVFrame *frame)
     host = ff_blockwarp_host(s, s->hw_device);
     host.interrupted      = s->program.is_stopped ? is_interrupted : NULL;
     host.interrupt_opaque = s;
-    ret = ff_blockwarp_check(s, s->type->create(options, &host, &s->engine));
+    ret = s->type->create(s, options, &host);
     av_free(options);
     return ret;
 }
@@ -157,18 +174,24 @@ static int open_dump(BlockwarpStream *s)
 }
 
 /* A rebuilt graph may bring CUDA frames for the first time, or from a new hwupload_cuda. */
-static int is_foreign(const BlockwarpStream *s, const AVFrame *frame)
+static int is_on_other_device(const BlockwarpStream *s, const AVFrame *frame)
 {
     const AVBufferRef *device = device_of(frame);
 
     return s->engine && device && (!s->hw_device || s->hw_device->data != device->data);
 }
 
-/* A foreign frame gets an engine of its own, unless that would cost it its references. */
+/* A frame on another device gets an engine of its own, unless that would cost it its references. */
 int ff_blockwarp_stream_needs_end(const BlockwarpStream *s, const AVFrame *frame)
 {
-    return is_foreign(s, frame) &&
-           !(s->type->has_references && frame->width == s->width && frame->height == s->height);
+    return is_on_other_device(s, frame) &&
+           !(s->has_references && frame->width == s->width && frame->height == s->height);
+}
+
+int ff_blockwarp_stream_is_in_order(const BlockwarpStream *s, const AVFrame *frame, AVRational time_base)
+{
+    return !s->rate.num || (frame->pts != AV_NOPTS_VALUE &&
+                            (!s->held || av_compare_ts(frame->pts, time_base, s->pts, s->time_base) > 0));
 }
 
 static int send_held(BlockwarpStream *s, BlockwarpHeld *held)
@@ -181,14 +204,16 @@ static int send_held(BlockwarpStream *s, BlockwarpHeld *held)
     if ((ret = open_dump(s)) < 0)
         return ret;
 
-    if (is_foreign(s, held->frame)) {
-        av_log_once(s, AV_LOG_INFO, AV_LOG_DEBUG, &s->told_of_detour, "The frames are in a new CUDA "
+    if (is_on_other_device(s, held->frame)) {
+        av_log_once(s, AV_LOG_INFO, AV_LOG_DEBUG, &s->told_of_download, "The frames are in a new CUDA "
                     "context. They pass through system memory, to keep their references.\n");
         if ((ret = ff_blockwarp_download(held->frame, &held->pool)) < 0)
             return ret;
     }
-    s->width  = held->frame->width;
-    s->height = held->frame->height;
+    s->width     = held->frame->width;
+    s->height    = held->frame->height;
+    s->pts       = held->frame->pts;
+    s->time_base = held->filter->inputs[0]->time_base;
     return s->type->send_frame(s, held->filter, &held->frame);
 }
 
@@ -216,37 +241,33 @@ int ff_blockwarp_stream_end(BlockwarpStream *s)
                                        : open_dump(s));
 }
 
-static AVFrame *take_oldest(BlockwarpStream *s)
-{
-    BlockwarpHeld *held = s->held;
-    AVFrame *frame = held->frame;
-
-    s->held = held->next;
-    av_buffer_unref(&held->pool);
-    av_free(held);
-    return frame;
-}
-
 static void drop_oldest(BlockwarpStream *s)
 {
-    AVFrame *frame = take_oldest(s);
+    BlockwarpHeld *held = s->held;
 
-    av_frame_free(&frame);
+    s->held = held->next;
+    av_frame_free(&held->frame);
+    av_buffer_unref(&held->pool);
+    av_free(held);
 }
 
 int ff_blockwarp_stream_receive(BlockwarpStream *s, AVFilterContext **ctx, AVFrame **frame)
 {
     BlockwarpHeld *held = s->held;
-    int ret;
+    int ret, error;
 
+    *frame = NULL;
     if (s->error || !held)
         return s->error;
-    if ((ret = s->type->receive_frame(s, held->filter, &held->frame)) <= 0 ||
-        (held->pool && (ret = ff_blockwarp_upload(held->frame, held->pool)) < 0))
-        return remember_error(s, ret);
-    *ctx   = held->filter;
-    *frame = take_oldest(s);
-    return 1;
+    *ctx = held->filter;
+    ret  = s->type->receive_frame(s, held->filter, &held->frame, frame);
+    if (ret > 0 && *frame && held->pool && (error = ff_blockwarp_upload(*frame, held->pool)) < 0)
+        ret = error;
+    if (ret < 0)
+        av_frame_free(frame);
+    if (!held->frame)
+        drop_oldest(s);
+    return remember_error(s, ret);
 }
 
 int ff_blockwarp_stream_holds(const BlockwarpStream *s, const AVFilterContext *ctx)
@@ -264,7 +285,7 @@ int ff_blockwarp_stream_dump(BlockwarpStream *s, const bw_field *field)
     if (!s->dump)
         return 0;
     ret = ff_blockwarp_check(s, bw_dump_write(s->dump, field, s->frames_dumped++, field->time));
-    return ret >= 0 && s->dumps_in_step ? ff_blockwarp_stream_flush(s) : remember_error(s, ret);
+    return ret >= 0 && s->flushes_each_frame ? ff_blockwarp_stream_flush(s) : remember_error(s, ret);
 }
 
 int ff_blockwarp_stream_flush(BlockwarpStream *s)
@@ -276,15 +297,21 @@ int ff_blockwarp_stream_flush(BlockwarpStream *s)
 
 int ff_blockwarp_stream_finish(BlockwarpStream *s)
 {
+    AVFilterContext *gone;
+    AVFrame *frame;
+
+    for (BlockwarpHeld *held = s->held; held; held = held->next)
+        held->filter = NULL;
     if (s->dump && s->held && ff_blockwarp_stream_end(s) >= 0)
-        while (s->held && remember_error(s, s->type->receive_frame(s, NULL, &s->held->frame)) > 0)
-            drop_oldest(s);
+        while (ff_blockwarp_stream_receive(s, &gone, &frame) > 0)
+            av_frame_free(&frame);
     return ff_blockwarp_stream_flush(s);
 }
 
 int ff_blockwarp_stream_close(BlockwarpStream **stream, int succeeded)
 {
     BlockwarpStream *s = *stream;
+    AVBufferRef *self = s->self;
     int ret = 0;
 
     if (succeeded)
@@ -292,16 +319,14 @@ int ff_blockwarp_stream_close(BlockwarpStream **stream, int succeeded)
     else
         bw_dump_abandon(s->dump);
 
-    /* The engine goes first, since it may still write to the held frames. */
-    if (s->engine)
-        s->type->destroy(s->engine);
+    stop_engine(s); /* First, since it may still read the held frames. */
     while (s->held)
         drop_oldest(s);
     av_buffer_unref(&s->hw_device);
     av_dict_free(&s->options);
     av_free(s->dump_name);
     av_free(s->enable);
-    av_free(s->name);
-    av_freep(stream);
+    av_buffer_unref(&self);
+    *stream = NULL;
     return ret;
 }

@@ -45,7 +45,7 @@ int blockwarp_is_output(const char *name);
 enum AVFieldOrder blockwarp_stated_fields(const AVCodecParameters *stream);
 
 /**
- * Put that on a frame, as it enters a graph that has one of blockwarp's filters.
+ * Mark a frame with that field order, as the frame enters a graph that has one of blockwarp's filters.
  */
 void blockwarp_mark_fields(const FilterGraph *graph, InputFilterOptions *input, AVFrame *frame);
 

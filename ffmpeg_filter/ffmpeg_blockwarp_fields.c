@@ -9,7 +9,7 @@
 
 enum AVFieldOrder blockwarp_stated_fields(const AVCodecParameters *stream)
 {
-    /* MPEG-2 says it of each frame. */
+    /* MPEG-2 states the field order in each frame. */
     return stream->codec_id == AV_CODEC_ID_MPEG2VIDEO ? AV_FIELD_UNKNOWN : stream->field_order;
 }
 

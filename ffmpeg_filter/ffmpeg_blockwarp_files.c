@@ -49,7 +49,8 @@ static int add_input(BlockwarpFiles *files, AVFormatContext *input)
     return ret;
 }
 
-/* Whatever opened them: the shell for a redirected input, a nested protocol, or the movie filter. */
+/* Adds the files that are open for reading, whether the shell, a nested protocol or the movie filter
+ * opened them. */
 static int add_files_being_read(BlockwarpFiles *files)
 {
     glob_t found = { 0 };

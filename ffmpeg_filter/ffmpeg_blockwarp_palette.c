@@ -39,7 +39,7 @@ static int has_lost_palette(AVFilterContext *ctx)
     for (unsigned steps = ctx->graph->nb_filters; steps && ctx->nb_inputs && ctx->inputs[0]; steps--) {
         if (!strcmp(ctx->filter->name, "paletteuse"))
             return 0;
-        passed |= av_match_name(ctx->filter->name, "gpu_me,gpu_oilpaint");
+        passed |= av_strstart(ctx->filter->name, BLOCKWARP_PREFIX, NULL);
         ctx     = ctx->inputs[0]->src;
     }
     return passed && !strcmp(ctx->filter->name, "buffer") &&

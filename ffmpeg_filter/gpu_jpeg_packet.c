@@ -30,20 +30,22 @@ av_cold void ff_gpu_jpeg_stream_init(GPUJPEGStream *stream, const AVCodecContext
         stream->bottom_first = avctx->codec_tag == MKTAG('M', 'J', 'P', 'G');
     else
         stream->bottom_first = avctx->field_order == AV_FIELD_BB;
+    /* Avid's header begins with these two lengths. */
     if (avctx->extradata_size >= 8 && AV_RL32(avctx->extradata) == 44 && AV_RL32(avctx->extradata + 4) == 24)
         read_avid_header(stream, avctx->extradata, avctx->extradata_size);
 }
 
-/* From the first start of a picture on, past any padding. Empty if there is none. */
+/* The data from the first SOI marker on. Empty if there is no such marker. */
 static bw_jpeg_file find_picture(const uint8_t *data, const uint8_t *end)
 {
     for (; end - data >= 3; data++)
-        if (data[0] == 0xFF && data[1] == SOI && data[2] == 0xFF)
+        if (data[0] == GPU_JPEG_MARKER_PREFIX && data[1] == SOI && data[2] == GPU_JPEG_MARKER_PREFIX)
             return (bw_jpeg_file){ data, end - data };
     return (bw_jpeg_file){ 0 };
 }
 
-/* Stills of other kinds hold JPEG previews and tiles, none of which is the picture. */
+/* Whether the packet is a file of another format that may embed a JPEG preview or tile, which
+ * find_picture() would mistake for the picture. */
 static int is_other_still(const AVPacket *pkt)
 {
     static const struct { char magic[5]; int at; } kinds[] = {
@@ -100,7 +102,7 @@ static bw_status probe(const bw_jpeg *jpeg, bw_jpeg_file file, GPUJPEGPicture *p
 }
 
 /* The fields of a frame of odd height differ by a row. */
-static int are_twins(const bw_jpeg_info *a, const bw_jpeg_info *b)
+static int are_field_pair(const bw_jpeg_info *a, const bw_jpeg_info *b)
 {
     return a->width == b->width && FFABS(a->height - b->height) <= 1 && a->format == b->format &&
            a->colour == b->colour;
@@ -119,7 +121,7 @@ static void pair_fields(AVCodecContext *avctx, GPUJPEGStream *stream, const bw_j
         return;
     if (bw_jpeg_picture_bytes(first->file, &end) == BW_OK &&
         probe(jpeg, find_picture(data + end, data + first->file.bytes), second) == BW_OK &&
-        are_twins(&first->info, &second->info)) {
+        are_field_pair(&first->info, &second->info)) {
         first->file.bytes = end;
     } else if (is_field || first->info.height == stream->field_height) {
         av_log_once(avctx, AV_LOG_WARNING, AV_LOG_VERBOSE, &stream->warned,
@@ -143,7 +145,7 @@ int ff_gpu_jpeg_read_packet(AVCodecContext *avctx, GPUJPEGStream *stream, const 
     bw_jpeg_file file = find_picture(pkt->data, pkt->data + pkt->size);
     int ret;
 
-    /* Capture cards and HTTP cameras put headers of their own first. No still has a tag. */
+    /* Capture cards and HTTP cameras put headers of their own first. A still image has no codec tag. */
     if (!file.data || (!avctx->codec_tag && is_other_still(pkt)))
         file = (bw_jpeg_file){ pkt->data, pkt->size };
 

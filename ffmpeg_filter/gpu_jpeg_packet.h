@@ -39,8 +39,8 @@ typedef struct GPUJPEGPacket {
 void ff_gpu_jpeg_stream_init(GPUJPEGStream *stream, const AVCodecContext *avctx);
 
 /**
- * Find the pictures of pkt, which must outlive packet, as packet must not outlive the next call.
- * Logs why, if there is none to decode.
+ * Find the pictures of pkt, or log why there is none to decode. packet is valid while pkt is, and
+ * until the next call.
  */
 int ff_gpu_jpeg_read_packet(AVCodecContext *avctx, GPUJPEGStream *stream, const bw_jpeg *jpeg,
                             const AVPacket *pkt, GPUJPEGPacket *packet);

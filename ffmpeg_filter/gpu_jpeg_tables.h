@@ -9,15 +9,25 @@
 
 #include <blockwarp/jpeg.h>
 
+enum {
+    GPU_JPEG_MARKER_PREFIX  = 0xFF, ///< the byte before each marker that mjpeg.h names
+    GPU_JPEG_SEGMENT_HEADER = 4,    ///< a marker with its prefix, and a length
+    GPU_JPEG_CODE_LENGTHS   = 16,
+    /* A Huffman table: its kind and number, a count for each length of code, and the symbols. */
+    GPU_JPEG_LARGEST_TABLE  = 1 + GPU_JPEG_CODE_LENGTHS + 256,
+    GPU_JPEG_SLOTS_PER_KIND = 4,
+    GPU_JPEG_SLOTS          = 3 * GPU_JPEG_SLOTS_PER_KIND, ///< quantisers, DC codes and AC codes
+};
+
 /* A DQT or DHT segment of one table, with its marker. */
 typedef struct GPUJPEGTable {
-    uint8_t segment[4 + 1 + 16 + 256];
+    uint8_t segment[GPU_JPEG_SEGMENT_HEADER + GPU_JPEG_LARGEST_TABLE];
     int size; ///< 0 if there is none
 } GPUJPEGTable;
 
 /* Zeroed to begin with. */
 typedef struct GPUJPEGTables {
-    GPUJPEGTable slots[12]; ///< four each of quantisers, DC codes and AC codes
+    GPUJPEGTable slots[GPU_JPEG_SLOTS];
     int width;              ///< of the last picture
     uint8_t *copies[2];     ///< of a packet's pictures, with the tables that they lacked
     unsigned copy_sizes[2];

@@ -12,6 +12,7 @@
 #include "libavutil/pixdesc.h"
 #include "avcodec.h"
 #include "blockwarp_av.h"
+#include "blockwarp_tables.h"
 #include "codec_internal.h"
 #include "decode.h"
 #include "gpu_jpeg_packet.h"
@@ -47,10 +48,8 @@ typedef struct Pending {
 } Pending;
 
 typedef struct GPUJPEGContext {
-    const AVClass *class;
-
-    char *schedule, *output, *max_memory, *profile_file, *backend, *device, *async_depth;
-    int orient;
+    BlockwarpOptions options;
+    int64_t orient; ///< the option's value
 
     bw_jpeg *jpeg;
     const AVBufferRef *cuda_device; ///< avctx->hw_device_ctx, if that is one
@@ -78,12 +77,13 @@ static av_cold int init(AVCodecContext *avctx)
 
     if (avctx->err_recognition & AV_EF_EXPLODE)
         av_strlcat(generic, ":strict=1", sizeof(generic));
-    if (avctx->flags & AV_CODEC_FLAG_LOW_DELAY && !s->async_depth)
+    if (avctx->flags & AV_CODEC_FLAG_LOW_DELAY && !*ff_blockwarp_option(&s->options, "async_depth"))
         av_strlcat(generic, ":async_depth=1", sizeof(generic));
     if (avctx->max_pixels < INT_MAX)
         av_strlcatf(generic, sizeof(generic), ":max_pixels=%"PRId64, avctx->max_pixels);
 
-    ret = ff_blockwarp_options(avctx, s, BW_ENGINE_JPEG, avctx->thread_count, &own);
+    if ((ret = av_opt_get_int(s, "orient", 0, &s->orient)) >= 0)
+        ret = ff_blockwarp_join_options(&s->options, avctx->thread_count, &own);
     if (ret >= 0 && !(options = av_asprintf("%s:%s", own, generic)))
         ret = AVERROR(ENOMEM);
     if (ret >= 0)
@@ -93,7 +93,7 @@ static av_cold int init(AVCodecContext *avctx)
     return ret;
 }
 
-/* Those of a frames context differ from one FFmpeg to the next. */
+/* The formats that CUDA frames can have differ between versions of FFmpeg. */
 static int cuda_can_hold(AVCodecContext *avctx, enum AVPixelFormat format)
 {
     AVHWFramesConstraints *constraints = av_hwdevice_get_hwframe_constraints(avctx->hw_device_ctx, NULL);
@@ -120,10 +120,10 @@ static int create_cuda_frames(AVCodecContext *avctx, enum AVPixelFormat format)
     return av_hwframe_ctx_init(avctx->hw_frames_ctx);
 }
 
-/* Why FFmpeg could not give such frames whole from the GPU, or NULL. */
-static const char *cuda_obstacle(const GPUJPEGContext *s, const GPUJPEGPacket *packet, enum AVPixelFormat format)
+/* Why these frames cannot be CUDA frames, or NULL if they can. */
+static const char *cuda_obstacle(GPUJPEGContext *s, const GPUJPEGPacket *packet, enum AVPixelFormat format)
 {
-    if (s->output && !strcmp(s->output, "gray"))
+    if (!strcmp(ff_blockwarp_option(&s->options, "output"), "gray"))
         return "CUDA frames cannot be gray";
     if (packet->crop_top)
         return "FFmpeg cannot crop Avid's padding from CUDA frames";
@@ -189,7 +189,7 @@ static int get_frame(AVCodecContext *avctx, const GPUJPEGPacket *packet, AVFrame
     frame->crop_top  = packet->crop_top;
     frame->pict_type = AV_PICTURE_TYPE_I;
     frame->flags    |= AV_FRAME_FLAG_KEY;
-    return ff_gpu_jpeg_describe(avctx, packet, s->orient, frame);
+    return ff_gpu_jpeg_describe(avctx, packet, s->orient != 0, frame);
 }
 
 /* Narrows the image of a whole frame to the rows of one of its pictures. */
@@ -283,7 +283,7 @@ static int start_frame(AVCodecContext *avctx, const AVPacket *pkt)
     if ((ret = ff_gpu_jpeg_read_packet(avctx, &s->stream, s->jpeg, pkt, &packet)) < 0 ||
         (ret = fill(avctx, &packet, pending)) < 0) {
         pending->error = ret;
-        return finish_frames(avctx); /* Or a run of such packets would pile up behind the last good one. */
+        return finish_frames(avctx); /* Otherwise bad packets would pile up behind the last good one. */
     }
     pending->frame->pkt_dts = pkt->dts;
     return 0;
@@ -332,34 +332,6 @@ static av_cold int uninit(AVCodecContext *avctx)
     ff_gpu_jpeg_free_tables(&s->stream.tables);
     return 0;
 }
-
-#define OFFSET(name) offsetof(GPUJPEGContext, name)
-#define FLAGS (AV_OPT_FLAG_VIDEO_PARAM | AV_OPT_FLAG_DECODING_PARAM)
-#define OPTION(name, help) BLOCKWARP_OPTION(GPUJPEGContext, name, help, FLAGS)
-#define VALUE(option, name, help) BLOCKWARP_VALUE(option, name, help, FLAGS)
-
-static const AVOption gpu_jpeg_options[] = {
-    OPTION(schedule, "how the CPU and the GPU share the work (default auto)"),
-    VALUE(schedule, "auto",       "whichever is predicted to be the fastest"),
-    VALUE(schedule, "cpu",        "all on the CPU"),
-    VALUE(schedule, "gpu",        "all on the GPU, Huffman decoding included"),
-    VALUE(schedule, "sequential", "Huffman decoding on the CPU, then the rest on the GPU"),
-    VALUE(schedule, "overlapped", "likewise, but the CPU takes a share of the rows"),
-    VALUE(schedule, "pipelined",  "the GPU takes each chunk of rows while the CPU decodes the next"),
-    VALUE(schedule, "combined",   "pipelined, with the last rows on the CPU"),
-    { "output", "the frames' pixels", OFFSET(output), AV_OPT_TYPE_STRING, { .str = "native" },
-      .flags = FLAGS, .unit = "output" },
-    VALUE(output, "rgb",    "rgb24, or rgb0 on CUDA"),
-    VALUE(output, "gray",   "luma alone"),
-    VALUE(output, "native", "the file's own planes if FFmpeg has a format for them, else rgb"),
-    { "orient", "export EXIF orientation as a display matrix", OFFSET(orient), AV_OPT_TYPE_BOOL,
-      { .i64 = 1 }, 0, 1, FLAGS },
-    OPTION(max_memory,   "most working memory, in MB (from 1 to 1048576) (default 4096)"),
-    OPTION(profile_file, "the profile that `blockwarp tune` stored, or none"),
-    BLOCKWARP_BACKEND_OPTIONS(GPUJPEGContext, FLAGS),
-    OPTION(async_depth,  "pictures in flight; 1 adds no delay (from 1 to 16) (default 4)"),
-    { NULL }
-};
 
 static const AVClass gpu_jpeg_class = {
     .class_name = "gpu_jpeg",

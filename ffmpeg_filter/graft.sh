@@ -4,7 +4,7 @@
 set -euo pipefail
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-filters=(gpu_me gpu_oilpaint)
+mapfile -t filters < <(echo gpu_me && sed -nE 's/^ +FILTER\((\w+),.*/\1/p' "$here/blockwarp_tables.h")
 
 if [[ $# -ne 1 || ! -f $1/libavfilter/allfilters.c ]]; then
     echo "usage: $0 FFMPEG_SOURCE_TREE" >&2
@@ -24,7 +24,7 @@ place() {
     local file=$staged/$2 anchor=$3 number
     if [[ ! -e $file ]]; then
         mkdir -p "${file%/*}"
-        grep -viE 'blockwarp|ff_(vf_)?gpu_(me|oilpaint|jpeg)' "$tree/$2" >"$file"
+        grep -viE 'blockwarp|ff_(vf_)?gpu_' "$tree/$2" >"$file"
     fi
     number=$(sed -nE "/${within:-^}/,\$ { /$anchor/ { =; q } }" "$file")
     if [[ -z $number ]]; then
@@ -49,7 +49,7 @@ copy() {
 }
 
 copy libavfilter "$here"/{blockwarp_,vf_}*.[ch]
-copy libavcodec "$here"/{blockwarp_av,gpu_jpeg*}.[ch]
+copy libavcodec "$here"/{blockwarp_av,gpu_jpeg*}.[ch] "$here/blockwarp_tables.h"
 copy fftools "$here"/ffmpeg_*.[ch]
 
 insert configure '^  --enable-libvmaf ' \
@@ -63,11 +63,9 @@ declaration=$(grep -m1 ' ff_vf_mestimate;' "$tree/libavfilter/allfilters.c")
 for filter in "${filters[@]}"; do
     insert configure '^libvmaf_filter_deps=' "${filter}_filter_deps=\"libblockwarp\""
     insert libavfilter/allfilters.c ' ff_vf_mestimate;' "${declaration/mestimate/$filter}"
-    insert libavfilter/Makefile 'CONFIG_MESTIMATE_FILTER' \
-        "OBJS-\$(CONFIG_${filter^^}_FILTER) += vf_$filter.o blockwarp_av.o"
 done
 insert libavfilter/Makefile 'CONFIG_MESTIMATE_FILTER' \
-    "OBJS-\$(CONFIG_LIBBLOCKWARP) += $(cd "$here" && echo blockwarp_*.c | sed 's/\.c/.o/g')"
+    "OBJS-\$(CONFIG_LIBBLOCKWARP) += $(cd "$here" && echo {blockwarp_,vf_}*.c | sed 's/\.c/.o/g')"
 insert libavfilter/Makefile '^SKIPHEADERS-' \
     "SKIPHEADERS-\$(CONFIG_LIBBLOCKWARP) += $(cd "$here" && echo blockwarp_*.h)"
 
@@ -92,7 +90,7 @@ insert libavcodec/allcodecs.c ' ff_anull_encoder;' 'extern const FFCodec ff_gpu_
 insert libavcodec/Makefile 'CONFIG_MJPEG_DECODER' \
     "OBJS-\$(CONFIG_GPU_JPEG_DECODER) += gpu_jpegdec.o gpu_jpeg_packet.o gpu_jpeg_tables.o blockwarp_av.o"
 insert libavcodec/Makefile '^SKIPHEADERS-' \
-    "SKIPHEADERS-\$(CONFIG_LIBBLOCKWARP) += blockwarp_av.h gpu_jpeg_packet.h gpu_jpeg_tables.h"
+    "SKIPHEADERS-\$(CONFIG_LIBBLOCKWARP) += blockwarp_av.h blockwarp_tables.h gpu_jpeg_packet.h gpu_jpeg_tables.h"
 
 # The ffmpeg program. ffmpeg_blockwarp.h and blockwarp_relay.h explain these calls.
 insert_before fftools/Makefile '^define DOFFTOOL' \

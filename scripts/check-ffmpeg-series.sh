@@ -17,6 +17,7 @@ components=(--disable-everything --disable-network --disable-asm --enable-indev=
     '--enable-muxer=framemd5,null,rawvideo,yuv4mpegpipe'
     '--enable-filter=gpu_me,codecview,mestimate,metadata,movie,scale,select,setpts,settb,split'
     '--enable-filter=gpu_oilpaint,color,hstack,loop,overlay,sendcmd,setparams,showinfo,testsrc2'
+    '--enable-filter=negate,pad,reverse'
     '--enable-decoder=gpu_jpeg,mjpeg' '--enable-demuxer=avi,image2,image_jpeg_pipe'
     '--enable-parser=mjpeg,pnm')
 

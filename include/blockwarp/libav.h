@@ -234,7 +234,7 @@ static inline void bw_av_release_result(void *result, uint8_t *unused) {
     bw_frame_release((const bw_frame *)result);
 }
 
-static inline void bw_av_release_plane(void *owner, uint8_t *unused) {
+static inline void bw_av_release_share(void *owner, uint8_t *unused) {
     AVBufferRef *reference = (AVBufferRef *)owner;
     (void)unused;
     av_buffer_unref(&reference);
@@ -244,7 +244,8 @@ static inline void bw_av_release_plane(void *owner, uint8_t *unused) {
  * result->source names; only its format and its properties are read, so its pixels may be gone.
  *
  * The result is released with the frame's last reference, or at once on failure. Under a GPU its
- * memory is pinned, so copy the frames that you mean to keep in large numbers. */
+ * memory is pinned. So copy the frames that you mean to keep in large numbers, or to upload with
+ * av_hwframe_transfer_data(), which returns while CUDA is still reading pinned memory. */
 static inline int bw_av_wrap(AVFrame *frame, const bw_frame *result, const AVFrame *source) {
     const bw_image *image = result->image;
     const enum AVPixelFormat format = bw_av_software_format(source);
@@ -272,7 +273,7 @@ static inline int bw_av_wrap(AVFrame *frame, const bw_frame *result, const AVFra
         frame->linesize[plane] = (int)image->strides[i];
         if (share)
             frame->buf[i] =
-                av_buffer_create(frame->data[plane], bytes, bw_av_release_plane, share, 0);
+                av_buffer_create(frame->data[plane], bytes, bw_av_release_share, share, 0);
         if (!frame->buf[i]) {
             av_buffer_unref(&share);
             error = AVERROR(ENOMEM);

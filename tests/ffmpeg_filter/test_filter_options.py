@@ -2,10 +2,21 @@
 
 import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from option_tables import ME, OILPAINT, check_help, check_manual, library_options
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.skipif(not (ROOT / "ffmpeg_filter").is_dir(), reason="a bundle has no sources")
+def test_the_generated_tables_are_up_to_date(library):
+    script = ROOT / "scripts" / "ffmpeg_tables.py"
+    fresh = subprocess.check_output([sys.executable, script, library._name], text=True)
+    assert (ROOT / "ffmpeg_filter" / "blockwarp_tables.h").read_text() == fresh, "run ./dev tables"
 
 
 @pytest.mark.parametrize(("engine", "name"), [(ME, "gpu_me"), (OILPAINT, "gpu_oilpaint")])

@@ -121,6 +121,18 @@ def test_a_shared_frame_is_left_alone(ffmpeg, run, clip):
         assert checksums(result) == checksums(run(clip(), alone))
 
 
+@pytest.mark.parametrize("backend", ["cpu", "reference"])
+@pytest.mark.parametrize("after", ["reverse", "pad=iw+2:ih", "vflip,pad=iw:ih+1", "negate"])
+def test_later_filters_may_keep_and_write_to_painted_frames(run, clip, backend, after):
+    """The CPU's frames are the library's own memory, and the reference's are copies."""
+    paint = f"format=gbrap,gpu_oilpaint=2:backend={backend}"
+    source = clip(pan(40, 24, 40))
+    run(source, paint, "-f", "rawvideo", "painted.raw")
+    painted = ["-f", "rawvideo", "-s", "40x24", "-pix_fmt", "gbrap", "-i", "painted.raw"]
+    expected = run(painted, after, *RAW, text=False).stdout
+    assert run(source, f"{paint},{after}", *RAW, text=False).stdout == expected
+
+
 @pytest.mark.parametrize(("reinit", "depth"), [(1, 1), (1, 4), (0, 1), (0, 4)])
 def test_a_change_of_size_loses_no_frame(run, clip, reinit, depth):
     parts = [pan(64, 48, 3), pan(101, 77, 3), pan(33, 20, 2)]
