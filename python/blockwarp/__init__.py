@@ -1,4 +1,4 @@
-"""Motion estimation, oil paint and JPEG decoding, on NumPy arrays and on GPU tensors."""
+"""Motion estimation, filters and JPEG decoding, on NumPy arrays and on GPU tensors."""
 
 from . import _native
 from ._engine import Device, OptionValue, devices
@@ -16,6 +16,7 @@ from ._errors import (
     WriteError,
 )
 from ._field import MotionField
+from ._filters import FILTERS, filter_function, run_filter
 from ._jpeg import JpegDecoder, JpegFile, decode_jpeg, decode_jpegs
 from ._motion import MotionEstimator, motion, stream_motion, video_motion
 from ._oilpaint import OilPainter, oilpaint
@@ -46,9 +47,16 @@ __all__ = [
     "devices",
     "motion",
     "oilpaint",
+    "run_filter",
     "stream_motion",
     "video_motion",
 ]
+
+# Each of the library's filters is also a function of its name, unless that name is taken.
+# Type checkers learn of such a function from a line here: `denoise = filter_function("denoise")`.
+for _name in sorted(FILTERS.keys() - __all__):
+    globals()[_name] = filter_function(_name)
+    __all__.append(_name)
 
 # Pickles and tracebacks then name these by their public path.
 for _public in map(globals().get, __all__):

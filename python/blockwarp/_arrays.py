@@ -1,7 +1,7 @@
 """Lends the arrays of NumPy, PyTorch, CuPy and other DLPack producers to the library."""
 
 import sys
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,10 @@ from numpy.typing import NDArray
 from . import _native
 from ._errors import ArgumentError
 
+Array = TypeVar("Array")
+Alpha: TypeAlias = Literal["straight", "premultiplied", "padding"]
+
+_ALPHAS = {"padding": 0, "straight": 1, "premultiplied": 2}  # As in bw_alpha.
 _DLPACK_HOST = (1, 3)  # kDLCPU, kDLCUDAHost
 _DLPACK_DEFAULT_STREAM = 1  # What CUDA calls stream 0.
 _SAMPLE_TYPES = (np.dtype(np.uint8), np.dtype(np.uint16))
@@ -25,6 +29,10 @@ class Picture(NamedTuple):
         if self.stands_for is not None:
             self.stands_for[...] = self.host
         return self.array
+
+    def allocate_twin(self) -> Any:
+        """An empty array of the same kind, shape and device, for a result."""
+        return allocate(self.array, contiguous=self.stands_for is not None)
 
 
 def _library_of(array: object, name: str, array_type: str) -> Any:
@@ -117,6 +125,17 @@ def lend(
     if bit_depth and bit_depth < 8 * host.itemsize:
         _check_depth(host, bit_depth, has_alpha)
     return Picture(array, image, host, view)
+
+
+def lend_source(
+    array: Any, bit_depth: int | None, alpha: Alpha, interlaced: bool, packed: bool | None = None
+) -> Picture:
+    """A picture to be filtered. Unlike motion, a filter must know of alpha and of fields."""
+    if alpha not in _ALPHAS:
+        raise ArgumentError(f"alpha={alpha!r}: must be 'straight', 'premultiplied' or 'padding'")
+    source = lend(array, bit_depth, has_alpha=alpha != "padding", packed=packed)
+    source.image.set_meaning(_ALPHAS[alpha], bool(interlaced))
+    return source
 
 
 def lend_target(array: Any, bit_depth: int | None = None, source: Picture | None = None) -> Picture:

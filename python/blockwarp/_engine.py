@@ -1,9 +1,11 @@
-"""What the engines share: options, devices, and the engines that plain functions keep."""
+"""What the engines share: options, devices, streams, and the cache of started engines."""
 
 import dataclasses
 import functools
+import itertools
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -11,8 +13,11 @@ import numpy as np
 from . import _native
 from ._errors import ArgumentError, OptionError
 
-OptionValue: TypeAlias = str | int | float | os.PathLike[str] | None
+OptionValue: TypeAlias = str | int | float | Fraction | os.PathLike[str] | None
 """An option's value. None leaves the default."""
+
+Result = TypeVar("Result")
+Frames: TypeAlias = Iterable[tuple[_native.Image, Any]]  # Pictures and their times.
 
 _KEPT_ENGINES = 8
 
@@ -44,6 +49,8 @@ def option_texts(options: Mapping[str, OptionValue]) -> dict[str, str]:
     def text(value: OptionValue) -> str:
         if isinstance(value, os.PathLike):
             return os.fspath(value)
+        if isinstance(value, Fraction) and value.denominator > 1:
+            return str(float(value))
         return str(int(value) if isinstance(value, bool | np.bool_) else value)
 
     return {name: text(value) for name, value in options.items() if value is not None}
@@ -65,7 +72,7 @@ def on_gpu(options: Mapping[str, OptionValue], gpu: int) -> Mapping[str, OptionV
 class Engine:
     """Any thread may use an engine. It lets go of its device when it is collected."""
 
-    _handle: _native.Motion | _native.Paint | _native.Jpeg
+    _handle: _native.Motion | _native.Filter | _native.Paint | _native.Jpeg
 
     @functools.cached_property
     def device(self) -> Device:
@@ -79,6 +86,28 @@ class Engine:
                     f"a picture is on CUDA device {image.gpu}, but the engine has "
                     f"backend={self.device.backend}, device={self.device.index}"
                 )
+
+
+class StreamEngine(Engine):
+    """An engine that is sent a series of frames, and gives its results some frames later."""
+
+    _handle: _native.Motion | _native.Filter
+
+    def _run(self, frames: Frames, receive: Callable[[], Result | None]) -> Iterator[Result]:
+        """Sends every frame and ends the stream. `receive` gives None if no result is ready."""
+        for image, time in frames:
+            self._check_reach(image)
+            self._handle.send(image, time)
+            yield from iter(receive, None)
+        self._handle.end()
+        yield from iter(receive, None)
+
+
+def first_gpu(frames: Frames) -> tuple[int, Frames]:
+    """The GPU that the first frame is on, or -1, and all the frames again."""
+    frames = iter(frames)
+    head = list(itertools.islice(frames, 1))
+    return head[0][0].gpu if head else -1, itertools.chain(head, frames)
 
 
 AnyEngine = TypeVar("AnyEngine", bound=Engine)

@@ -1,14 +1,13 @@
 """Motion of a pair of pictures, of a series of them, and of a video file."""
 
 import contextlib
-import itertools
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from . import _native
 from ._arrays import lend
-from ._engine import Engine, OptionValue, kept, on_gpu, option_string, option_texts
+from ._engine import OptionValue, StreamEngine, first_gpu, kept, on_gpu, option_string, option_texts
 from ._errors import OptionError
 from ._field import MotionField
 
@@ -23,18 +22,13 @@ def check_options(options: Mapping[str, OptionValue]) -> None:
     _native.check_motion_options(option_string(options))
 
 
-class MotionEngine(Engine):
+class MotionEngine(StreamEngine):
     """Takes any options, those of streams included."""
 
     _handle: _native.Motion
 
     def __init__(self, **options: OptionValue) -> None:
         self._handle = _native.Motion(option_string(options))
-
-    def _receive(self, dump: _native.Dump | None) -> Iterator[MotionField]:
-        while found := self._handle.receive(dump):
-            # The copy gives back a far larger pooled buffer, so that a clip's fields can be kept.
-            yield MotionField(*found[:-1], found[-1].copy())
 
 
 class MotionEstimator(MotionEngine):
@@ -86,24 +80,20 @@ def search_stream(
     first_frame: int = 0,
     inputs: Sequence[str] = (),
 ) -> Iterator[MotionField]:
-    """`frames` are pictures and their times. The first decides the device.
+    """`frames` are pictures and their times. The first picture decides the device.
 
-    The dump may be no file of `inputs`.
+    The dump is refused if it would replace a file of `inputs`.
     """
-    frames = iter(frames)
-    head = list(itertools.islice(frames, 1))
-    texts = option_texts(on_gpu(options, head[0][0].gpu if head else -1))
+    gpu, frames = first_gpu(frames)
+    texts = option_texts(on_gpu(options, gpu))
     dump_name = texts.pop("dump", None)
     engine = MotionEngine(**texts)
     if first_frame:
         engine._handle.resume(first_frame)
     with _dumping(dump_name, inputs) as dump:
-        for image, time in itertools.chain(head, frames):
-            engine._check_reach(image)
-            engine._handle.send(image, time)
-            yield from engine._receive(dump)
-        engine._handle.end()
-        yield from engine._receive(dump)
+        for found in engine._run(frames, lambda: engine._handle.receive(dump)):
+            # The copy gives back a far larger pooled buffer, so that a clip's fields can be kept.
+            yield MotionField(*found[:-1], found[-1].copy())
 
 
 def stream_motion(

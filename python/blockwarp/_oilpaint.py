@@ -1,16 +1,10 @@
 """Oil paint."""
 
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any
 
 from . import _native
-from ._arrays import Picture, allocate, lend, lend_target
+from ._arrays import Alpha, Array, Picture, lend_source, lend_target
 from ._engine import Engine, OptionValue, kept, option_string
-from ._errors import ArgumentError
-
-Array = TypeVar("Array")
-Alpha: TypeAlias = Literal["straight", "premultiplied", "padding"]
-
-_ALPHAS = {"padding": 0, "straight": 1, "premultiplied": 2}  # As in bw_alpha.
 
 
 class OilPainter(Engine):
@@ -44,16 +38,10 @@ def _pictures(
     picture: object, out: object, depth: int | None, alpha: Alpha, interlaced: bool
 ) -> tuple[Picture, Picture]:
     """The source and the target, which the library wants both packed or both planar."""
-    if alpha not in _ALPHAS:
-        raise ArgumentError(f"alpha={alpha!r}: must be 'straight', 'premultiplied' or 'padding'")
-    has_alpha = alpha != "padding"
-    source = lend(picture, depth, has_alpha=has_alpha)
-    if out is None:
-        out = allocate(picture, contiguous=source.stands_for is not None)
-    target = lend_target(out, depth, source)
+    source = lend_source(picture, depth, alpha, interlaced)
+    target = lend_target(source.allocate_twin() if out is None else out, depth, source)
     if source.image.packed != target.image.packed:  # The target is on a GPU.
-        source = lend(picture, depth, has_alpha=has_alpha, packed=target.image.packed)
-    source.image.set_meaning(_ALPHAS[alpha], bool(interlaced))
+        source = lend_source(picture, depth, alpha, interlaced, target.image.packed)
     return source, target
 
 

@@ -7,7 +7,6 @@ import contextlib
 import ctypes
 import itertools
 import os
-import re
 import warnings
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
@@ -58,8 +57,7 @@ class Timeline(NamedTuple):
 
 def _open(path: str) -> av.container.InputContainer:
     # A picture that exists is read itself, though its name looks like that of numbered files.
-    numbered = re.search(r"%\d*d.*\.(\w+)$", path.lower())
-    is_picture = numbered and numbered[1] in av.ContainerFormat("image2", "w").extensions
+    is_picture = Path(path).suffix[1:].lower() in av.ContainerFormat("image2", "w").extensions
     options = {"pattern_type": "none"} if is_picture and os.path.exists(path) else {}
     container: av.container.InputContainer = av.open(
         path, "r", container_options=options, **_ANY_TAGS

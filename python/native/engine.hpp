@@ -7,6 +7,7 @@
 #include <blockwarp/blockwarp.hpp>
 #include <nanobind/nanobind.h>
 
+#include <concepts>
 #include <string>
 #include <type_traits>
 
@@ -16,7 +17,9 @@ namespace bw::python {
 template <class Handle>
 class Engine {
 public:
-    explicit Engine(const nanobind::bytes &options) : handle_(start(options.c_str())) {
+    // `texts` are Python's bytes: the options, and before them the name of a filter.
+    template <std::same_as<nanobind::bytes>... Texts>
+    explicit Engine(const Texts &...texts) : handle_(start(std::string(texts.c_str())...)) {
         log_.flush();
     }
 
@@ -35,12 +38,13 @@ public:
     }
 
 private:
-    Handle start(const std::string &options) {
+    template <class... Texts>
+    Handle start(const Texts &...texts) {
         const bw_host host{.size = sizeof host,
                            .log = Log::queue_line,
                            .log_opaque = &log_,
                            .interrupted = is_interrupted};
-        return without_gil(this, [&] { return Handle(options, &host); });
+        return without_gil(this, [&] { return Handle(texts..., &host); });
     }
 
     Log log_;

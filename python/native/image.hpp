@@ -34,7 +34,7 @@ public:
     Image(nanobind::object frame, int format, int width, int height, int bit_depth, bool full_range,
           const Planes &planes);
 
-    // `alpha` is a bw_alpha. Which field comes first makes no difference to a painting.
+    // `alpha` is a bw_alpha. An interlaced picture is taken to have its top field first.
     void set_meaning(int alpha, bool interlaced);
 
     [[nodiscard]] const bw_image &view() const { return view_; }

@@ -1,5 +1,5 @@
-// blockwarp._native: the C API call for call. The package's Python files give it its manners, and
-// _native.pyi has its types.
+// blockwarp._native, which binds the C API call for call. The package's Python files make the
+// public interface of it, and _native.pyi has its types.
 #include "engine.hpp"
 #include "gil.hpp"
 #include "image.hpp"
@@ -7,10 +7,15 @@
 #include "outputs.hpp"
 
 #include <blockwarp/resources.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
 
+#include <array>
 #include <memory>
+#include <optional>
+#include <span>
 
 namespace nb = nanobind;
 
@@ -32,10 +37,10 @@ nb::dict describe(const bw_device_info &info) {
     return device;
 }
 
-template <class Handle>
+template <class Handle, class Constructor = nb::init<const nb::bytes &>>
 nb::class_<Engine<Handle>> bind_engine(nb::module_ &scope, const char *name) {
     return nb::class_<Engine<Handle>>(scope, name)
-        .def(nb::init<const nb::bytes &>())
+        .def(Constructor())
         .def("device", [](Engine<Handle> &engine) {
             return describe(engine.call([](const Handle &handle) { return handle.device_info(); }));
         });
@@ -63,7 +68,7 @@ void bind_image(nb::module_ &scope) {
         .def_prop_ro("packed", &Image::packed);
 }
 
-// The field's summary, and the bytes of its blocks, which own it.
+// The field's summary, and the bytes of its blocks. That array owns the field.
 nb::tuple publish(blockwarp::Field field) {
     const bw_field &found = *field.get();
     auto owned = std::make_unique<blockwarp::Field>(std::move(field));
@@ -138,6 +143,60 @@ void bind_oilpaint(nb::module_ &scope) {
         });
 }
 
+// Each filter's sentence of help and its options, by the filter's name.
+nb::dict list_filters() {
+    nb::dict filters;
+    for (const bw_filter_info *filter : blockwarp::filters()) {
+        nb::list options;
+        for (const bw_option *option : std::span(filter->options, filter->option_count))
+            options.append(nb::make_tuple(option->name, option->help,
+                                          option->default_value ? option->default_value : "",
+                                          option->type == BW_OPTION_RATE));
+        filters[filter->name] = nb::make_tuple(filter->help, options);
+    }
+    return filters;
+}
+
+// Releasing a result waits for its copy on a GPU. So the latest result is kept here until the next
+// is received, and that wait needs no call of its own to be outside the GIL.
+struct Filter : blockwarp::Filter {
+    using blockwarp::Filter::Filter;
+    blockwarp::Frame latest;
+};
+
+void bind_filter(nb::module_ &scope) {
+    using Self = Engine<Filter>;
+    scope.def("filters", list_filters);
+    scope.def("filter_sets_rate", [](const nb::bytes &name, const nb::bytes &options) {
+        bw_filter_timing timing{.size = sizeof timing};
+        blockwarp::check(bw_filter_describe(name.c_str(), options.c_str(), &timing));
+        return timing.rate.num > 0;
+    });
+    bind_engine<Filter, nb::init<const nb::bytes &, const nb::bytes &>>(scope, "Filter")
+        .def("send",
+             [](Self &self, const Image &image, const std::array<std::int32_t, 3> &time) {
+                 const bw_frame frame{.size = sizeof frame,
+                                      .image = &image.view(),
+                                      .pts = time[0],
+                                      .duration = 1,
+                                      .time_base = {time[1], time[2]}};
+                 self.call([&](const Filter &filter) { filter.send(frame); });
+             })
+        .def("end", [](Self &self) { self.call([](const Filter &filter) { filter.end_stream(); }); })
+        .def("receive",
+             [](Self &self) {
+                 return self.call([](Filter &filter) {
+                     filter.latest = filter.receive();
+                     return filter.latest ? std::optional(filter.latest->source) : std::nullopt;
+                 });
+             })
+        .def("copy_result", [](Self &self, const Image &target) {
+            self.call([&](const Filter &filter) {
+                blockwarp::check(bw_frame_copy(filter.latest.get(), &target.view()));
+            });
+        });
+}
+
 bw_jpeg_file file_of(const Bytes &bytes) {
     return {bytes.data(), bytes.size()};
 }
@@ -184,5 +243,6 @@ NB_MODULE(_native, scope) {
     bind_outputs(scope);
     bind_motion(scope);
     bind_oilpaint(scope);
+    bind_filter(scope);
     bind_engine<blockwarp::JpegDecoder>(scope, "Jpeg").def("probe", probe).def("decode", decode);
 }
