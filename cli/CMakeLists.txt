@@ -15,6 +15,7 @@ if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND AND PNG_FOUND)
         console.cpp
         devices_command.cpp
         engine_options.cpp
+        filter_command.cpp
         interrupt.cpp
         jpeg_command.cpp
         jpeg_converter.cpp
@@ -23,7 +24,6 @@ if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND AND PNG_FOUND)
         main.cpp
         manual.cpp
         me_command.cpp
-        oilpaint_command.cpp
         progress.cpp
         shots_command.cpp
         tune_command.cpp

@@ -1,12 +1,13 @@
 // What every command that works through a clip does around its engine.
 #pragma once
 
+#include "cli/interrupt.hpp"
 #include "cli/output/video_writer.hpp"
 #include "cli/progress.hpp"
 
-#include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace bw::cli {
@@ -14,23 +15,41 @@ namespace bw::cli {
 class ClipRun {
 public:
     // Opens the input and checks the output's name, but writes nothing.
-    // `to_paint` reads photos exactly, and keeps fields as rows: see Reader::Settings.
-    ClipRun(const std::string &input, const OutputSettings &output, bool to_paint = false);
+    // `to_filter` reads photos exactly, and keeps fields as rows: see Reader::Settings.
+    ClipRun(const std::string &input, const OutputSettings &output, bool to_filter = false);
 
     // For the command's other outputs.
     [[nodiscard]] const blockwarp::Guard &guard() const { return guard_; }
     [[nodiscard]] bool writes_video() const { return plan_.has_value(); }
+    [[nodiscard]] AVRational time_base() const { return reader_.time_base(); }
     [[nodiscard]] double seconds(const AVFrame &frame) const { return reader_.seconds(frame); }
     [[nodiscard]] double end_seconds(const AVFrame &frame) const {
         return reader_.seconds(av_sat_add64(frame.pts, video::duration_of(frame)));
     }
 
-    // Creates the output and starts the clock.
-    void start();
-    // Runs `work`, which ends early if an interruptible() engine abandons a frame.
-    void until_stopped(const std::function<void()> &work);
-    // Null at the end of the input, or once the user has asked to stop.
-    video::Frame read();
+    // Creates the output and starts the clock. With a `frame_rate`, the output has that rate, and
+    // the times of its frames count in frames. Otherwise they are in the input's time base.
+    void start(std::optional<AVRational> frame_rate = std::nullopt);
+
+    // Runs the whole clip through an engine's stream, or as much as the user waits for. `send`
+    // gives a frame to the engine, and `take` is called with each result.
+    template <class Engine, class Send, class Take>
+    void feed(const Engine &engine, const Send &send, const Take &take) {
+        const auto receive = [&] {
+            while (auto result = engine.receive())
+                take(std::move(result));
+        };
+        const bool finished = until_interrupted([&] {
+            while (video::Frame frame = read()) {
+                send(std::move(frame));
+                receive();
+            }
+            engine.end_stream();
+            receive();
+        });
+        stopped_ |= !finished;
+    }
+
     // Counts the frame shown at `time`, and writes it if there is an output.
     void deliver(video::Frame frame, double time);
     // Closes the output. Returns whether the whole input was read.
@@ -39,7 +58,8 @@ public:
     void summarise(std::string_view findings) const;
 
 private:
-    [[nodiscard]] std::int64_t frames_done() const { return progress_.frames(); }
+    // Null at the end of the input, or once the user has asked to stop.
+    video::Frame read();
     void report_losses() const;
 
     std::string input_;
@@ -49,6 +69,7 @@ private:
     blockwarp::Guard guard_;
     std::unique_ptr<VideoWriter> writer_;
     Progress progress_{std::nullopt};
+    std::int64_t frames_read_ = 0;
     bool stopped_ = false;
 };
 

@@ -1,4 +1,4 @@
-// Joins the options, and words the help from the library's table.
+// Joins the options into a string, and writes their help from the library's table.
 #include "cli/engine_options.hpp"
 
 #include "cli/usage_error.hpp"
@@ -28,9 +28,15 @@ std::string wrapped(std::string_view text, std::string_view indent) {
     return lines.append(text);
 }
 
-bool takes(bw_engine engine, const bw_option &option, std::string_view value) {
-    const std::string text = fmt::format("{}={}", option.name, blockwarp::escape(value));
-    return bw_options_check(engine, text.c_str()) == BW_OK;
+// If not, bw_error_message() says why.
+bool accepts(Engine engine, const std::string &options) {
+    if (const auto *filter = std::get_if<const bw_filter_info *>(&engine))
+        return bw_filter_check((*filter)->name, options.c_str()) == BW_OK;
+    return bw_options_check(std::get<bw_engine>(engine), options.c_str()) == BW_OK;
+}
+
+bool takes(Engine engine, const bw_option &option, std::string_view value) {
+    return accepts(engine, fmt::format("{}={}", option.name, blockwarp::escape(value)));
 }
 
 bool is_flag_or_file(const std::string &word) {
@@ -41,6 +47,12 @@ bool is_flag_or_file(const std::string &word) {
 
 } // namespace
 
+std::vector<const bw_option *> options_of(Engine engine) {
+    if (const auto *filter = std::get_if<const bw_filter_info *>(&engine))
+        return {(*filter)->options, (*filter)->options + (*filter)->option_count};
+    return blockwarp::options(std::get<bw_engine>(engine));
+}
+
 std::vector<std::string> flags_of(const bw_option &option) {
     std::vector<std::string> flags{std::string("--") + option.name};
     if (flags[0].find('_') != std::string::npos)
@@ -48,9 +60,9 @@ std::vector<std::string> flags_of(const bw_option &option) {
     return flags;
 }
 
-void complete_booleans(bw_engine engine, std::span<std::string> arguments) {
+void complete_booleans(Engine engine, std::span<std::string> arguments) {
     const auto end = std::ranges::find(arguments, "--");
-    for (const bw_option *option : blockwarp::options(engine)) {
+    for (const bw_option *option : options_of(engine)) {
         if (option->type != BW_OPTION_BOOLEAN)
             continue;
         const std::vector<std::string> flags = flags_of(*option);
@@ -62,11 +74,11 @@ void complete_booleans(bw_engine engine, std::span<std::string> arguments) {
     }
 }
 
-std::string checked_string(bw_engine engine, const EngineOptions &options) {
+std::string checked_string(Engine engine, const EngineOptions &options) {
     std::string text;
     for (const auto &[name, value] : options)
         text += fmt::format("{}{}={}", text.empty() ? "" : ":", name, blockwarp::escape(value));
-    if (bw_options_check(engine, text.c_str()) != BW_OK)
+    if (!accepts(engine, text))
         throw UsageError(bw_error_message());
     return text;
 }
@@ -80,6 +92,8 @@ std::string value_hint(const bw_option &option) {
         return "0|1";
     case BW_OPTION_FLAGS:
         return "NAME+...";
+    case BW_OPTION_RATE:
+        return "RATE";
     case BW_OPTION_PATH:
         return "FILE";
     default:
@@ -87,7 +101,7 @@ std::string value_hint(const bw_option &option) {
     }
 }
 
-std::string help_text(bw_engine engine, const bw_option &option, std::string_view refused) {
+std::string help_text(Engine engine, const bw_option &option, std::string_view refused) {
     if (option.alias_of)
         return fmt::format("another name for --{}", option.alias_of);
     std::string summary = option.help;

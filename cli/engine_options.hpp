@@ -1,32 +1,38 @@
 // An engine's options, from the command line to the library's string.
 #pragma once
 
-#include <blockwarp/core.h>
+#include <blockwarp/filter.h>
 
 #include <map>
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 namespace bw::cli {
 
-// Those that the user gave, by name.
+// Whatever has a table of options.
+using Engine = std::variant<bw_engine, const bw_filter_info *>;
+
+// The options that the user gave, by name.
 using EngineOptions = std::map<std::string, std::string>;
+
+std::vector<const bw_option *> options_of(Engine engine);
 
 // Such as --async_depth and --async-depth.
 std::vector<std::string> flags_of(const bw_option &option);
 
-// Makes --strict=1 of a --strict that stands last, or before a flag or a file. CLI11 would take
-// any word as its value.
-void complete_booleans(bw_engine engine, std::span<std::string> arguments);
+// Turns a boolean flag such as --strict into --strict=1 if it stands last, or before a flag or a
+// file. Otherwise CLI11 would take the next word as its value.
+void complete_booleans(Engine engine, std::span<std::string> arguments);
 
 // Such as "block=8:range=16". Throws UsageError if the engine would refuse it.
-std::string checked_string(bw_engine engine, const EngineOptions &options);
+std::string checked_string(Engine engine, const EngineOptions &options);
 
 // For --help: what the option takes, such as "1..512", and what it does, in wrapped lines.
 std::string value_hint(const bw_option &option);
-// It leaves out the choices that the engine refuses, and one that the command does.
-std::string help_text(bw_engine engine, const bw_option &option, std::string_view refused);
+// The text leaves out the choice `refused`, and any that the engine refuses.
+std::string help_text(Engine engine, const bw_option &option, std::string_view refused);
 
 } // namespace bw::cli

@@ -1,15 +1,16 @@
 // The `blockwarp` command: its grammar and its exit statuses.
 #include "cli/console.hpp"
 #include "cli/devices_command.hpp"
+#include "cli/filter_command.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/jpeg_command.hpp"
 #include "cli/manual.hpp"
 #include "cli/me_command.hpp"
-#include "cli/oilpaint_command.hpp"
 #include "cli/shots_command.hpp"
 #include "cli/tune_command.hpp"
 #include "cli/usage_error.hpp"
 
+#include <blockwarp/blockwarp.hpp>
 #include <blockwarp/resources.h>
 
 extern "C" {
@@ -27,11 +28,11 @@ namespace {
 
 enum ExitStatus { kDone = 0, kFailed = 1, kBadUsage = 2 };
 
-// All of them, unless `only` names some. The help does not offer the choice `refused`.
-void add_engine_options(CLI::App &command, bw_engine engine, EngineOptions &given,
+// Adds a flag for each option, or for those in `only`. The help does not offer the choice `refused`.
+void add_engine_options(CLI::App &command, Engine engine, EngineOptions &given,
                         std::initializer_list<std::string_view> only = {},
                         std::string_view refused = {}) {
-    for (std::size_t i = 0; const bw_option *option = bw_option_at(engine, i); ++i) {
+    for (const bw_option *option : options_of(engine)) {
         if (only.size() > 0 && std::ranges::count(only, option->name) == 0)
             continue;
         const std::string names = fmt::to_string(fmt::join(flags_of(*option), ","));
@@ -120,29 +121,41 @@ void add_tune_options(CLI::App &command, EngineOptions &options) {
         ->description("where to store the model (default: in the user's cache)");
 }
 
+void add_filter_command(CLI::App &app, const bw_filter_info &filter, ClipSettings &settings) {
+    std::string summary = filter.help;
+    if (summary.ends_with('.'))
+        summary.pop_back();
+    CLI::App &command = *app.add_subcommand(filter.name, summary);
+    add_input_and_output(command, settings.input, settings.output);
+    add_verbosity(command);
+    add_engine_options(command, &filter, settings.options);
+    command.footer("Example: " + example_of(filter));
+    command.callback([&] { run_filter(filter, settings); });
+}
+
 int run(int argc, char **argv) {
     CLI::App app("HEVC-style motion estimation on the GPU.", "blockwarp");
     app.set_version_flag("--version", std::string("blockwarp ") + bw_version());
     app.require_subcommand(0, 1);
 
-    ClipSettings me;
-    CLI::App &me_command = *app.add_subcommand("me", "Estimate motion; dump it, draw it, or both");
-    add_input_and_output(me_command, me.input, me.output);
-    add_verbosity(me_command);
-    add_engine_options(me_command, BW_ENGINE_ME, me.options);
-    me_command.footer("Example: blockwarp me clip.mp4 --dump motion.csv -o arrows.mp4");
-    me_command.callback([&] { run_me(me); });
+    ClipSettings clip; // Only one subcommand runs, so they can share it.
 
-    ClipSettings shots;
+    CLI::App &me_command = *app.add_subcommand("me", "Estimate motion; dump it, draw it, or both");
+    add_input_and_output(me_command, clip.input, clip.output);
+    add_verbosity(me_command);
+    add_engine_options(me_command, BW_ENGINE_ME, clip.options);
+    me_command.footer("Example: blockwarp me clip.mp4 --dump motion.csv -o arrows.mp4");
+    me_command.callback([&] { run_me(clip); });
+
     CLI::App &shots_command = *app.add_subcommand("shots", "List a video's shots as CSV");
-    add_input(shots_command, shots.input);
+    add_input(shots_command, clip.input);
     add_verbosity(shots_command);
-    add_engine_options(shots_command, BW_ENGINE_ME, shots.options,
+    add_engine_options(shots_command, BW_ENGINE_ME, clip.options,
                        {"cut_threshold", "backend", "device", "threads", "async_depth"});
     shots_command.footer(
         "The columns are shot,first_frame,last_frame,start,end. Times are seconds.\n"
         "Example: blockwarp shots film.mp4 > shots.csv");
-    shots_command.callback([&] { run_shots(shots); });
+    shots_command.callback([&] { run_shots(clip); });
 
     JpegSettings jpeg;
     ExitStatus status = kDone;
@@ -159,13 +172,8 @@ int run(int argc, char **argv) {
     add_tune_options(tune_command, jpeg.options);
     tune_command.callback([&] { run_tune(jpeg.options); });
 
-    ClipSettings paint;
-    CLI::App &paint_command = *app.add_subcommand("oilpaint", "Paint a video or a picture in oils");
-    add_input_and_output(paint_command, paint.input, paint.output);
-    add_verbosity(paint_command);
-    add_engine_options(paint_command, BW_ENGINE_OILPAINT, paint.options);
-    paint_command.footer("Example: blockwarp oilpaint photo.jpg --radius 8 -o painting.png");
-    paint_command.callback([&] { run_oilpaint(paint); });
+    for (const bw_filter_info *filter : blockwarp::filters())
+        add_filter_command(app, *filter, clip);
 
     bool as_json = false;
     CLI::App &devices_command = *app.add_subcommand("devices", "List the GPUs and the CPU");
@@ -183,8 +191,13 @@ int run(int argc, char **argv) {
         [&] { write_output(document == "man" ? man_page(app) : bash_completion(app)); });
 
     std::vector<std::string> arguments(argv + 1, argv + argc);
-    if (!arguments.empty() && arguments[0] == jpeg_command.get_name())
+    const std::string subcommand = argc > 1 ? argv[1] : "";
+    if (subcommand == jpeg_command.get_name())
         complete_booleans(BW_ENGINE_JPEG, arguments);
+    for (const bw_filter_info *filter : blockwarp::filters()) {
+        if (subcommand == filter->name)
+            complete_booleans(filter, arguments);
+    }
     std::ranges::reverse(arguments); // As CLI11 wants them.
     try {
         app.parse(arguments);

@@ -38,10 +38,10 @@ private:
 };
 
 EngineOptions with_overlay_default(EngineOptions options, bool writes_video) {
-    const bool paints = options.contains("draw") || options.contains("show");
-    if (writes_video && !paints)
+    const bool draws = options.contains("draw") || options.contains("show");
+    if (writes_video && !draws)
         options["draw"] = "arrows";
-    if (!writes_video && paints)
+    if (!writes_video && draws)
         say(BW_LOG_WARNING, "--draw and --show do nothing without -o");
     return options;
 }
@@ -50,30 +50,22 @@ Findings estimate(const blockwarp::MotionEstimator &engine, ClipRun &run,
                   std::optional<blockwarp::Dump> &dump) {
     Findings findings;
     std::deque<video::Frame> awaiting_fields;
-    const auto receive = [&] {
-        while (const std::optional<blockwarp::Field> field = engine.receive()) {
-            video::Frame frame = std::move(awaiting_fields.front());
-            awaiting_fields.pop_front();
-            if (frame) {
-                // The decoder may still predict from these pixels.
-                video::check(av_frame_make_writable(frame.get()), "cannot copy a frame");
-                engine.draw(*field, video::image_of(*frame));
-            }
-            if (dump)
-                dump->write(*field, field->get()->frame, field->get()->time);
-            findings.add(*field->get());
-            run.deliver(std::move(frame), field->get()->time);
-        }
+    const auto send = [&](video::Frame frame) {
+        engine.send(video::image_of(*frame), run.seconds(*frame));
+        awaiting_fields.push_back(run.writes_video() ? std::move(frame) : nullptr);
     };
-
-    run.until_stopped([&] {
-        while (video::Frame frame = run.read()) {
-            engine.send(video::image_of(*frame), run.seconds(*frame));
-            awaiting_fields.push_back(run.writes_video() ? std::move(frame) : nullptr);
-            receive();
+    run.feed(engine, send, [&](const std::optional<blockwarp::Field> &field) {
+        video::Frame frame = std::move(awaiting_fields.front());
+        awaiting_fields.pop_front();
+        if (frame) {
+            // The decoder may still predict from these pixels.
+            video::check(av_frame_make_writable(frame.get()), "cannot copy a frame");
+            engine.draw(*field, video::image_of(*frame));
         }
-        engine.end_stream();
-        receive();
+        if (dump)
+            dump->write(*field, field->get()->frame, field->get()->time);
+        findings.add(*field->get());
+        run.deliver(std::move(frame), field->get()->time);
     });
     return findings;
 }

@@ -54,8 +54,8 @@ private:
     double start_ = 0, end_ = 0;
 };
 
-// A stream compares only frames of one size and depth. But a call or an adaptive stream changes
-// these within a shot, so such a pair is compared by itself, at the size that both have.
+// A stream compares only frames of one size and depth. But video calls and adaptive streams
+// change those within a shot, so such a pair is scaled to one size and compared separately.
 std::optional<bool> cut_across_formats(const blockwarp::MotionEstimator &engine,
                                        const AVFrame &current, const AVFrame &previous) {
     if (current.width == previous.width && current.height == previous.height &&
@@ -82,25 +82,19 @@ void find_cuts(const blockwarp::MotionEstimator &engine, ClipRun &run, ShotTable
         std::optional<bool> cut;
     };
     std::deque<Sent> sent;
-    const auto receive = [&] {
-        for (; const std::optional<blockwarp::Field> field = engine.receive(); sent.pop_front()) {
-            const bw_field &found = *field->get();
-            table.add(found.time, sent.front().end,
-                      sent.front().cut.value_or(found.scene_cut != 0));
-            run.deliver(nullptr, found.time);
-        }
-    };
-
     video::Frame previous;
-    while (video::Frame frame = run.read()) {
+    const auto send = [&](video::Frame frame) {
         sent.push_back({run.end_seconds(*frame),
                         previous ? cut_across_formats(engine, *frame, *previous) : std::nullopt});
         engine.send(video::image_of(*frame), run.seconds(*frame));
         previous = std::move(frame);
-        receive();
-    }
-    engine.end_stream();
-    receive();
+    };
+    run.feed(engine, send, [&](const std::optional<blockwarp::Field> &field) {
+        const bw_field &found = *field->get();
+        table.add(found.time, sent.front().end, sent.front().cut.value_or(found.scene_cut != 0));
+        sent.pop_front();
+        run.deliver(nullptr, found.time);
+    });
 }
 
 } // namespace
@@ -114,7 +108,7 @@ void run_shots(const ClipSettings &settings) {
 
     run.start();
     ShotTable table;
-    run.until_stopped([&] { find_cuts(engine, run, table); });
+    find_cuts(engine, run, table);
     if (run.finish()) // Where an interrupted shot ends is not known.
         table.finish();
     run.summarise(

@@ -41,11 +41,11 @@ AVRational nearest_rate(AVRational rate, const AVCodec &codec) {
 
 } // namespace
 
-FrameClock::FrameClock(const Reader &source, const AVCodec &codec, const Muxer &muxer, Sink sink)
-    : input_time_base_(source.time_base()),
-      frame_rate_(nearest_rate(source.frame_rate(), codec)),
+FrameClock::FrameClock(const AVFormatContext &input, Timing timing, const AVCodec &codec, const Muxer &muxer, Sink sink)
+    : input_time_base_(timing.time_base),
+      frame_rate_(nearest_rate(timing.frame_rate, codec)),
       time_base_(av_inv_q(frame_rate_)),
-      starts_at_zero_(source.input().container().nb_streams > 1),
+      starts_at_zero_(input.nb_streams > 1),
       sink_(std::move(sink)) {
     // Older versions of FFmpeg do not flag MP4 and MOV, and pictures are numbered as in a dump.
     const bool has_times =
@@ -126,7 +126,7 @@ void FrameClock::show_held(std::int64_t times, std::int64_t duration) {
         sink_(*held_);
         ++(held_was_shown_ ? repeated_ : shown_);
         held_was_shown_ = true;
-        av_frame_remove_side_data(held_.get(), AV_FRAME_DATA_A53_CC); // Captions are said once.
+        av_frame_remove_side_data(held_.get(), AV_FRAME_DATA_A53_CC); // Captions must not repeat.
     }
 }
 

@@ -2,27 +2,32 @@
 #pragma once
 
 #include "cli/output/muxer.hpp"
-#include "cli/video/reader.hpp"
+#include "cli/video/av.hpp"
 
 #include <array>
 #include <functional>
-#include <optional>
 
 namespace bw::cli {
 
-// Most formats take the input's own times. Others count in whole frames, and there a frame is left
+// Of the frames that are to be written.
+struct Timing {
+    AVRational time_base;
+    AVRational frame_rate; // The usual one, if it varies.
+};
+
+// Most formats take the frames' own times. Others count in whole frames, and there a frame is left
 // out or repeated so that the video keeps its speed.
 class FrameClock {
 public:
     // Takes each frame to encode, with its times in time_base().
     using Sink = std::function<void(const AVFrame &)>;
 
-    FrameClock(const video::Reader &source, const AVCodec &codec, const Muxer &muxer, Sink sink);
+    FrameClock(const AVFormatContext &input, Timing timing, const AVCodec &codec, const Muxer &muxer, Sink sink);
 
     [[nodiscard]] AVRational frame_rate() const { return frame_rate_; }
     [[nodiscard]] AVRational time_base() const { return time_base_; }
 
-    // Takes a frame with the times that the reader gave it.
+    // Takes a frame whose times are in the time base of `timing`.
     void place(video::Frame frame);
     // Gives the last frame its length, and tells the user what was left out or repeated.
     void finish();

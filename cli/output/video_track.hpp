@@ -1,4 +1,4 @@
-// Encodes frames into a stream that keeps the input's timing, shape, rotation and colours.
+// Encodes frames into a stream that keeps the input's shape, rotation and colours.
 #pragma once
 
 #include "cli/output/frame_clock.hpp"
@@ -14,7 +14,7 @@ namespace bw::cli {
 class VideoTrack {
 public:
     // Empty `options` means ours for that encoder.
-    VideoTrack(const video::Reader &source, const AVCodec &codec, std::string options,
+    VideoTrack(const video::Reader &source, Timing timing, const AVCodec &codec, std::string options,
                Muxer &muxer);
 
     VideoTrack(const VideoTrack &) = delete;
@@ -22,7 +22,7 @@ public:
 
     // Describes the stream. The first frame settles the size and format, and later ones are scaled.
     void open(const AVFrame &first);
-    // Takes a frame as the reader gave it.
+    // Takes an upright frame, whose times are in the time base of `timing`.
     void write(video::Frame frame);
     void flush();
 

@@ -63,7 +63,7 @@ public:
           file_(std::move(file)),
           muxer_(*plan.format, file_ ? "file:" + file_->path() : "pipe:1",
                  file_ ? plan.settings.path : "the standard output"),
-          video_(source, *plan.codec, plan.settings.codec_options, muxer_) {
+          video_(source, plan.timing, *plan.codec, plan.settings.codec_options, muxer_) {
         muxer_.copy_metadata(input_);
         if (first)
             others_.emplace(source, muxer_);

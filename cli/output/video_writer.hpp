@@ -1,6 +1,7 @@
 // Writes a command's frames to what -o names: a video with the input's other streams, or pictures.
 #pragma once
 
+#include "cli/output/frame_clock.hpp"
 #include "cli/output/output_settings.hpp"
 #include "cli/video/reader.hpp"
 
@@ -22,6 +23,7 @@ struct OutputPlan {
     const AVOutputFormat *format = nullptr;
     const AVCodec *codec = nullptr;
     bool numbered = false; // A file for each frame.
+    Timing timing{}; // To be set once the input is open.
 };
 
 // Destroying a writer that has not finished removes its unfinished file.

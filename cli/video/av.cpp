@@ -1,6 +1,8 @@
 // Errors from FFmpeg, and every call that depends on its version.
 #include "cli/video/av.hpp"
 
+#include <blockwarp/libav.h>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -75,31 +77,19 @@ std::vector<Packet> encoded(AVCodecContext &encoder, const AVFrame *frame,
     return packets;
 }
 
-#if BW_FFMPEG_6_0
-constexpr auto kDuration = &AVFrame::duration;
-#else
-constexpr auto kDuration = &AVFrame::pkt_duration;
-#endif
-
 std::int64_t duration_of(const AVFrame &frame) {
-    return frame.*kDuration;
+    return BW_AV_DURATION(&frame);
 }
 
 void set_duration(AVFrame &frame, std::int64_t duration) {
-    frame.*kDuration = duration;
+    BW_AV_DURATION(&frame) = duration;
 }
 
 AVFieldOrder field_order_of(const AVFrame &frame) {
-#if BW_FFMPEG_6_1
-    const bool interlaced = (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0;
-    const bool top_first = (frame.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0;
-#else
-    const bool interlaced = frame.interlaced_frame != 0;
-    const bool top_first = frame.top_field_first != 0;
-#endif
-    if (!interlaced)
+    const bw_field_order order = bw_av_field_order(&frame);
+    if (order == BW_FIELD_ORDER_PROGRESSIVE)
         return AV_FIELD_PROGRESSIVE;
-    return top_first ? AV_FIELD_TB : AV_FIELD_BT;
+    return order == BW_FIELD_ORDER_TOP_FIRST ? AV_FIELD_TB : AV_FIELD_BT;
 }
 
 void mark_interlaced(AVFrame &frame, bool top_first) {
@@ -112,12 +102,8 @@ void mark_interlaced(AVFrame &frame, bool top_first) {
 #endif
 }
 
-bool is_premultiplied([[maybe_unused]] const AVFrame &frame) {
-#if BW_FFMPEG_8_1
-    return has_alpha(frame.format) && frame.alpha_mode == AVALPHA_MODE_PREMULTIPLIED;
-#else
-    return false;
-#endif
+bool is_premultiplied(const AVFrame &frame) {
+    return bw_av_alpha(&frame) == BW_ALPHA_PREMULTIPLIED;
 }
 
 void forget_colours(AVFrame &frame) {

@@ -15,7 +15,6 @@ extern "C" {
 #include <string_view>
 #include <vector>
 
-#define BW_FFMPEG_6_0 (LIBAVCODEC_VERSION_MAJOR >= 60)
 #define BW_FFMPEG_6_1 (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100))
 #define BW_FFMPEG_7_0 (LIBAVCODEC_VERSION_MAJOR >= 61)
 #define BW_FFMPEG_7_1 (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 19, 100))
