@@ -63,7 +63,7 @@ std::string hint_for(std::string_view message) {
                        BW_MAX_PICTURE_SIDE);
 }
 
-// What FFmpeg calls an error it often survives. If it does not, an error of ours follows.
+// FFmpeg often goes on after it has logged an error. If it cannot, an error of ours follows.
 void log_from_ffmpeg(void *source, int level, const char *format, va_list arguments) {
     if (level > av_log_get_level())
         return;

@@ -14,7 +14,7 @@ namespace {
 constexpr int kRequestsBeforeDying = 3;
 
 // Time enough to finish the frames in flight, unless they are slow.
-constexpr std::chrono::milliseconds kPatience{500};
+constexpr std::chrono::milliseconds kGracePeriod{500};
 
 std::atomic<int> requests = 0;
 std::atomic<int> last_signal = 0;
@@ -30,10 +30,10 @@ void on_signal(int number) {
         die_of(number);
 }
 
-int is_out_of_patience(void * /*opaque*/) {
+int grace_period_is_over(void * /*opaque*/) {
     if (!interrupted())
         return 0;
-    static const auto deadline = std::chrono::steady_clock::now() + kPatience;
+    static const auto deadline = std::chrono::steady_clock::now() + kGracePeriod;
     return std::chrono::steady_clock::now() > deadline ? 1 : 0;
 }
 
@@ -62,7 +62,7 @@ bool interrupted() {
 }
 
 bw_host interruptible(bw_host host) {
-    host.interrupted = is_out_of_patience;
+    host.interrupted = grace_period_is_over;
     return host;
 }
 

@@ -11,7 +11,7 @@ namespace bw::cli {
 // failed write.
 void catch_signals();
 
-// Lets the first request end the process after all.
+// From now on, the first request ends the process.
 void die_on_interrupt();
 
 bool interrupted();

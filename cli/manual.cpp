@@ -1,4 +1,4 @@
-// Walks the subcommands and their options, and words them in roff and in bash.
+// Walks the subcommands and their options, and describes them in roff and for bash.
 #include "cli/manual.hpp"
 
 #include <blockwarp/core.h>
@@ -46,7 +46,7 @@ and the manual in
 under the prefix of the installation.
 )";
 
-// Where it offers nothing, bash offers file names. It makes `--block=8` three words.
+// Where the script offers nothing, bash offers file names. Bash splits `--block=8` in three words.
 constexpr std::string_view kBashScript = R"(# bash completion for blockwarp
 _blockwarp() {{
     local word=$2 before=$3 offers=

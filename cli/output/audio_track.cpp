@@ -20,7 +20,7 @@ void name_channels(AVChannelLayout &layout) {
         av_channel_layout_default(&layout, layout.nb_channels);
 }
 
-// An encoder for the nearest that it can come to what `decoder` gives.
+// An encoder whose rate, sample format and layout are as near as can be to those of `decoder`.
 Codec make_encoder(const AVCodec &codec, const AVCodecContext &decoder) {
     Codec encoder(allocated(avcodec_alloc_context3(&codec)));
     const EncoderFormats formats = formats_of(codec);

@@ -17,9 +17,9 @@ namespace {
 
 using namespace video;
 
-// In frames: how far a frame may end from the next free tick and still simply take it.
+// A frame that ends within this many frames of the next free tick is shown once, at that tick.
 constexpr double kSlack = 1.1;
-// In frames: from where a time counts as the next tick.
+// From this fraction of a frame, a time is rounded up to the next tick.
 constexpr double kRounding = 0.6;
 // In seconds. A time that lies further ahead is damage.
 constexpr double kLongestPause = 30 * 3600;
@@ -51,9 +51,9 @@ FrameClock::FrameClock(const AVFormatContext &input, Timing timing, const AVCode
     const bool has_times =
         (muxer.format().flags & AVFMT_VARIABLE_FPS) || muxer.is("mp4,mov,ipod,avi,image2");
     if (!has_times)
-        counting_ = Counting::every_frame;
+        sync_ = Sync::cfr;
     else if (muxer.is("avi") || !formats_of(codec).frame_rates.empty())
-        counting_ = Counting::frames_with_gaps;
+        sync_ = Sync::vfr;
     else if (codec.id == AV_CODEC_ID_MPEG4 && input_time_base_.den > kFinestForMpeg4.den)
         time_base_ = kFinestForMpeg4;
     else
@@ -68,30 +68,30 @@ void FrameClock::place(Frame frame) {
     const std::int64_t tick = av_rescale_q(frame->pts, input_time_base_, time_base_);
     if (taken_++ == 0)
         next_ =
-            counting_ == Counting::every_frame && starts_at_zero_ ? std::min(tick, next_) : tick;
+            sync_ == Sync::cfr && starts_at_zero_ ? std::min(tick, next_) : tick;
 
-    Share share{0, 1};
+    Repeats repeats{0, 1};
     std::int64_t duration = 1;
-    if (counting_ == Counting::every_frame) {
+    if (sync_ == Sync::cfr) {
         if ((start - static_cast<double>(next_)) * av_q2d(time_base_) > kLongestPause)
             start = static_cast<double>(next_);
-        share = share_ticks(start, start + length);
-        pauses_[taken_ % pauses_.size()] = share.previous;
-    } else if (counting_ == Counting::frames_with_gaps &&
+        repeats = count_repeats(start, start + length);
+        pauses_[taken_ % pauses_.size()] = repeats.previous;
+    } else if (sync_ == Sync::vfr &&
                start + length <= static_cast<double>(next_) - kRounding) {
-        share.own = 0;
+        repeats.own = 0;
     } else {
         next_ = std::max(next_, tick);
         duration = std::max<std::int64_t>(std::llrint(length), 1);
     }
 
     if (held_)
-        show_held(share.previous);
+        show_held(repeats.previous);
     else
-        share.own += share.previous;
+        repeats.own += repeats.previous;
     held_ = std::move(frame);
     held_was_shown_ = false;
-    show_held(share.own, duration);
+    show_held(repeats.own, duration);
 }
 
 void FrameClock::finish() {
@@ -107,7 +107,7 @@ void FrameClock::finish() {
                         av_q2d(frame_rate_), counted(repeated_, "frame"), dropped));
 }
 
-FrameClock::Share FrameClock::share_ticks(double start, double end) const {
+FrameClock::Repeats FrameClock::count_repeats(double start, double end) const {
     const double pause = start - static_cast<double>(next_);
     const double span = end - static_cast<double>(next_);
     if (std::abs(span) <= kSlack)

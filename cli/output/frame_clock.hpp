@@ -33,20 +33,21 @@ public:
     void finish();
 
 private:
-    enum class Counting { free, frames_with_gaps, every_frame };
+    // As ffmpeg's -fps_mode: any times; whole frames with gaps; whole frames with no gap.
+    enum class Sync { passthrough, vfr, cfr };
 
-    // How many ticks go to the frame before, and how many to this one.
-    struct Share {
+    // How often to repeat the previous frame, and how often to show this one.
+    struct Repeats {
         std::int64_t previous, own;
     };
 
-    [[nodiscard]] Share share_ticks(double start, double end) const;
+    [[nodiscard]] Repeats count_repeats(double start, double end) const;
     void show_held(std::int64_t times, std::int64_t duration = 1);
 
     AVRational input_time_base_;
     AVRational frame_rate_;
     AVRational time_base_;
-    Counting counting_ = Counting::free;
+    Sync sync_ = Sync::passthrough;
     bool starts_at_zero_; // To stay in step with the input's other streams.
     Sink sink_;
 

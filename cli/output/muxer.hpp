@@ -22,7 +22,7 @@ public:
 
     // Takes the tags and the chapters.
     void copy_metadata(const AVFormatContext &source);
-    // It has the tags, such as the language, of `source`.
+    // Adds a stream that has the tags of `source`, such as its language.
     AVStream &add_stream(const AVStream &source);
     // Adds a stream in place of `source`, unless the container cannot hold it beside those it has.
     AVStream *add_if_held(const AVStream &source, const AVCodecParameters &codec);
@@ -31,7 +31,7 @@ public:
     // Opens an encoder as this container needs it. Returns FFmpeg's status.
     int open_encoder(AVCodecContext &encoder, video::Dictionary &options) const;
 
-    // Once every stream is described. Packets that came earlier have waited for this.
+    // Writes the header, and the packets that came early. Call it once every stream is added.
     void start();
     [[nodiscard]] bool started() const { return started_; }
     void write(video::Packet packet, AVRational time_base, const AVStream &stream);

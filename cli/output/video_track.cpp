@@ -47,15 +47,15 @@ void keep_fields(AVCodecContext &encoder, const AVFrame &first) {
     encoder.field_order = field_order_of(first);
     if (encoder.field_order == AV_FIELD_PROGRESSIVE)
         return;
-    // These mark fields only if they code them. To others the flags mean something else, or an
-    // error. In H.264, the two fields have one height.
+    // These encoders mark a stream as interlaced only if they code it so. To other encoders the
+    // flags mean something else, or are an error. H.264 needs two fields of equal height.
     const char *name = encoder.codec->name;
     if (av_match_name(name, "mpeg2video,mpeg4,prores,prores_aw,prores_ks") ||
         (av_match_name(name, "libx264,libx264rgb") && encoder.height % 2 == 0))
         encoder.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
 }
 
-void drop_untrue_side_data(AVFrame &frame) {
+void drop_stale_side_data(AVFrame &frame) {
     for (int i = frame.nb_side_data - 1; i >= 0; --i) {
         if (i >= frame.nb_side_data) // Several of one type went at once.
             continue;
@@ -193,7 +193,7 @@ void VideoTrack::encode_ready_frames() {
             order != AV_FIELD_PROGRESSIVE && field_order_of(*frame) == AV_FIELD_PROGRESSIVE)
             mark_interlaced(*frame, order == AV_FIELD_TT || order == AV_FIELD_TB);
         tag_colours(*frame, *encoder_);
-        drop_untrue_side_data(*frame);
+        drop_stale_side_data(*frame);
         clock_.place(std::move(frame));
     }
 }

@@ -150,7 +150,8 @@ OutputPlan::OutputPlan(OutputSettings given)
       format(av_guess_format(nullptr, example_name(settings.path).c_str(), nullptr)) {
     if (settings.path == kPipe && isatty(STDOUT_FILENO))
         throw UsageError("-o -: the standard output is a terminal; pipe it to a player or a file");
-    // A playlist's many files could not be renamed, and a song's picture is only its cover.
+    // Playlists are refused since their many files could not be renamed, and audio formats since
+    // their only picture is cover art.
     const bool usable = format && format->video_codec != AV_CODEC_ID_NONE &&
                         (is_picture(*format) || (!(format->flags & AVFMT_NOFILE) &&
                                                  format->video_codec != AV_CODEC_ID_PNG));

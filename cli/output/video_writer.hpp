@@ -11,8 +11,8 @@
 
 namespace bw::cli {
 
-// What the settings come to. Making one touches no file, and throws UsageError for a format or an
-// encoder that there is not.
+// The format and the encoder that the settings select. Making a plan touches no file, and throws
+// UsageError if this FFmpeg lacks either.
 struct OutputPlan {
     explicit OutputPlan(OutputSettings given);
 

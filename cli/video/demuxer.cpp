@@ -15,7 +15,7 @@ namespace {
 
 constexpr AVRational kMicroseconds = {1, AV_TIME_BASE};
 
-// In a broadcast stream, a pause or a step back past these is a splice, as it is for ffmpeg.
+// In a broadcast stream, a pause or a step back past these is a discontinuity, as in ffmpeg.
 constexpr std::int64_t kLongestGap = std::int64_t{10} * AV_TIME_BASE;
 constexpr std::int64_t kLongestStepBack = AV_TIME_BASE / 10;
 

@@ -24,7 +24,7 @@ Orientation::Orientation(std::span<const std::uint8_t> display_matrix) {
     const double anticlockwise = av_display_rotation_get(m.data());
     if (std::isnan(anticlockwise))
         return;
-    // ffmpeg takes a single degree for none.
+    // ffmpeg ignores a rotation of one degree.
     if (const int degrees = static_cast<int>(360 - std::lround(anticlockwise)) % 360;
         degrees > 1 && degrees % 90 != 0) {
         tilt_degrees_ = degrees;

@@ -20,8 +20,8 @@ namespace {
 // What FFmpeg assumes of input that states no rate.
 constexpr AVRational kDefaultFrameRate = {25, 1};
 
-// The key under which a frame carries the filters of a turn that is still to be made.
-constexpr const char *kLateTurn = "blockwarp.turn";
+// The key in a frame's metadata for the filters of a rotation that upright() is to apply.
+constexpr const char *kDeferredRotation = "blockwarp.turn";
 
 std::string crop_filter(const MainVideo &video) {
     if (!video.crop)
@@ -57,7 +57,7 @@ Reader::Reader(const std::string &name, const Settings &settings)
       decoder_(
           open_decoder(*demuxer_.video().stream, settings.exact_photos && holds_photos(demuxer_))),
       graph_(time_base()),
-      late_graph_(time_base()),
+      rotation_graph_(time_base()),
       pixel_formats_(settings.pixel_format.empty() ? image_formats() : settings.pixel_format),
       orientation_(demuxer_.video().display_matrix),
       frame_rate_(av_guess_frame_rate(&demuxer_.container(), demuxer_.video().stream, nullptr)),
@@ -81,12 +81,12 @@ Frame Reader::read() {
 }
 
 Frame Reader::upright(Frame frame) {
-    const AVDictionaryEntry *turn = av_dict_get(frame->metadata, kLateTurn, nullptr, 0);
+    const AVDictionaryEntry *turn = av_dict_get(frame->metadata, kDeferredRotation, nullptr, 0);
     if (!turn)
         return frame;
     const std::string filters = turn->value;
-    av_dict_set(&frame->metadata, kLateTurn, nullptr, 0);
-    return convert(late_graph_, std::move(frame), filters);
+    av_dict_set(&frame->metadata, kDeferredRotation, nullptr, 0);
+    return convert(rotation_graph_, std::move(frame), filters);
 }
 
 double Reader::seconds(std::int64_t time) const {
@@ -172,7 +172,7 @@ void Reader::mark_fields(AVFrame &frame) {
         mark_interlaced(frame, order == AV_FIELD_TT || order == AV_FIELD_TB);
 }
 
-// H.264 and HEVC state a turn once, for the frames that follow too. Photos each have their own.
+// H.264 and HEVC state a rotation once, and it holds for the frames that follow.
 void Reader::take_orientation(AVFrame &frame) {
     if (const AVFrameSideData *own = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX))
         orientation_ = Orientation({own->data, own->size});
@@ -183,10 +183,10 @@ void Reader::take_orientation(AVFrame &frame) {
 
 Frame Reader::prepare(Frame frame) {
     std::string turn = orientation_.filters();
-    av_dict_set(&frame->metadata, kLateTurn, nullptr, 0); // A file's own tags may have any name.
+    av_dict_set(&frame->metadata, kDeferredRotation, nullptr, 0); // A file's own tags may have any name.
     if (fields_as_rows_ && field_order_of(*frame) != AV_FIELD_PROGRESSIVE &&
         (orientation_.transposed() || orientation_.tilted())) {
-        check(av_dict_set(&frame->metadata, kLateTurn, turn.c_str(), 0), "cannot turn a frame");
+        check(av_dict_set(&frame->metadata, kDeferredRotation, turn.c_str(), 0), "cannot turn a frame");
         turn = "null";
     }
     const std::string filters = fmt::format("{},{}{}", crop_filter(demuxer_.video()), turn,

@@ -24,8 +24,8 @@ public:
         AVIOInterruptCB interrupt{};
         // JPEG files as libjpeg-turbo reads them. FFmpeg's own decoder misreads some, in silence.
         bool exact_photos = false;
-        // An interlaced frame stays as it is stored, if a turn would take its fields out of its
-        // rows. upright() then turns it.
+        // An interlaced frame stays as it is stored, if rotating it would turn its fields from rows
+        // into columns. upright() rotates it later.
         bool fields_as_rows = false;
     };
 
@@ -34,7 +34,7 @@ public:
 
     // Null at the end. A frame's pts and duration are always set, in time_base().
     Frame read();
-    // Makes the turn that `fields_as_rows` has put off, if any.
+    // Applies the rotation that `fields_as_rows` has deferred, if any.
     Frame upright(Frame frame);
 
     // Has read() pass on the packets of other streams as it meets them.
@@ -63,7 +63,7 @@ private:
     AppendedPictures appended_;
     Codec decoder_;
     FilterGraph graph_;
-    FilterGraph late_graph_; // For upright().
+    FilterGraph rotation_graph_; // For upright().
     std::string pixel_formats_;
     Orientation orientation_; // Of the latest frame.
     AVRational frame_rate_;

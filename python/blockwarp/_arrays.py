@@ -19,20 +19,20 @@ _SAMPLE_TYPES = (np.dtype(np.uint8), np.dtype(np.uint16))
 
 
 class Picture(NamedTuple):
-    array: Any  # The one given.
+    array: Any  # As the caller gave it.
     image: _native.Image
     host: NDArray[Any] | None = None  # The samples of `image`, unless they are on a GPU.
-    stands_for: NDArray[Any] | None = None  # A view of `array`, if `host` is other memory.
+    original: NDArray[Any] | None = None  # If `host` is a copy: the view that it is a copy of.
 
     def written(self) -> Any:
         """The array, with what the library has written to the image."""
-        if self.stands_for is not None:
-            self.stands_for[...] = self.host
+        if self.original is not None:
+            self.original[...] = self.host
         return self.array
 
-    def allocate_twin(self) -> Any:
+    def empty_like(self) -> Any:
         """An empty array of the same kind, shape and device, for a result."""
-        return allocate(self.array, contiguous=self.stands_for is not None)
+        return allocate(self.array, contiguous=self.original is not None)
 
 
 def _library_of(array: object, name: str, array_type: str) -> Any:
@@ -75,7 +75,7 @@ def _on_host(array: Any) -> NDArray[Any]:
 def _in_place(
     host: NDArray[Any], bit_depth: int | None, packed: bool | None
 ) -> _native.Image | None:
-    """None if the library cannot take the samples where they lie, or they are not as `packed`."""
+    """None if the samples need a copy: for the library's sake, or to be as `packed` says."""
     aligned = host.flags.aligned
     try:
         # DLPack cannot describe words at odd addresses. The copy only has its shape checked.
@@ -91,8 +91,8 @@ def _channels_last(host: NDArray[Any]) -> NDArray[Any]:
     return host if host.shape[2] in (1, 3, 4) else np.moveaxis(host, 0, 2)
 
 
-def _stand_in(view: NDArray[Any], packed: bool | None) -> NDArray[Any]:
-    """An empty array of the shape (H, W, C) of `view`. With None, it is the quicker to copy to."""
+def _staging_array(view: NDArray[Any], packed: bool | None) -> NDArray[Any]:
+    """An empty array of the shape (H, W, C) of `view`. None picks the layout nearer to `view`."""
     height, width, channels = view.shape
     if packed or (packed is None and abs(view.strides[2]) < abs(view.strides[1])):
         return np.empty(view.shape, view.dtype)
@@ -119,7 +119,7 @@ def lend(
     host, view = _on_host(array), None
     if not (image := _in_place(host, bit_depth, packed)):
         view = _channels_last(host)
-        host = _stand_in(view, packed)
+        host = _staging_array(view, packed)
         host[...] = view
         image = _native.Image(host, bit_depth or 0, 0)
     if bit_depth and bit_depth < 8 * host.itemsize:
@@ -149,14 +149,14 @@ def lend_target(array: Any, bit_depth: int | None = None, source: Picture | None
         raise ValueError("out is read-only")
     packed = source.image.packed if source else None
     image = _in_place(host, bit_depth, packed)
-    if image and not (source and _overlaps_askew(host, source.host)):
+    if image and not (source and _overlaps_partly(host, source.host)):
         return Picture(array, image, host)
     view = _channels_last(host)
-    stand_in = _stand_in(view, packed)
-    return Picture(array, _native.Image(stand_in, bit_depth or 0, 0), stand_in, view)
+    staging = _staging_array(view, packed)
+    return Picture(array, _native.Image(staging, bit_depth or 0, 0), staging, view)
 
 
-def _overlaps_askew(target: NDArray[Any], source: NDArray[Any] | None) -> bool:
+def _overlaps_partly(target: NDArray[Any], source: NDArray[Any] | None) -> bool:
     """The library paints a picture onto itself, but not onto a shifted or mirrored view of it."""
     return (
         source is not None
@@ -179,9 +179,10 @@ def gpu_of(array: Any) -> int:
 
 
 def allocate(like: Any, shape: tuple[int, ...] | None = None, *, contiguous: bool = False) -> Any:
-    """An array of the library and on the device of `like`: bytes of that shape, or its twin.
+    """An empty array of the same kind as `like`, and on its device.
 
-    A twin has its axes in the same order in memory, unless it is on the host and `contiguous`.
+    With a `shape` it holds bytes. Otherwise it has the shape and the type of `like`, and its axes
+    are in the same order in memory, unless it is on the host and `contiguous`.
     """
     if isinstance(like, np.ndarray):
         if shape:

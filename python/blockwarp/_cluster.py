@@ -71,21 +71,21 @@ def cluster(address: str | None, workers: int | None) -> Iterator[None]:
             ray.shutdown()
 
 
-class Crew(NamedTuple):
+class WorkerPool(NamedTuple):
     workers: int
-    cpus: int  # For each.
+    cpus: int  # For each worker.
     gpus: int
     spares: int = 0  # Further GPUs, which can take the place of broken ones.
 
 
-def crew_for(nodes: list[dict[str, float]], backend: str, workers: int | None) -> Crew:
+def pool_for(nodes: list[dict[str, float]], backend: str, workers: int | None) -> WorkerPool:
     """`nodes` are each machine's resources. `workers` is the most that are wanted."""
     sizes = [(int(node.get("CPU", 0)), int(node.get("GPU", 0))) for node in nodes]
     total_gpus = sum(gpus for _, gpus in sizes)
     if total_gpus and backend not in ("cpu", "reference"):
         share = min(cpus // gpus for cpus, gpus in sizes if gpus)
         workers = min(workers or total_gpus, total_gpus)
-        return Crew(workers, share, 1, total_gpus - workers)
+        return WorkerPool(workers, share, 1, total_gpus - workers)
     if backend == "cuda":
         raise UnavailableError("backend=cuda: the Ray cluster has no GPU")
     counts = [cpus for cpus, _ in sizes if cpus]
@@ -94,4 +94,4 @@ def crew_for(nodes: list[dict[str, float]], backend: str, workers: int | None) -
     # Ray does not know every GPU that OpenCL does, so then a machine is taken to have one.
     workers = min(workers or (len(counts) if backend == "opencl" else sum(counts)), sum(counts))
     shares = range(1, max(counts) + 1)
-    return Crew(workers, max(n for n in shares if sum(c // n for c in counts) >= workers), 0)
+    return WorkerPool(workers, max(n for n in shares if sum(c // n for c in counts) >= workers), 0)

@@ -79,7 +79,7 @@ class Engine:
         """The device that it runs on."""
         return Device(**self._handle.device())
 
-    def _check_reach(self, *images: _native.Image) -> None:
+    def _check_device(self, *images: _native.Image) -> None:
         for image in images:
             if image.gpu >= 0 and (self.device.backend, self.device.index) != ("cuda", image.gpu):
                 raise ArgumentError(
@@ -96,7 +96,7 @@ class StreamEngine(Engine):
     def _run(self, frames: Frames, receive: Callable[[], Result | None]) -> Iterator[Result]:
         """Sends every frame and ends the stream. `receive` gives None if no result is ready."""
         for image, time in frames:
-            self._check_reach(image)
+            self._check_device(image)
             self._handle.send(image, time)
             yield from iter(receive, None)
         self._handle.end()

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, Concatenate
 
 from . import _native
-from ._arrays import Alpha, Array, Picture, allocate, lend_source, lend_target
+from ._arrays import Alpha, Array, Picture, lend_source, lend_target
 from ._engine import Frames, OptionValue, StreamEngine, first_gpu, on_gpu, option_string
 from ._errors import ArgumentError, OptionError
 
@@ -57,7 +57,7 @@ def _results(
         for earlier in range(next(iter(pending)), number):
             del pending[earlier]
         source = pending[number]
-        target = lend_target(source.allocate_twin(), bit_depth, source)
+        target = lend_target(source.empty_like(), bit_depth, source)
         engine._handle.copy_result(target.image)
         yield target.written()
 
@@ -97,7 +97,9 @@ def filter_function(name: str) -> Callable[Concatenate[Iterable[Array], ...], It
 
     summary, options = FILTERS[name]
     lines = (f"{option}={default or None}: {text}" for option, text, default, _ in options)
-    function.__doc__ = "\n".join([summary, "", "The keywords are those of run_filter, and:", *lines])
+    function.__doc__ = "\n".join(
+        [summary, "", "The keywords are those of run_filter, and:", *lines]
+    )
     function.__module__, function.__name__, function.__qualname__ = "blockwarp", name, name
     function.__signature__ = inspect.signature(functools.partial(run_filter, name))  # type: ignore[attr-defined]
     return function

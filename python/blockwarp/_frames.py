@@ -37,7 +37,7 @@ _UNSPECIFIED = 2  # A matrix, primaries or a transfer curve.
 _UNSTATED_RANGE, _FULL_RANGE = 0, 2
 
 
-def _turning(matrix: Sequence[int]) -> list[Filter]:
+def _rotation_filters(matrix: Sequence[int]) -> list[Filter]:
     """The display matrix m shows the stored (x, y) at (m[0] x + m[3] y, m[1] x + m[4] y)."""
     if not matrix:
         return []
@@ -79,17 +79,17 @@ class Converter:
 
     def __init__(self, picture: Picture, codec: str, threads: int) -> None:
         self._picture, self._threads = picture, threads
-        # These state a turn once, for the frames that follow too. Photos each have their own.
-        self._turns_last = codec in ("h264", "hevc")
-        self._last_turning: list[Filter] = []
-        self.has_carried_a_turn = False
-        self._turnings: dict[int, list[Filter]] = {}
+        # H.264 and HEVC state a rotation once, and it holds for the frames that follow.
+        self._rotation_persists = codec in ("h264", "hevc")
+        self._last_rotation: list[Filter] = []
+        self.has_reused_a_rotation = False
+        self._rotations: dict[int, list[Filter]] = {}
         self._graph = av.filter.Graph()
         self._built_for: object = None
 
     def __call__(self, frames: Sequence[av.VideoFrame]) -> _native.Image:
         """There is a frame for each tile."""
-        filters = [*self._assembling(), *self._turning(frames[0])]
+        filters = [*self._layout_filters(), *self._rotation_filters(frames[0])]
         if not filters and frames[0].format.name in _FORMATS:
             return _image(frames[0])
         sources = list(map(_source, frames))
@@ -105,7 +105,7 @@ class Converter:
             self._graph.vpush(None)
         return _image(self._graph.vpull())
 
-    def _assembling(self) -> list[Filter]:
+    def _layout_filters(self) -> list[Filter]:
         tiles, (top, bottom, left, right) = self._picture.tiles, self._picture.crop
         filters: list[Filter] = []
         if len(tiles) > 1:
@@ -116,20 +116,20 @@ class Converter:
             filters.append(("crop", f"w=iw-{left + right}:h=ih-{top + bottom}:x={left}:y={top}"))
         return filters
 
-    def _turning(self, frame: av.VideoFrame) -> list[Filter]:
+    def _rotation_filters(self, frame: av.VideoFrame) -> list[Filter]:
         if self._picture.matrix is not None:
-            return _turning(self._picture.matrix)
-        # A frame whose side data is read lingers until a garbage collection, so few are asked.
-        if self._last_turning and not frame.rotation and "DISPLAYMATRIX" not in frame.side_data:
-            self.has_carried_a_turn = True
-            return self._last_turning
-        if frame.rotation not in self._turnings:
+            return _rotation_filters(self._picture.matrix)
+        # Reading a frame's side data keeps it alive until a garbage collection, so avoid that.
+        if self._last_rotation and not frame.rotation and "DISPLAYMATRIX" not in frame.side_data:
+            self.has_reused_a_rotation = True
+            return self._last_rotation
+        if frame.rotation not in self._rotations:
             data = frame.side_data.get("DISPLAYMATRIX")
             matrix = np.frombuffer(bytes(data), np.int32).tolist() if data else []
-            self._turnings[frame.rotation] = _turning(matrix)
-        if self._turns_last:
-            self._last_turning = self._turnings[frame.rotation]
-        return self._turnings[frame.rotation]
+            self._rotations[frame.rotation] = _rotation_filters(matrix)
+        if self._rotation_persists:
+            self._last_rotation = self._rotations[frame.rotation]
+        return self._rotations[frame.rotation]
 
     def _build(self, sources: list[str], filters: list[Filter]) -> None:
         self._graph = graph = av.filter.Graph()

@@ -97,13 +97,13 @@ class JpegDecoder(Engine):
             targets.append(lend_target(target))
 
         images = [target.image for target in targets]
-        self._check_reach(*images)
-        remarks = self._handle.decode(contents, images)
-        failed = {index for index, status, _ in remarks if status}
+        self._check_device(*images)
+        problems = self._handle.decode(contents, images)
+        failed = {index for index, status, _ in problems if status}
         for index, target in enumerate(targets):
             if index not in failed:
                 results[positions[index]] = target.written()
-        for index, status, message in remarks:
+        for index, status, message in problems:
             if status:
                 fail(positions[index], ERRORS[status](message))
             else:

@@ -48,7 +48,7 @@ class MotionEstimator(MotionEngine):
         return self._estimate(lend(current, bit_depth).image, lend(reference, bit_depth).image)
 
     def _estimate(self, current: _native.Image, reference: _native.Image) -> MotionField:
-        self._check_reach(current, reference)
+        self._check_device(current, reference)
         return MotionField(*self._handle.estimate(current, reference))
 
 

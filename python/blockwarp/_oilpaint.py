@@ -29,7 +29,7 @@ class OilPainter(Engine):
         return painting
 
     def _paint(self, source: Picture, target: Picture) -> Any:
-        self._check_reach(source.image, target.image)
+        self._check_device(source.image, target.image)
         self._handle.paint(source.image, target.image)
         return target.written()
 
@@ -39,7 +39,7 @@ def _pictures(
 ) -> tuple[Picture, Picture]:
     """The source and the target, which the library wants both packed or both planar."""
     source = lend_source(picture, depth, alpha, interlaced)
-    target = lend_target(source.allocate_twin() if out is None else out, depth, source)
+    target = lend_target(source.empty_like() if out is None else out, depth, source)
     if source.image.packed != target.image.packed:  # The target is on a GPU.
         source = lend_source(picture, depth, alpha, interlaced, target.image.packed)
     return source, target

@@ -1,4 +1,4 @@
-"""A file's times as ffmpeg has them: from its start, with splices closed and none missing."""
+"""Timestamps as ffmpeg gives them: from 0, with discontinuities removed and none missing."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 
 import av
 
-# In a broadcast stream, a pause or a step back past these seconds is a splice.
+# In a broadcast stream, a pause or a step back of more seconds is a splice: a discontinuity.
 _LONGEST_GAP, _LONGEST_STEP_BACK = 10, Fraction(1, 10)
 _DEFAULT_RATE = 25
 

@@ -11,7 +11,7 @@ _MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
 
 
 def _ebml_size(file: BinaryIO) -> int:
-    """Its leading zeros count its further bytes. 0 if it is unknown, as in a live recording."""
+    """Reads a size, whose leading zeros count its further bytes. 0 if it is unknown."""
     first = file.read(1)
     length = 9 - int.from_bytes(first).bit_length()
     unknown = (1 << 7 * length) - 1

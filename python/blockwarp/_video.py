@@ -162,7 +162,7 @@ class Video:
                 if frame is None or frame.pts != ticks or self.damaged:
                     raise SpanError(self._name)
                 image = self._image([frame])
-                if self._convert.has_carried_a_turn:  # A later span would not know of it.
+                if self._convert.has_reused_a_rotation:  # A later span would not know of it.
                     raise SpanError(self._name)
                 yield image, self._clock.seconds(ticks)
 

@@ -1,8 +1,8 @@
-"""Runs jobs on a crew of Ray actors, replaces those that are lost, and benches broken ones.
+"""Runs jobs on a pool of Ray actors, replaces those that die, and excludes broken ones.
 
-They are actors since CUDA keeps a process on the GPU that it first saw, while Ray may give each
-plain task of a process another one. Ray's own retries and its ActorPool do not serve: they tie a
-task to an actor that is yet to start, which after the loss of a machine may be never.
+Workers are actors because CUDA keeps a process on the GPU that it first saw, while Ray may give a
+different GPU to each plain task of a process. Ray's own retries and its ActorPool are of no use:
+they tie a task to an actor that has yet to start, and after the loss of a machine it may never.
 """
 
 import collections
@@ -13,12 +13,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 import ray
 
-from ._cluster import Crew
+from ._cluster import WorkerPool
 from ._errors import UnavailableError
 
-# A task that has lost its worker so many times more is taken to be the cause.
+# If a task's worker still fails after this many retries, the task is taken to be the cause.
 _RETRIES = 5
-# A GPU on which so many workers in a row have died is taken to be the cause.
+# A GPU on which this many workers in a row have died is taken to be the cause.
 _DEATHS_OF_A_BROKEN_GPU = 2
 
 _log = logging.getLogger("blockwarp")
@@ -68,33 +68,33 @@ class _Task:
 
 
 class _Dispatcher:
-    """A worker gets no task until it has started, which on a busy cluster may be never.
+    """Hands out tasks, but only to workers that have started: on a busy cluster some never do.
 
-    A benched worker lives on without tasks, so that Ray gives its GPU to no other.
+    An excluded worker lives on without tasks, so that Ray gives its GPU to no other.
     """
 
-    def __init__(self, crew: Crew, check: Callable[[], object]) -> None:
-        self._crew, self._check = crew, check
-        self._actor: Any = ray.remote(num_cpus=crew.cpus, num_gpus=crew.gpus)(_Actor)
+    def __init__(self, pool: WorkerPool, check: Callable[[], object]) -> None:
+        self._pool, self._check = pool, check
+        self._actor: Any = ray.remote(num_cpus=pool.cpus, num_gpus=pool.gpus)(_Actor)
         self._waiting: collections.deque[_Task] = collections.deque()
         self._idle: list[_Worker] = []
         self._starting: dict[Any, Any] = {}  # Actors, by the call that each is to answer.
         self._running: dict[Any, tuple[_Worker, _Task]] = {}
-        self._broken: list[_Worker] = []  # Benched for failing the check.
-        self._suspects: list[_Worker] = []  # Benched for failing a task, which may be the cause.
+        self._broken: list[_Worker] = []  # Excluded for failing the check.
+        self._suspects: list[_Worker] = []  # Excluded for failing a task, which may be the cause.
         self._deaths: collections.Counter[str] = collections.Counter()  # In a row, by place.
         self._deaths_at_start = 0
         self._last_cause = ""
 
     def run(self, jobs: Iterator[Job]) -> None:
         while True:
-            while self._tasks() < self._crew.workers and (job := next(jobs, None)):
+            while self._tasks() < self._pool.workers and (job := next(jobs, None)):
                 self._advance(job, None)
             if not self._tasks():
                 return
-            if self._places() <= 0:
-                self._pardon_suspects()
-            if self._places() <= 0 and not (self._running or self._idle):
+            if self._capacity() <= 0:
+                self._restart_suspects()
+            if self._capacity() <= 0 and not (self._running or self._idle):
                 raise UnavailableError(f"no worker can search: {self._last_cause}")
             self._hand_out()
             [ended], _ = ray.wait([*self._running, *self._starting])
@@ -103,16 +103,16 @@ class _Dispatcher:
             else:
                 self._collect_task(ended)
 
-    def dismiss(self) -> None:
+    def kill_workers(self) -> None:
         busy = (worker for worker, _ in self._running.values())
         workers = (*self._idle, *busy, *self._broken, *self._suspects)
         for actor in (*self._starting.values(), *(worker.actor for worker in workers)):
             ray.kill(actor)
 
-    def _places(self) -> int:
-        """How many workers may run. Those that die as they start cannot say on which GPU."""
+    def _capacity(self) -> int:
+        """How many workers may run. A worker that dies as it starts cannot say on which GPU."""
         lost = len(self._broken) + len(self._suspects) + self._deaths_at_start // _RETRIES
-        return min(self._crew.workers, self._crew.workers + self._crew.spares - lost)
+        return min(self._pool.workers, self._pool.workers + self._pool.spares - lost)
 
     def _tasks(self) -> int:
         return len(self._waiting) + len(self._running)
@@ -131,7 +131,7 @@ class _Dispatcher:
         while self._waiting and self._idle:
             worker, task = self._idle.pop(), self._waiting.popleft()
             self._running[worker.actor.run.remote(task.work)] = worker, task
-        while len(self._starting) < min(len(self._waiting), self._places() - len(self._running)):
+        while len(self._starting) < min(len(self._waiting), self._capacity() - len(self._running)):
             actor = self._actor.remote()
             self._starting[actor.start.remote(self._check)] = actor
 
@@ -146,9 +146,9 @@ class _Dispatcher:
             return
         worker = _Worker(actor, place)
         if problem:
-            self._bench(worker, self._broken, problem)
-        elif self._crew.gpus and self._deaths[place] >= _DEATHS_OF_A_BROKEN_GPU:
-            self._bench(worker, self._suspects, "the workers before it died there")
+            self._exclude(worker, self._broken, problem)
+        elif self._pool.gpus and self._deaths[place] >= _DEATHS_OF_A_BROKEN_GPU:
+            self._exclude(worker, self._suspects, "the workers before it died there")
         else:
             self._idle.append(worker)
 
@@ -162,19 +162,19 @@ class _Dispatcher:
             self._retry(task, error)
             return
         if isinstance(result, WorkerError):
-            self._bench(worker, self._suspects, str(result))
+            self._exclude(worker, self._suspects, str(result))
             self._retry(task, result)
         else:
             del self._deaths[worker.place]
             self._idle.append(worker)
             self._finish(task, result)
 
-    def _bench(self, worker: _Worker, bench: list[_Worker], cause: str) -> None:
+    def _exclude(self, worker: _Worker, group: list[_Worker], cause: str) -> None:
         _log.warning("the worker on %s takes no more pieces: %s", worker.place, cause)
         self._last_cause = cause
-        bench.append(worker)
+        group.append(worker)
 
-    def _pardon_suspects(self) -> None:
+    def _restart_suspects(self) -> None:
         """New processes take their places, since some errors of a GPU stay with a process."""
         for worker in self._suspects:
             ray.kill(worker.actor)
@@ -186,7 +186,7 @@ class _Dispatcher:
             task.losses += 1
             self._waiting.appendleft(task)
         else:
-            self._pardon_suspects()
+            self._restart_suspects()
             self._finish(task, error)
 
     def _finish(self, task: _Task, result: object) -> None:
@@ -195,14 +195,14 @@ class _Dispatcher:
             self._advance(task.round.job, task.round.results)
 
 
-def run(jobs: Iterator[Job], crew: Crew, check: Callable[[], object] = bool) -> None:
+def run(jobs: Iterator[Job], pool: WorkerPool, check: Callable[[], object] = bool) -> None:
     """Begins a job only when the others leave a worker idle, so there may be any number of them.
 
-    Each worker calls `check` first, and is benched if that raises. With none left, it raises
+    Each worker calls `check` first, and is excluded if that raises. With none left, it raises
     UnavailableError.
     """
-    dispatcher = _Dispatcher(crew, check)
+    dispatcher = _Dispatcher(pool, check)
     try:
         dispatcher.run(jobs)
     finally:
-        dispatcher.dismiss()
+        dispatcher.kill_workers()

@@ -14,7 +14,7 @@ try:
     import ray
 
     from ._card import own_gpu
-    from ._cluster import Crew, cluster, crew_for
+    from ._cluster import WorkerPool, cluster, pool_for
     from ._dataset import Entry, claimed, write_piece
     from ._video import Span, SpanError, Timeline, Video
     from ._workers import Job, WorkerError, run
@@ -38,7 +38,8 @@ __all__ = ["Report", "extract_motion"]
 _log = logging.getLogger("blockwarp")
 # These change no row, so a later run may set them otherwise.
 _DEVICE_OPTIONS = ("backend", "threads", "async_depth")
-# GPUs that have failed so many videos, and finished none, get no more: each costs several workers.
+# Once the GPUs have failed this many videos and finished none, they get no more videos, since each
+# failure costs several workers.
 _VIDEOS_OF_USELESS_GPUS = 3
 
 
@@ -95,7 +96,7 @@ def _search(video: str, piece: _Piece | None, path: Path, options: dict[str, str
 
 
 def _attempt(task: Callable[..., object], *arguments: object) -> object:
-    """A failure comes back as a value, and so as what it is rather than in Ray's wrapping."""
+    """Returns a failure as a value, since Ray would wrap an exception in one of its own."""
     try:
         return task(*arguments)
     except SpanError as error:
@@ -224,28 +225,28 @@ def extract_motion(
         ended = {*report.done, *report.skipped, *report.failed}
         return [path for path in paths if path not in ended]
 
-    def search_on(crew: Crew, backend: str) -> None:
-        settled = {"threads": str(max(crew.cpus, 1)), **texts, "backend": backend}
+    def search_on(pool: WorkerPool, backend: str) -> None:
+        settled = {"threads": str(max(pool.cpus, 1)), **texts, "backend": backend}
         jobs = _jobs(unsettled(), folder, frames_per_task, settled, report)
-        run(jobs, crew, functools.partial(_start_device, settled))
+        run(jobs, pool, functools.partial(_start_device, settled))
 
     deciding = {name: text for name, text in texts.items() if name not in _DEVICE_OPTIONS}
     with claimed(folder, deciding), cluster(address, workers):
         machines = ray.nodes()  # type: ignore[no-untyped-call]
         nodes = [machine["Resources"] for machine in machines if machine["Alive"]]
         backend = texts.get("backend", "auto")
-        crew = crew_for(nodes, backend, workers)
+        pool = pool_for(nodes, backend, workers)
         if backend != "auto":
-            search_on(crew, backend)
+            search_on(pool, backend)
             return report
-        if crew.gpus:
+        if pool.gpus:
             try:
-                search_on(crew, backend)
+                search_on(pool, backend)
                 if not unsettled():
                     return report
                 _log.warning("going on with backend=cpu, because the GPUs fail on some videos")
             except UnavailableError as error:
                 _log.warning("going on with backend=cpu, because %s", error)
-        # Under `auto` they would all crowd onto a GPU that is not theirs.
-        search_on(crew_for(nodes, "cpu", workers), "cpu")
+        # With backend=auto, every CPU worker would use a GPU that Ray has not given to it.
+        search_on(pool_for(nodes, "cpu", workers), "cpu")
     return report

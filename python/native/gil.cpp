@@ -25,7 +25,7 @@ constexpr auto kLongestWaitAtExit = 2s;
 struct Call {
     const void *engine;
     Call *outer; // The call that a signal's handler has broken into, or null.
-    Clock::time_point next_look;
+    Clock::time_point next_signal_check;
     PyThreadState *state;
     bool raised = false;
 };
@@ -38,7 +38,7 @@ std::atomic<bool> exiting = false;
 // by unwinding its stack, which aborts in C++. The thread sleeps instead, as it does in later
 // Pythons.
 template <class Function>
-auto or_sleep(const Function &takes_the_lock) {
+auto sleep_if_exiting(const Function &takes_the_lock) {
     try {
         return takes_the_lock();
     } catch (...) {
@@ -48,7 +48,7 @@ auto or_sleep(const Function &takes_the_lock) {
 }
 
 void take_lock(const Call &call) {
-    or_sleep([&] { PyEval_RestoreThread(call.state); });
+    sleep_if_exiting([&] { PyEval_RestoreThread(call.state); });
 }
 
 // Daemon threads must be out of the library before the process destroys its static objects.
@@ -93,8 +93,8 @@ int is_interrupted(void * /*opaque*/) {
     Call *const call = current_call;
     if (!call)
         return exiting ? 1 : 0;
-    if (const auto now = Clock::now(); !call->raised && now >= call->next_look) {
-        call->next_look = now + kSignalInterval;
+    if (const auto now = Clock::now(); !call->raised && now >= call->next_signal_check) {
+        call->next_signal_check = now + kSignalInterval;
         if (gettid() == getpid()) { // Python runs handlers on the main thread alone.
             take_lock(*call);
             call->raised = PyErr_CheckSignals() != 0;
@@ -106,7 +106,7 @@ int is_interrupted(void * /*opaque*/) {
 
 nb::object call_python(nb::handle function, const nb::tuple &arguments) {
     PyObject *result =
-        or_sleep([&] { return PyObject_CallObject(function.ptr(), arguments.ptr()); });
+        sleep_if_exiting([&] { return PyObject_CallObject(function.ptr(), arguments.ptr()); });
     if (!result)
         throw nb::python_error();
     return nb::steal(result);

@@ -13,8 +13,8 @@ namespace bw::python {
 // Call it once, as the module is loaded.
 void watch_exit_and_forks();
 
-// `work` must touch nothing of Python's. `engine` is what it takes a turn on, or null. If a
-// signal's handler has raised an exception meanwhile, that is thrown.
+// `work` must touch nothing of Python's. `engine` is the engine that it locks, or null. If a
+// signal's handler has raised an exception meanwhile, this throws that exception.
 void run_without_gil(const void *engine, const std::function<void()> &work);
 
 // The same, for work that may have a result.

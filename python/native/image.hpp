@@ -11,7 +11,7 @@
 
 namespace bw::python {
 
-// The array is a picture, but its samples lie as no bw_format has them. A copy would do.
+// The array is a picture, but no bw_format describes its strides. A copy would work.
 struct StrideError : std::invalid_argument {
     using std::invalid_argument::invalid_argument;
 };

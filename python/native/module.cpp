@@ -221,13 +221,13 @@ nb::list decode(Jpeg &self, const std::vector<Bytes> &files, const std::vector<I
         images[i] = targets[i]->view();
     const auto results =
         self.call([&](const auto &decoder) { return decoder.decode(inputs, images); });
-    nb::list remarks;
+    nb::list problems;
     for (std::size_t i = 0; i < results.size(); ++i) {
         if (const bw_jpeg_result &result = results[i]; result.status != BW_OK || result.damaged)
-            remarks.append(
+            problems.append(
                 nb::make_tuple(i, static_cast<int>(result.status), text(result.message)));
     }
-    return remarks;
+    return problems;
 }
 
 } // namespace

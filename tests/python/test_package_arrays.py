@@ -76,6 +76,8 @@ def test_the_layout_of_an_array_changes_nothing(layout):
     assert same_blocks(bw.motion(*arranged), bw.motion(*lumas))
     expected = bw.oilpaint(pictures[0])
     np.testing.assert_array_equal(channels_last(bw.oilpaint(arranged[0])), expected)
+    (result,) = bw.run_filter("oilpaint", arranged[:1])
+    np.testing.assert_array_equal(result, bw.oilpaint(arranged[0]), strict=True)
     if layout not in ("read-only", "foreign"):
         for source in pictures[0], arranged[0]:
             out = LAYOUTS[layout](np.zeros_like(expected))

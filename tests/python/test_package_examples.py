@@ -32,6 +32,7 @@ def test_the_first_example_of_the_packages_page(capsys):
     program = examples_of("docs/python.md")[0]
     names = run(program, current=current, reference=reference, picture=current)
     assert len(capsys.readouterr().out.splitlines()) == 3
+    np.testing.assert_array_equal(names["paintings"][0], names["painting"])
     assert names["painting"].shape == current.shape
     assert [picture.shape for picture in names["pictures"]] == [(96, 160, 3)] * 2
 

@@ -40,6 +40,19 @@ def test_a_forked_child_works_and_an_open_stream_ends_quietly():
     """)
 
 
+def test_a_forked_child_drops_its_parents_filter_and_runs_its_own():
+    run("""
+        results = bw.run_filter("oilpaint", [small] * 9, backend="cpu")
+        first = next(results)
+        if os.fork() == 0:
+            del results
+            assert (next(bw.run_filter("oilpaint", [small], backend="cpu")) == first).all()
+            sys.exit()
+        assert os.wait()[1] == 0
+        assert (next(results) == first).all()
+    """)
+
+
 def test_children_exit_though_another_thread_starts_engines_at_the_fork():
     run("""
         def search():
@@ -90,6 +103,7 @@ def test_a_forked_child_leaves_its_parents_video_and_dump_alone(ffmpeg, tmp_path
         "bw.motion(small, small)",
         "bw.motion(*noise, **endless)",
         "bw.oilpaint(noise[0])",
+        "list(bw.run_filter('oilpaint', noise))",
         "bw.MotionEstimator()",
         "field.flow()",
     ],
@@ -119,9 +133,10 @@ def test_the_interpreter_exits_while_daemon_threads_are_in_the_library(call):
         "bw.motion(*noise, **endless)",
         "bw.motion(*np.tile(noise, (1, 4, 4)), **endless | dict(backend='cpu', metric='satd'))",
         "list(bw.stream_motion(noise, **endless))",
+        "list(bw.run_filter('oilpaint', np.tile(noise, 16), backend='reference', radius=64))",
     ],
 )
-def test_ctrl_c_ends_a_slow_search(call):
+def test_ctrl_c_ends_slow_work(call):
     script = f"""
         try:
             threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()

@@ -21,7 +21,7 @@ ray = pytest.importorskip("ray")
 parquet = pytest.importorskip("pyarrow.parquet")
 psutil = pytest.importorskip("psutil")  # Ray brings it.
 
-from blockwarp._cluster import Crew, crew_for, private_ray  # noqa: E402
+from blockwarp._cluster import WorkerPool, pool_for, private_ray  # noqa: E402
 from blockwarp._dataset import claimed  # noqa: E402
 from blockwarp._workers import WorkerError, run  # noqa: E402
 from blockwarp.ray import Report, extract_motion  # noqa: E402
@@ -94,12 +94,12 @@ class TestWithThreeGpusThatAreNotThere:
                 yield
 
     @staticmethod
-    def results_of(works, crew, check=bool):
+    def results_of(works, pool, check=bool):
         def job():
             results.extend((yield works))
 
         results = []
-        run(iter([job()]), crew, check)
+        run(iter([job()]), pool, check)
         return results
 
     def test_a_worker_keeps_to_one_gpu_of_its_own(self):
@@ -110,7 +110,7 @@ class TestWithThreeGpusThatAreNotThere:
             places.update((yield [place] * size))
 
         places = set()
-        run(map(job, [6, 1, 1, 80, 1, 1, 90, 2, 5]), Crew(3, 1, 1))
+        run(map(job, [6, 1, 1, 80, 1, 1, 90, 2, 5]), WorkerPool(3, 1, 1))
         processes, gpus = map(set, zip(*places, strict=True))
         assert len(processes) == len(gpus) == len(places)
 
@@ -132,13 +132,17 @@ class TestWithThreeGpusThatAreNotThere:
                 os._exit(1)
             return WorkerError("it fell off the bus") if gpu() == "broken" else "done"
 
-        assert self.results_of([work] * 20, Crew(1, 1, 1, spares=2), check) == ["done"] * 20
+        assert self.results_of([work] * 20, WorkerPool(1, 1, 1, spares=2), check) == ["done"] * 20
         if fault != "kills its worker":  # Ray may give the next worker another GPU anyway.
             assert caplog.text.count("takes no more pieces: it fell off the bus") == 1
 
     def test_a_task_that_fails_on_every_gpu_fails_alone(self):
         works = [functools.partial(WorkerError, "too large"), int, int]
-        assert sorted(map(str, self.results_of(works, Crew(2, 1, 1)))) == ["0", "0", "too large"]
+        assert sorted(map(str, self.results_of(works, WorkerPool(2, 1, 1)))) == [
+            "0",
+            "0",
+            "too large",
+        ]
 
     def test_with_no_gpu_left_auto_takes_the_cpu_and_cuda_fails_the_run(
         self, clip, tmp_path, caplog
@@ -151,18 +155,23 @@ class TestWithThreeGpusThatAreNotThere:
 
 
 @pytest.mark.parametrize(
-    ("nodes", "backend", "workers", "crew"),
+    ("nodes", "backend", "workers", "pool"),
     [
-        ([{"CPU": 4}, {"CPU": 64, "GPU": 8}, {"CPU": 12, "GPU": 2}], "auto", None, Crew(10, 6, 1)),
-        ([{"CPU": 16, "GPU": 2}], "cuda", 5, Crew(2, 8, 1)),
-        ([{"CPU": 16, "GPU": 4}], "cuda", 1, Crew(1, 4, 1, spares=3)),
-        ([{"CPU": 16, "GPU": 2}], "cpu", None, Crew(16, 1, 0)),
-        ([{}, {"CPU": 6}, {"CPU": 6}], "auto", 3, Crew(3, 3, 0)),
-        ([{"CPU": 6}, {"CPU": 6}], "opencl", None, Crew(2, 6, 0)),
+        (
+            [{"CPU": 4}, {"CPU": 64, "GPU": 8}, {"CPU": 12, "GPU": 2}],
+            "auto",
+            None,
+            WorkerPool(10, 6, 1),
+        ),
+        ([{"CPU": 16, "GPU": 2}], "cuda", 5, WorkerPool(2, 8, 1)),
+        ([{"CPU": 16, "GPU": 4}], "cuda", 1, WorkerPool(1, 4, 1, spares=3)),
+        ([{"CPU": 16, "GPU": 2}], "cpu", None, WorkerPool(16, 1, 0)),
+        ([{}, {"CPU": 6}, {"CPU": 6}], "auto", 3, WorkerPool(3, 3, 0)),
+        ([{"CPU": 6}, {"CPU": 6}], "opencl", None, WorkerPool(2, 6, 0)),
     ],
 )
-def test_workers_fit_the_machines(nodes, backend, workers, crew):
-    assert crew_for(nodes, backend, workers) == crew
+def test_workers_fit_the_machines(nodes, backend, workers, pool):
+    assert pool_for(nodes, backend, workers) == pool
 
 
 class TestOnARunningRay:
@@ -266,7 +275,7 @@ class TestOnARunningRay:
         def job(work):
             results.extend((yield [work]))
 
-        run(map(job, [functools.partial(os._exit, 1), int]), Crew(2, 1, 0))
+        run(map(job, [functools.partial(os._exit, 1), int]), WorkerPool(2, 1, 0))
         results.remove(0)
         assert list(map(type, results)) == [ray.exceptions.ActorDiedError]
 
@@ -314,7 +323,7 @@ class TestOnARunningRay:
         with claimed(tmp_path / "busy", {}), pytest.raises(bw.WriteError, match="another run"):
             extract(clip, tmp_path / "busy")
         with pytest.raises(bw.UnavailableError, match="no GPU"):
-            crew_for([{"CPU": 2}], "cuda", None)
+            pool_for([{"CPU": 2}], "cuda", None)
 
     def test_the_private_ray_keeps_to_loopback_and_has_no_dashboard(self, clip, tmp_path):
         extract(clip, tmp_path)

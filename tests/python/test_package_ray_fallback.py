@@ -18,7 +18,7 @@ def full_gpu(monkeypatch):
     """A cluster of one GPU, which has no room for a video named big. Gives those that it got."""
     tried, search = [], extraction._search
 
-    def run(jobs, _crew, _check):
+    def run(jobs, _pool, _check):
         for job in jobs:
             with contextlib.suppress(StopIteration):
                 results = None

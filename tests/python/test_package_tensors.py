@@ -93,15 +93,51 @@ def test_work_is_in_order_with_the_callers_stream(gpu):
         np.testing.assert_array_equal(decoded, djpeg(FILE))
 
 
+@pytest.mark.parametrize("layout", ["packed", "planar", "cropped", "gray"])
+def test_a_filter_gives_the_cpus_results_on_the_gpu(gpu, layout):
+    pictures = np.stack([texture(channels=(3,), seed=seed) for seed in range(9)])
+    if layout == "planar":
+        pictures = pictures.transpose(0, 3, 1, 2).copy()
+    elif layout == "gray":
+        pictures = pictures[..., 0].copy()
+    part = np.s_[:, 3:, 5:] if layout == "cropped" else np.s_[:]
+    batch = gpu.upload(pictures)[part]
+    results = list(bw.run_filter("oilpaint", batch, radius=3))
+    assert {type(result) for result in results} == {type(batch)}
+    expected = [bw.oilpaint(picture, radius=3, backend="cpu") for picture in pictures[part]]
+    np.testing.assert_array_equal([gpu.download(result) for result in results], expected)
+
+
+def test_a_filter_reads_and_writes_in_order_with_the_callers_stream(gpu):
+    pictures = [texture(channels=(3,), seed=seed) for seed in range(9)]
+    tensors = [gpu.upload(picture) for picture in pictures]
+    late = gpu.upload(np.zeros_like(pictures[0]))
+
+    def through_one_buffer():
+        for tensor in tensors:
+            gpu.dawdle()
+            late[...] = tensor
+            yield late
+            late[...] = 0
+
+    with gpu.stream():
+        results = [gpu.download(one) for one in bw.run_filter("oilpaint", through_one_buffer())]
+    np.testing.assert_array_equal(results, [bw.oilpaint(one, backend="cpu") for one in pictures])
+
+
 def test_a_tensor_is_never_copied_behind_the_callers_back(gpu):
     tensor = gpu.upload(PICTURES[0])
     with pytest.raises(ValueError, match="contiguous"):
         bw.oilpaint(tensor[:, ::2])
     with pytest.raises(bw.ArgumentError, match="on CUDA device 0, but the engine has backend=cpu"):
         bw.OilPainter(backend="cpu")(tensor)
+    with pytest.raises(bw.ArgumentError, match="on CUDA device 0, but the engine has backend=cpu"):
+        list(bw.run_filter("oilpaint", [tensor], backend="cpu"))
 
 
 def test_a_host_tensor_gives_a_host_tensor():
     torch = pytest.importorskip("torch")
     painting = bw.oilpaint(torch.from_numpy(PICTURES[0])[:, ::2])
     np.testing.assert_array_equal(painting.numpy(), bw.oilpaint(PICTURES[0][:, ::2]))
+    (result,) = bw.run_filter("oilpaint", [torch.from_numpy(PICTURES[0])[:, ::2]])
+    assert torch.equal(result, painting)
