@@ -3,8 +3,15 @@ add_library(blockwarp_api_objects OBJECT buffer.cpp core.cpp devices.cpp dump.cp
                                          jpeg_metadata.cpp jpeg_tune.cpp motion.cpp oilpaint.cpp
                                          opencl_trial.cpp output.cpp)
 target_compile_definitions(blockwarp_api_objects PRIVATE BW_VERSION_STRING="${PROJECT_VERSION}")
-target_link_libraries(blockwarp_api_objects PUBLIC blockwarp_jpeg_tuner blockwarp_me
-                                                   blockwarp_painterly)
+get_property(filters GLOBAL PROPERTY BLOCKWARP_FILTERS)
+target_link_libraries(blockwarp_api_objects PUBLIC blockwarp_jpeg_tuner blockwarp_report ${filters})
+
+get_property(names GLOBAL PROPERTY BLOCKWARP_OPENCL_SOURCES)
+list(JOIN names " + " sum)
+list(TRANSFORM names PREPEND "*const ")
+list(JOIN names ", " declarations)
+configure_file(opencl_sources.cpp.in opencl_sources.cpp @ONLY)
+target_sources(blockwarp_api_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/opencl_sources.cpp)
 
 add_library(blockwarp_internal STATIC)
 target_link_libraries(blockwarp_internal PUBLIC blockwarp_api_objects)

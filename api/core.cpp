@@ -2,7 +2,7 @@
 #include "api/boundary.hpp"
 #include "base/printable.hpp"
 #include "jpeg_gpu/settings.hpp"
-#include "me_core/settings.hpp"
+#include "report/settings.hpp"
 #include "painterly/settings.hpp"
 
 #include <array>
@@ -27,7 +27,7 @@ struct EngineOptions {
 EngineOptions options_of(bw_engine engine) {
     switch (engine) {
     case BW_ENGINE_ME:
-        return {bw::me::option_table(), [](std::string_view text) { bw::me::read_settings(text); }};
+        return {bw::report::option_table(), [](std::string_view text) { bw::report::read_settings(text); }};
     case BW_ENGINE_JPEG:
         return {bw::jpeg::option_table(),
                 [](std::string_view text) { bw::jpeg::read_settings(text); }};

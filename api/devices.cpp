@@ -2,7 +2,7 @@
 
 #include "api/boundary.hpp"
 #include "cuda/device.hpp"
-#include "me_core/backends.hpp"
+#include "runtime/instruction_set.hpp"
 #include "opencl/device.hpp"
 #include "runtime/host.hpp"
 
@@ -72,7 +72,7 @@ std::shared_ptr<Device> open_opencl(const DeviceOptions &options, const Trial &t
 DeviceInfo describe(const Device &device) {
     DeviceInfo info = device.info();
     if (info.backend == Backend::cpu)
-        info.detail = fmt::format("{}, {}", me::simd::instruction_set(), info.detail);
+        info.detail = fmt::format("{}, {}", instruction_set_name(), info.detail);
     return info;
 }
 

@@ -1,9 +1,9 @@
 // The C API of dumps and dense flow.
-#include "me_core/dump/dump.hpp"
+#include "report/dump/dump.hpp"
 
 #include "api/boundary.hpp"
 #include "api/output.hpp"
-#include "me_core/dump/flow.hpp"
+#include "report/dump/flow.hpp"
 
 #include <blockwarp/dump.h>
 
@@ -13,7 +13,7 @@ using namespace bw;
 using namespace bw::api;
 
 struct bw_dump {
-    me::Dump dump;
+    report::Dump dump;
 };
 
 bw_status bw_field_flow(const bw_field *field, int step, bw_direction direction, float *flow) {
@@ -24,21 +24,21 @@ bw_status bw_field_flow(const bw_field *field, int step, bw_direction direction,
         within(direction, BW_DIRECTION_PREV, BW_DIRECTION_NEXT, "direction");
         if (step < 1)
             fail(BW_ERROR_ARGUMENT, "step={}: must be 1 or more", step);
-        me::fill_flow(given, step, direction, &required(flow, "flow"));
+        report::fill_flow(given, step, direction, &required(flow, "flow"));
     });
 }
 
 bw_status bw_dump_open(const char *path, bw_dump **dump) {
     return guarded([&] {
         bw_dump *&opened = result(dump, "dump");
-        opened = new bw_dump{{&required(path, "path"), me::Dump::Mode::replace}};
+        opened = new bw_dump{{&required(path, "path"), report::Dump::Mode::replace}};
     });
 }
 
 bw_status bw_dump_open_guarded(const bw_guard *guard, const char *path, bw_dump **dump) {
     return guarded([&] {
         bw_dump *&opened = result(dump, "dump");
-        opened = new bw_dump{{&required(path, "path"), me::Dump::Mode::replace, read_guard(guard)}};
+        opened = new bw_dump{{&required(path, "path"), report::Dump::Mode::replace, read_guard(guard)}};
     });
 }
 

@@ -1,6 +1,7 @@
 // The C API of encoder hints.
 #include "api/boundary.hpp"
 #include "api/motion.hpp"
+#include "me_core/hints/weight.h"
 
 #include <blockwarp/hints.h>
 

@@ -2,7 +2,7 @@
 #include "api/motion.hpp"
 
 #include "api/boundary.hpp"
-#include "me_core/dump/part_mode.hpp"
+#include "report/dump/part_mode.hpp"
 
 using namespace bw;
 using namespace bw::api;
@@ -11,7 +11,11 @@ namespace {
 
 static_assert(BW_CTU_SIZE == me::kCtuSize && BW_MAX_REFERENCES == me::kMaxReferences);
 
-me::Search read_search(const bw_search *pointer) {
+bw_picture prepare(bw_me &me, const Image &image) {
+    return {me.engine.prepare(image), me.overlays.keep_colours(image)};
+}
+
+me::Search read_search(const bw_search *pointer, report::ReferenceColours &colours) {
     const bw_search given = read_struct(pointer, "search");
     within(given.reference_count, 1, BW_MAX_REFERENCES, "search->reference_count");
     if (given.result_memory != BW_MEMORY_HOST && given.result_memory != BW_MEMORY_CUDA)
@@ -26,6 +30,7 @@ me::Search read_search(const bw_search *pointer) {
     for (int i = 0; i < given.reference_count; ++i) {
         search.references.push_back({required(given.references[i], "a reference").picture,
                                      given.distances[i], given.predictors[i]});
+        colours[given.distances[i]] = given.references[i]->colours;
         if (given.distances[i] < 0)
             search.summary_direction = -1;
     }
@@ -35,19 +40,19 @@ me::Search read_search(const bw_search *pointer) {
 } // namespace
 
 const char *bw_part_mode_name(int part_mode) {
-    const std::string_view name = me::part_mode_name(part_mode);
+    const std::string_view name = report::part_mode_name(part_mode);
     return name.empty() ? nullptr : name.data();
 }
 
 void bw_field_release(const bw_field *field) {
     if (field && field->self == field)
-        destroy_at_home(static_cast<const me::Field *>(field), &me::Field::home);
+        destroy_at_home(static_cast<const report::Field *>(field), &report::Field::home);
 }
 
 bw_status bw_me_create(const char *options, const bw_host *host, bw_me **me) {
     return guarded([&] {
         bw_me *&created = result(me, "me");
-        created = new bw_me(me::read_settings(options ? options : ""),
+        created = new bw_me(report::read_settings(options ? options : ""),
                             host ? read_struct(host, "host") : bw_host{});
     });
 }
@@ -69,11 +74,11 @@ bw_status bw_me_estimate(bw_me *me, const bw_image *current, const bw_image *ref
                          const bw_field **field) {
     return in_turn(me, "me", [&] {
         const bw_field *&found = result(field, "field");
-        me::Engine &engine = me->engine;
-        me::Search search{.current = engine.prepare(read_image(current, "current")),
-                          .all_pus = engine.settings().all_pus};
-        search.references.push_back({engine.prepare(read_image(reference, "reference")), -1});
-        found = engine.search(std::move(search)).release();
+        me::Search search{.current = me->engine.prepare(read_image(current, "current")),
+                          .all_pus = me->engine.settings().all_pus};
+        const bw_picture earlier = prepare(*me, read_image(reference, "reference"));
+        search.references.push_back({earlier.picture, -1});
+        found = new report::Field(me->engine.search(std::move(search)), {{-1, earlier.colours}});
     });
 }
 
@@ -81,7 +86,7 @@ bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *canvas) {
     return in_turn(me, "me", [&] {
         if (required(field, "field").self != field)
             fail(BW_ERROR_ARGUMENT, "a field must be drawn as the engine gave it, not as a copy");
-        me->engine.draw(static_cast<const me::Field &>(*field), read_image(canvas, "canvas"));
+        me->overlays.draw(static_cast<const report::Field &>(*field), read_image(canvas, "canvas"));
     });
 }
 
@@ -115,7 +120,7 @@ bw_status bw_me_resume(bw_me *me, int64_t first_frame) {
 bw_status bw_me_prepare(bw_me *me, const bw_image *image, bw_picture **picture) {
     return in_turn(me, "me", [&] {
         bw_picture *&created = result(picture, "picture");
-        created = new bw_picture{me->engine.prepare(read_image(image, "image"))};
+        created = new bw_picture(prepare(*me, read_image(image, "image")));
     });
 }
 
@@ -126,6 +131,8 @@ void bw_picture_destroy(bw_picture *picture) {
 bw_status bw_me_search(bw_me *me, const bw_search *search, const bw_field **field) {
     return in_turn(me, "me", [&] {
         const bw_field *&found = result(field, "field");
-        found = me->engine.search(read_search(search)).release();
+        report::ReferenceColours colours;
+        me::Field field_found = me->engine.search(read_search(search, colours));
+        found = new report::Field(std::move(field_found), std::move(colours));
     });
 }

@@ -3,19 +3,17 @@
 #include "base/cache_folder.hpp"
 #include "base/fail.hpp"
 #include "me_core/engine.hpp"
-#include "me_core/opencl/kernels.hpp"
 #include "opencl/binary_cache.hpp"
 #include "runtime/filter/engine.hpp"
 #include "runtime/host.hpp"
 
 #include <random>
 
-namespace bw::paint::opencl {
-extern const char *const kBinSource;
-extern const char *const kSlideSource;
-} // namespace bw::paint::opencl
-
 namespace bw::api {
+
+// The text of every kernel. CMake writes it from opencl_sources.cpp.in.
+std::string opencl_sources();
+
 namespace {
 
 using Pool = std::shared_ptr<BufferPool>;
@@ -98,7 +96,7 @@ std::string search_results(const me::Settings &settings, const Pool &pool) {
             return engine.prepare(TestFrame(time, depth, BW_FORMAT_GRAY).image());
         };
         const me::Search search{picture(2), {{picture(1), -1}, {picture(0), -2}}};
-        append_field(results, *engine.search(search));
+        append_field(results, engine.search(search));
         // An encoder's engine. Hints are made at 8 bits in any case.
         if (depth == 8 && settings.goal == me::Goal::coding && settings.block == 0)
             append_hints(results, *engine.request_hints({search.current, {{{{picture(1)}}}}, 27}));
@@ -138,9 +136,7 @@ std::string filter_results(const FilterType &type, const Pool &pool) {
 // With no `name`, the device's fault; with one, the mark that it has passed that trial.
 opencl::CachedBinary verdict(const DeviceInfo &info, const std::string &name = {}) {
     return {in_cache_folder(kVerdictFolder),
-            fmt::format("{}\n{}\n{}\n{}\n{}{}{}{}", name, info.name, info.detail, BW_VERSION_STRING,
-                        me::opencl::kPassesSource, me::opencl::kExhaustiveSource,
-                        paint::opencl::kBinSource, paint::opencl::kSlideSource)};
+            fmt::format("{}\n{}\n{}\n{}\n{}", name, info.name, info.detail, BW_VERSION_STRING, opencl_sources())};
 }
 
 } // namespace

@@ -1,6 +1,5 @@
 // One colour component of a picture, addressed alike in planar, semi-planar and packed formats.
-#ifndef BLOCKWARP_BASE_COMPONENT_H
-#define BLOCKWARP_BASE_COMPONENT_H
+#pragma once
 
 #include "base/portable.h"
 
@@ -38,5 +37,3 @@ BW_FUNCTION void store_sample(Component component, int x, int y, int value) {
 }
 
 BW_NAMESPACE_END
-
-#endif

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace bw {
@@ -26,6 +27,11 @@ struct Option {
     const char *alias_of = nullptr;
     bool is_adjustable = false;
 };
+
+inline Option choice(const char *name, const char *default_value, const char *help,
+              std::vector<Choice> choices, bw_option_type type = BW_OPTION_CHOICE) {
+    return {name, type, default_value, help, 0, 0, std::move(choices)};
+}
 
 // The option, marked as one that can change while its engine runs.
 inline Option adjustable(Option option) {

@@ -1,8 +1,7 @@
-// The subset of C that C++, CUDA and OpenCL C share. Files ending in .h or .inl are written in it:
+// The subset of C that C++, CUDA and OpenCL C share. Files ending in .h are written in it:
 // no references, templates, overloads or global tables, and an address space on every pointer to
 // memory that is not a thread's own.
-#ifndef BLOCKWARP_BASE_PORTABLE_H
-#define BLOCKWARP_BASE_PORTABLE_H
+#pragma once
 
 #ifdef __OPENCL_C_VERSION__
 
@@ -41,16 +40,19 @@ typedef ulong uint64_t;
 #define BW_LOCAL  // A team's scratch memory.
 #define BW_RESTRICT __restrict__
 
-// A BW_FUNCTION runs anywhere. A BW_KERNEL may call a back end's primitives, so it stands in an
-// .inl file that each back end compiles for itself.
+#ifndef BW_INLINE
+#define BW_INLINE inline
+#endif
+
+// A BW_FUNCTION runs anywhere. A BW_KERNEL runs only in a pass, and may call a team's functions.
 #ifdef __CUDACC__
 #define BW_FUNCTION __host__ __device__ inline
 #define BW_KERNEL __device__ inline
 #define BW_KEEP_LOOP
 #define BW_UNROLL _Pragma("unroll")
 #else
-#define BW_FUNCTION inline
-#define BW_KERNEL inline
+#define BW_FUNCTION BW_INLINE
+#define BW_KERNEL BW_INLINE
 #define BW_UNROLL _Pragma("GCC unroll 16")
 #define BW_KEEP_LOOP _Pragma("GCC unroll 1") // Unrolled first, it would not vectorise.
 #endif
@@ -58,6 +60,10 @@ typedef ulong uint64_t;
 #endif
 
 BW_NAMESPACE_BEGIN(bw)
+
+typedef struct Grid {
+    int columns, rows;
+} Grid;
 
 BW_FUNCTION int min_int(int a, int b) {
     return a < b ? a : b;
@@ -111,5 +117,3 @@ BW_FUNCTION uint32_t floor_sqrt(uint32_t value) {
 }
 
 BW_NAMESPACE_END
-
-#endif

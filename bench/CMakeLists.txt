@@ -28,7 +28,7 @@ add_executable(blockwarp-bench
     prediction.cpp
     published_search.cpp
     row.cpp)
-blockwarp_embed_opencl(blockwarp-bench bw::bench::kPublishedSource peers/published.cl)
+blockwarp_embed_opencl(blockwarp-bench published_search peers/published.cl)
 target_link_libraries(blockwarp-bench PRIVATE
     blockwarp_video blockwarp_internal blockwarp_media CLI11::CLI11 nlohmann_json::nlohmann_json)
 

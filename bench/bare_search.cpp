@@ -1,16 +1,14 @@
 // Sets up and runs the exhaustive pass without the engine around it.
 #include "bench/bare_search.hpp"
 
-#include "me_core/opencl/kernels.hpp"
 #include "me_core/settings.hpp"
-#include "runtime/host.hpp"
 
 #include <fmt/core.h>
 
 namespace bw::bench {
 
-BareSearch::BareSearch(std::shared_ptr<Device> device, const Clip &clip, const Variant &variant)
-    : device_(std::move(device)), queue_(device_->make_queue()) {
+BareSearch::BareSearch(const std::shared_ptr<Device> &device, const Clip &clip, const Variant &variant)
+    : batch_(std::make_shared<BufferPool>(device), device->make_queue()) {
     for (const Gray &frame : clip.frames)
         planes_.push_back(variant.depth == 8 ? upload<uint8_t>(frame, variant.depth)
                                              : upload<uint16_t>(frame, variant.depth));
@@ -18,13 +16,7 @@ BareSearch::BareSearch(std::shared_ptr<Device> device, const Clip &clip, const V
     pass_.layout = me::make_layout(planes_[0].width, planes_[0].height, settings.block);
     pass_.model = me::cost_model(settings, variant.depth);
     pass_.range = settings.range;
-    pass_.matches = static_cast<me::Match *>(
-        allocate(sizeof(me::Match) * me::ctu_count(pass_.layout) * pass_.layout.slots));
-}
-
-void *BareSearch::allocate(size_t bytes) {
-    const auto free = [device = device_](void *data) { device->free(Memory::device, data); };
-    return allocations_.emplace_back(device_->allocate(Memory::device, bytes), free).get();
+    pass_.matches = batch_.allocate<me::Match>(me::slot_count(pass_.layout));
 }
 
 template <class Sample>
@@ -38,9 +30,9 @@ me::Plane BareSearch::upload(const Gray &frame, int depth) {
                 frame.at(x - me::kPlaneMargin, y - me::kPlaneMargin) * 0x101 >> (16 - depth);
 
     const size_t bytes = samples.size() * sizeof(Sample);
-    auto *stored = static_cast<uint8_t *>(allocate(bytes));
-    queue_->copy_bytes(stored, samples.data(), bytes);
-    queue_->finish();
+    auto *stored = batch_.allocate<uint8_t>(bytes);
+    queue().copy_bytes(stored, samples.data(), bytes);
+    queue().finish();
     return {stored + sizeof(Sample) * me::kPlaneMargin * (stride + 1), stride, frame.width,
             frame.height, depth};
 }
@@ -54,20 +46,13 @@ me::ExhaustivePass BareSearch::pass(int pair) const {
 }
 
 void BareSearch::run(int pair) const {
-    if (device_->backend() == Backend::reference)
-        me::reference::search_exhaustively(threads_of(*queue_), pass(pair));
-    else if (device_->backend() == Backend::cpu)
-        me::simd::search_exhaustively(threads_of(*queue_), pass(pair));
-    else if (device_->backend() == Backend::opencl)
-        me::opencl::run(*queue_, pass(pair));
-    else if constexpr (BW_HAVE_CUDA)
-        me::cuda::search_exhaustively(*queue_, pass(pair));
+    bw::run(batch_, pass(pair));
 }
 
 std::vector<me::Match> BareSearch::matches() const {
     std::vector<me::Match> all(me::ctu_count(pass_.layout) * pass_.layout.slots);
-    queue_->copy_bytes(all.data(), pass_.matches, all.size() * sizeof(me::Match));
-    queue_->finish();
+    queue().copy_bytes(all.data(), pass_.matches, all.size() * sizeof(me::Match));
+    queue().finish();
     return all;
 }
 
@@ -86,8 +71,8 @@ void BareSearch::check_against(const BareSearch &other) const {
             (ours[i].cost != theirs[i].cost || !me::same_vector(ours[i].vector, theirs[i].vector)))
             throw std::runtime_error(
                 fmt::format("backend={} and backend={} differ on the {}x{} PU at ({}, {})",
-                            backend_name(device_->backend()),
-                            backend_name(other.device_->backend()), width, height, x, y));
+                            backend_name(batch_.device().backend()),
+                            backend_name(other.batch_.device().backend()), width, height, x, y));
     }
 }
 

@@ -3,7 +3,6 @@
 #include "bench/cuda_timing.hpp"
 #include "bench/oilpaint.hpp"
 #include "cuda/device.hpp"
-#include "painterly/backends.hpp"
 #include "painterly/plan.hpp"
 #include "painterly/settings.hpp"
 
@@ -50,7 +49,7 @@ public:
             paint::plan_binning(batch, canvas(sources_, 0), canvas(targets_, 0), brush.levels);
         const double seconds = kernel_seconds(batch.queue(), 49, [&](int run) {
             bin.source = canvas(sources_, run);
-            paint::cuda::paint(batch.queue(), bin, canvas(targets_, run), brush);
+            paint::paint_binned(batch, bin, canvas(targets_, run), brush);
         });
         check_against_cpu(clip_, options, targets_.images()[0]);
         return {.name = name,

@@ -8,7 +8,6 @@
 #include "bench/timing.hpp"
 #include "opencl/device.hpp"
 #include "opencl/launch.hpp"
-#include "painterly/backends.hpp"
 #include "painterly/plan.hpp"
 #include "painterly/settings.hpp"
 #include "runtime/host.hpp"
@@ -99,10 +98,7 @@ double paint_seconds(const std::shared_ptr<Device> &device, const RgbClip &clip)
     paint::BinPass bin = paint::plan_binning(batch, sources[0], target, brush.levels);
     const auto enqueue = [&](int launch) {
         bin.source = sources[launch % sources.size()];
-        if (device->backend() == Backend::opencl)
-            paint::opencl::paint(batch.queue(), bin, target, brush);
-        else if constexpr (BW_HAVE_CUDA)
-            paint::cuda::paint(batch.queue(), bin, target, brush);
+        paint::paint_binned(batch, bin, target, brush);
     };
 
     enqueue(0);

@@ -1,13 +1,15 @@
-# A script: writes `output`, a C++ file that defines `symbol` as the text of `source`. Each file
-# that it includes is pasted in once, with #line marks so that a build log names the real place.
+# A script: writes `output`, a C++ file that defines `name` as the text of `sources`. Each file
+# that they include is pasted in once, with #line marks so that a build log names the real place.
+# Files that are not OpenCL C are left out: they are for other back ends.
 cmake_minimum_required(VERSION 3.22)
 
 function(paste file)
-    if(${root}/${file} IN_LIST pasted)
+    if(${root}/${file} IN_LIST pasted OR NOT file MATCHES "\\.(h|cl)$")
         return()
     endif()
     list(APPEND pasted ${root}/${file})
     file(READ ${root}/${file} rest)
+    string(REPLACE "#pragma once" "" rest "${rest}")
     set(line 1)
     while(rest MATCHES "#include \"([^\"]+)\"")
         set(included ${CMAKE_MATCH_1})
@@ -26,10 +28,11 @@ function(paste file)
     set(pasted ${pasted} PARENT_SCOPE)
 endfunction()
 
-paste(${source})
-string(REGEX MATCH "(.*)::(.*)" _ ${symbol})
-file(WRITE ${output} "namespace ${CMAKE_MATCH_1} {\n"
-     "extern const char *const ${CMAKE_MATCH_2} = R\"opencl(${text})opencl\";\n}\n")
+foreach(source IN LISTS sources)
+    paste(${source})
+endforeach()
+file(WRITE ${output} "namespace bw::opencl::sources {\n"
+     "extern const char *const ${name} = R\"opencl(${text})opencl\";\n}\n")
 list(APPEND pasted ${output})
 list(TRANSFORM pasted REPLACE " " "\\\\ ")
 list(POP_BACK pasted made)

@@ -2,11 +2,7 @@
 
 namespace bw::cuda {
 
-const Context &context_of(const Queue &queue) {
-    return dynamic_cast<const Stream &>(queue).context();
-}
-
-void launch_untyped(Queue &queue, const void *kernel, const LaunchShape &shape, void **arguments) {
+void launch_untyped(Queue &queue, const void *kernel, const KernelShape &shape, void **arguments) {
     constexpr std::size_t kSharedBytesByDefault = 48 << 10;
     const auto &stream = dynamic_cast<const Stream &>(queue);
     const BlockLimits limits = stream.context().load(kernel);

@@ -1,5 +1,7 @@
 #include "cuda/stream.hpp"
 
+#include "cuda/probe.hpp"
+
 #include <utility>
 
 namespace bw::cuda {
@@ -90,6 +92,15 @@ void Stream::follow(const Event &event) {
 void Stream::finish() {
     const Context::Scope scope(*context_);
     check(cudaStreamSynchronize(handle_), "run its work");
+}
+
+GpuLimits Stream::gpu_limits() const {
+    const BlockLimits block = context_->load(probe_kernel());
+    return {.multiprocessors = context_->attribute(cudaDevAttrMultiProcessorCount),
+            .blocks_each = context_->attribute(cudaDevAttrMaxBlocksPerMultiprocessor),
+            .scratch_each = block.shared_bytes,
+            .block_lanes = block.threads,
+            .block_scratch = block.shared_bytes};
 }
 
 } // namespace bw::cuda

@@ -33,6 +33,7 @@ public:
     void record(Event &event) override;
     void follow(const Event &event) override;
     void finish() override;
+    [[nodiscard]] GpuLimits gpu_limits() const override;
 
     [[nodiscard]] const Context &context() const { return *context_; }
     [[nodiscard]] cudaStream_t handle() const { return handle_; }

@@ -5,7 +5,6 @@ add_library(blockwarp_jpeg STATIC
     device/codebook.cpp
     device/decode.cpp
     device/layout.cpp
-    device/passes.cpp
     device/reconstruct.cpp
     device/unstuff.cpp
     device/upload.cpp
@@ -23,11 +22,8 @@ add_library(blockwarp_jpeg STATIC
     simd/idct.cpp
     simd/pixels.cpp)
 target_link_libraries(blockwarp_jpeg PUBLIC blockwarp_runtime JPEG::JPEG PkgConfig::hwy)
-
-if(BLOCKWARP_HAVE_CUDA)
-    target_sources(blockwarp_jpeg PRIVATE cuda/kernels.cu)
-    target_link_libraries(blockwarp_jpeg PUBLIC blockwarp_cuda)
-endif()
+blockwarp_add_passes(blockwarp_jpeg CXX device/from_codes.hpp device/from_coefficients.hpp
+                     device/guess.hpp device/join.hpp device/mark.hpp device/predict.hpp)
 
 find_package(nlohmann_json REQUIRED)
 add_library(blockwarp_jpeg_engine STATIC

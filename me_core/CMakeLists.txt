@@ -1,9 +1,7 @@
-add_subdirectory(dump)
-
 add_library(blockwarp_me STATIC
-    backends.cpp
     engine.cpp
     field.cpp
+    motion.cpp
     picture.cpp
     plan.cpp
     settings.cpp
@@ -14,20 +12,18 @@ add_library(blockwarp_me STATIC
     flow/search.cpp
     hints/fitted_policy.cpp
     hints/hints.cpp
-    opencl/kernels.cpp
-    overlay/display_list.cpp
-    overlay/figures.cpp
-    overlay/painter.cpp
-    overlay/palette.cpp
+    opencl/exhaustive.cpp
     reference/exhaustive.cpp
-    reference/kernels.cpp
     simd/exhaustive.cpp
-    simd/kernels.cpp)
-target_link_libraries(blockwarp_me PUBLIC blockwarp_dump blockwarp_opencl PkgConfig::hwy)
-blockwarp_embed_opencl(blockwarp_me bw::me::opencl::kPassesSource opencl/passes.cl)
-blockwarp_embed_opencl(blockwarp_me bw::me::opencl::kExhaustiveSource opencl/exhaustive.cl)
+    $<$<BOOL:${BLOCKWARP_HAVE_CUDA}>:cuda/exhaustive.cu>)
+blockwarp_embed_opencl(blockwarp_me exhaustive_search opencl/exhaustive.cl)
 
-if(BLOCKWARP_HAVE_CUDA)
-    target_sources(blockwarp_me PRIVATE cuda/exhaustive.cu cuda/kernels.cu)
-    target_link_libraries(blockwarp_me PUBLIC blockwarp_cuda)
-endif()
+blockwarp_add_passes(blockwarp_me
+    coding/descend.h coding/pool.h coding/score.h coding/triage.h
+    cut/compare.h cut/score.h cut/shrink.h
+    flow/dominant.h flow/evidence.h flow/fit_tone.h flow/halve.h flow/join_scans.h flow/linearise.h
+    flow/narrow.h flow/propagate.h flow/review.h flow/scan.h flow/slopes.h flow/solve.h
+    flow/tabulate.h
+    hints/advise.h hints/appraise.h hints/borrow.h hints/subpel.h hints/weight.h
+    passes/import.h passes/measure.h passes/pack.h passes/partition.h passes/pick_references.h
+    passes/prediction.h passes/refine.h passes/spread.h passes/summary.h passes/tally.h)

@@ -1,6 +1,5 @@
 // Vectors, their bits, distortion, and the cost that joins them.
-#ifndef BLOCKWARP_ME_CORE_COST_H
-#define BLOCKWARP_ME_CORE_COST_H
+#pragma once
 
 #include "base/portable.h"
 
@@ -110,5 +109,3 @@ BW_FUNCTION uint32_t cell_distortion(Metric metric, int *differences) {
 }
 
 BW_NAMESPACE_END
-
-#endif

@@ -11,24 +11,21 @@ Engine::Engine(Settings settings, std::shared_ptr<BufferPool> pool)
     : settings_(std::move(settings)),
       pool_(std::move(pool)),
       uploads_(pool_->device().make_queue()),
-      searches_(pool_->device().make_queue()),
-      painter_(settings_, pool_) {
+      searches_(pool_->device().make_queue()) {
     std::ranges::generate(hint_queues_, [&] { return pool_->device().make_queue(); });
 }
 
 std::shared_ptr<const Picture> Engine::prepare(const Image &image) {
-    Batch batch = batch_for(image, pool_, uploads_);
-    return std::make_shared<Picture>(std::move(batch), image, settings_,
-                                     painter_.keep_colours(image));
+    return std::make_shared<Picture>(batch_for(image, pool_, uploads_), image, settings_.goal);
 }
 
-std::unique_ptr<Field> Engine::search(Search search) {
+Field Engine::search(Search search) {
     check(search);
     Batch batch(pool_, searches_);
-    std::unique_ptr<Field> field = queue_search(batch, settings_, std::move(search));
+    Field field = queue_search(batch, settings_, std::move(search));
     batch.seal();
     batch.wait();
-    read_results(*field);
+    read_results(field);
     return field;
 }
 
@@ -68,15 +65,6 @@ void Engine::check(const Search &search) const {
     }
     if (search.leave_on_device && pool_->device().backend() != Backend::cuda)
         fail(BW_ERROR_ARGUMENT, "results in CUDA memory need backend=cuda");
-}
-
-void Engine::draw(const Field &field, const Image &canvas) {
-    if (field.memory != BW_MEMORY_HOST)
-        fail(BW_ERROR_ARGUMENT, "a field that was left on the device cannot be drawn");
-    if (canvas.width() != field.width || canvas.height() != field.height)
-        fail(BW_ERROR_ARGUMENT, "the field is {}x{}, but the canvas is {}x{}", field.width,
-             field.height, canvas.width(), canvas.height());
-    painter_.draw(field, canvas);
 }
 
 } // namespace bw::me

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "me_core/hints/hints.hpp"
-#include "me_core/overlay/painter.hpp"
 #include "me_core/plan.hpp"
 
 namespace bw::me {
@@ -19,12 +18,10 @@ public:
     std::shared_ptr<const Picture> prepare(const Image &image);
 
     // Blocks. Throws unless the search is one that Search allows.
-    std::unique_ptr<Field> search(Search search);
+    Field search(Search search);
 
     // Queues the work and returns. Any thread may call it at any time.
     std::unique_ptr<EncoderHints> request_hints(const HintRequest &request);
-
-    void draw(const Field &field, const Image &canvas);
 
 private:
     void check(const Picture &current, const Picture &reference) const;
@@ -36,7 +33,6 @@ private:
     // Requests take these in rotation, so that one need not wait for the one before it.
     std::array<std::shared_ptr<Queue>, 3> hint_queues_;
     std::atomic<std::size_t> hint_requests_ = 0;
-    Painter painter_;
 };
 
 } // namespace bw::me

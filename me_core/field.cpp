@@ -1,6 +1,7 @@
 #include "me_core/field.hpp"
 
-#include "me_core/cut/passes.h"
+#include "me_core/cut/thumbnail.h"
+#include "me_core/passes/pack.h"
 
 #include <cstddef>
 

@@ -3,8 +3,7 @@
 // A tree has 593 slots: its CUs from the largest size to the smallest, those of one size in
 // z-order, and within a CU its PUs in the order of their modes. A fixed grid has one slot a block,
 // in raster order.
-#ifndef BLOCKWARP_ME_CORE_GEOMETRY_H
-#define BLOCKWARP_ME_CORE_GEOMETRY_H
+#pragma once
 
 #include "base/portable.h"
 
@@ -169,5 +168,3 @@ BW_FUNCTION bool is_reported(Layout layout, PredictionUnit unit) {
 }
 
 BW_NAMESPACE_END
-
-#endif

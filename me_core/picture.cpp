@@ -1,13 +1,13 @@
 #include "me_core/picture.hpp"
 
-#include "me_core/backends.hpp"
+#include "me_core/passes/import.h"
 #include "me_core/cut/cut.hpp"
 #include "runtime/transfer.hpp"
 
 namespace bw::me {
 namespace {
 
-Plane import_luma(Batch &batch, const Image &source, int depth) {
+Plane import_plane(Batch &batch, const Image &source, int depth) {
     ImportPass pass{
         .grid = {divide_up(stored_side(source.width()), kImportRun), stored_side(source.height())},
         .is_rgb = source.is_rgb(),
@@ -28,14 +28,12 @@ Plane allocate_plane(Batch &batch, int width, int height, int depth) {
             depth};
 }
 
-Picture::Picture(Batch batch, const Image &image, const Settings &settings,
-                 std::shared_ptr<const ColourCopy> colours)
-    : batch_(std::move(batch)), colours_(std::move(colours)) {
+Picture::Picture(Batch batch, const Image &image, Goal goal) : batch_(std::move(batch)) {
     const Image source = make_readable(batch_, image, Planes::luma);
-    const Plane whole = import_luma(batch_, source, image.depth());
-    luma_ = whole.depth > kMaxSearchDepth ? import_luma(batch_, source, kMaxSearchDepth) : whole;
+    const Plane whole = import_plane(batch_, source, image.depth());
+    luma_ = whole.depth > kMaxSearchDepth ? import_plane(batch_, source, kMaxSearchDepth) : whole;
     const ToneCurve *curve = fit_tone_curve(batch_, whole);
-    pyramid_ = settings.goal == Goal::motion ? build_motion_pyramid(batch_, whole, curve)
+    pyramid_ = goal == Goal::motion ? build_motion_pyramid(batch_, whole, curve)
                                              : build_coding_pyramid(batch_, luma_);
     thumbnail_ = make_thumbnail(batch_, image, whole, curve);
     batch_.seal();

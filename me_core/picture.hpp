@@ -10,21 +10,17 @@
 
 namespace bw::me {
 
-class ColourCopy;
-
 // Uninitialised, margins included.
 Plane allocate_plane(Batch &batch, int width, int height, int depth);
 
 class Picture {
 public:
-    // Queues the work in `batch`, which it keeps. `colours` is for the option `show`, or null.
-    Picture(Batch batch, const Image &image, const Settings &settings,
-            std::shared_ptr<const ColourCopy> colours);
+    // Queues the work in `batch`, which it keeps.
+    Picture(Batch batch, const Image &image, Goal goal);
 
     [[nodiscard]] const Plane &luma() const { return luma_; }
     [[nodiscard]] const Pyramid &pyramid() const { return pyramid_; }
     [[nodiscard]] const Thumbnail &thumbnail() const { return thumbnail_; }
-    [[nodiscard]] const std::shared_ptr<const ColourCopy> &colours() const { return colours_; }
     // Follow it before reading the planes.
     [[nodiscard]] const Batch &preparation() const { return batch_; }
 
@@ -38,7 +34,6 @@ private:
     Plane luma_{}; // At most kMaxSearchDepth bits deep.
     Pyramid pyramid_{};
     Thumbnail thumbnail_{};
-    std::shared_ptr<const ColourCopy> colours_;
 };
 
 // Lets what `batch` queues from now on read the picture.

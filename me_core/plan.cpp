@@ -1,6 +1,10 @@
 #include "me_core/plan.hpp"
 
-#include "me_core/backends.hpp"
+#include "me_core/passes/measure.h"
+#include "me_core/passes/pack.h"
+#include "me_core/passes/pick_references.h"
+#include "me_core/passes/refine.h"
+#include "me_core/passes/spread.h"
 #include "me_core/coding/search.hpp"
 #include "me_core/cut/cut.hpp"
 #include "me_core/flow/search.hpp"
@@ -29,13 +33,17 @@ public:
         choose_partition();
         for (int direction = 0; direction < tables_.directions && !costs_are_final(); ++direction)
             finish(direction);
-        report(field);
+        pack(field);
     }
 
 private:
     [[nodiscard]] int ctus() const { return ctu_count(layout_); }
     [[nodiscard]] Grid ctu_grid() const { return {layout_.ctu_columns, layout_.ctu_rows}; }
     [[nodiscard]] Grid list_grid() const { return {most_listed(layout_, search_.all_pus), ctus()}; }
+    // A row of that grid shares out one CTU's tiles, so the fewer its blocks, the larger they are.
+    [[nodiscard]] LaunchShape list_shape() const {
+        return {.steps = int64_t{kTileSteps} * (4 + kTilesPerCtu / list_grid().columns)};
+    }
 
     // The exhaustive pass has then said all that there is to say.
     [[nodiscard]] bool costs_are_final() const {
@@ -78,9 +86,9 @@ private:
         }
         const auto earlier = std::ranges::count_if(
             search_.references, [](const Reference &other) { return other.distance < 0; });
-        const bool has_rivals = earlier > 1 || std::ssize(search_.references) - earlier > 1;
-        tabulate_flow(batch_, flow, find_flow(batch_, flow),
-                      {layout_, settings_.subpel, has_rivals, matches});
+        const bool has_other_references = earlier > 1 || std::ssize(search_.references) - earlier > 1;
+        tabulate_flow(batch_, flow, find_motion(batch_, flow).flow,
+                      {layout_, settings_.subpel, has_other_references, matches});
     }
 
     void choose_partition() {
@@ -88,7 +96,7 @@ private:
         run(batch_, PartitionPass{ctu_grid(), layout_, tables_, search_.all_pus, partitions_});
     }
 
-    // Refines the chosen blocks, settles on their references, and costs every listed block against
+    // Refines the chosen blocks, picks their references, and costs every listed block against
     // the neighbours that will be reported beside it.
     void finish(int direction) {
         const int first = tables_.first[direction];
@@ -103,13 +111,13 @@ private:
         for (int index = first; index < last && settings_.goal == Goal::coding; ++index)
             refine(blocks(index));
         if (last - first > 1) {
-            auto *settled = batch_.allocate<uint8_t>(slot_count(layout_));
-            run(batch_, SettlePass{{1, ctus()}, layout_.slots, tables_, direction, settled});
-            tables_.settled[direction] = settled;
+            auto *picked = batch_.allocate<uint8_t>(slot_count(layout_));
+            run(batch_, PickReferencesPass{{1, ctus()}, layout_.slots, tables_, direction, picked});
+            tables_.picked[direction] = picked;
         }
         run(batch_, SpreadPass{ctu_grid(), layout_, partitions_, tables_, direction, cell_vectors});
         for (int index = first; index < last; ++index)
-            run(batch_, MeasurePass{list_grid(), blocks(index)});
+            run(batch_, MeasurePass{list_grid(), blocks(index)}, list_shape());
     }
 
     // The first round's predictors are whole pixels. The second has refined ones.
@@ -120,7 +128,7 @@ private:
         for (const int first_step : {coarsest, finest}) {
             run(batch_,
                 SpreadPass{ctu_grid(), layout_, partitions_, alone, 0, blocks.cell_vectors});
-            run(batch_, RefinePass{list_grid(), blocks, first_step, finest, settings_.range});
+            run(batch_, RefinePass{list_grid(), blocks, first_step, finest, settings_.range}, list_shape());
         }
     }
 
@@ -132,7 +140,7 @@ private:
         return std::size_t{1} * ctus() * most_listed(layout_, search_.all_pus);
     }
 
-    void report(Field &field) {
+    void pack(Field &field) {
         const std::size_t bytes = (1 + most_blocks() * tables_.directions) * sizeof(Block);
         const std::shared_ptr<Buffer> results = batch_.allocate_shared(bytes, Memory::device);
         auto *summary = results->data<Summary>();
@@ -150,7 +158,7 @@ private:
             TallyPass{
                 {1, ctus()}, layout_, model_, partitions_, tables_.matches[nearest], tallies});
         run(batch_, SummaryPass{{1, 1}, ctus(), partitions_, tallies, first_blocks, summary});
-        run(batch_, ReportPass{{tables_.directions, ctus()},
+        run(batch_, PackPass{{tables_.directions, ctus()},
                                layout_,
                                model_,
                                tables_,
@@ -185,20 +193,19 @@ private:
 
 } // namespace
 
-std::unique_ptr<Field> queue_search(Batch &batch, const Settings &settings, Search search) {
+Field queue_search(Batch &batch, const Settings &settings, Search search) {
     const Plane &luma = search.current->luma();
-    auto field = std::make_unique<Field>();
-    static_cast<bw_field &>(*field) = {.size = sizeof(bw_field),
+    Field field;
+    static_cast<bw_field &>(field) = {.size = sizeof(bw_field),
                                        .time = NAN,
                                        .width = luma.width,
                                        .height = luma.height,
                                        .block_size = settings.block,
                                        .memory = search.leave_on_device ? BW_MEMORY_CUDA
                                                                         : BW_MEMORY_HOST};
-    field->self = field.get();
-    field->model = cost_model(settings, luma.depth);
-    field->depth = luma.depth;
-    field->cut_threshold = settings.cut_threshold;
+    field.model = cost_model(settings, luma.depth);
+    field.depth = luma.depth;
+    field.cut_threshold = settings.cut_threshold;
 
     // The order of MatchTables: earlier frames, then later ones, each from the nearest.
     std::ranges::sort(search.references, {}, [](const Reference &reference) {
@@ -207,11 +214,10 @@ std::unique_ptr<Field> queue_search(Batch &batch, const Settings &settings, Sear
     use_picture(batch, search.current);
     for (const Reference &reference : search.references) {
         use_picture(batch, reference.picture);
-        if (reference.picture->colours())
-            field->references[reference.distance] = reference.picture->colours();
+        field.distances.push_back(reference.distance);
     }
     if (!search.references.empty())
-        Plan(batch, settings, search).queue(*field);
+        Plan(batch, settings, search).queue(field);
     return field;
 }
 

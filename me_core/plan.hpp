@@ -24,6 +24,6 @@ struct Search {
 };
 
 // Queues the search. When the batch is done, read_results() completes the field.
-std::unique_ptr<Field> queue_search(Batch &batch, const Settings &settings, Search search);
+Field queue_search(Batch &batch, const Settings &settings, Search search);
 
 } // namespace bw::me

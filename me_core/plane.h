@@ -1,6 +1,5 @@
 // A plane of samples that searches read, with its edges repeated around it.
-#ifndef BLOCKWARP_ME_CORE_PLANE_H
-#define BLOCKWARP_ME_CORE_PLANE_H
+#pragma once
 
 #include "me_core/geometry.h"
 
@@ -45,5 +44,3 @@ BW_FUNCTION int sample_at(Plane plane, int x, int y) {
 }
 
 BW_NAMESPACE_END
-
-#endif

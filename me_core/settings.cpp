@@ -1,17 +1,11 @@
 #include "me_core/settings.hpp"
 
 #include "base/fail.hpp"
-#include "me_core/dump/dump.hpp"
 
 #include <cmath>
 
 namespace bw::me {
 namespace {
-
-Option choice(const char *name, const char *default_value, const char *help,
-              std::vector<Choice> choices, bw_option_type type = BW_OPTION_CHOICE) {
-    return {name, type, default_value, help, 0, 0, std::move(choices)};
-}
 
 Option alias(const char *name, const char *help, const char *of) {
     return {.name = name, .help = help, .alias_of = of};
@@ -50,20 +44,8 @@ std::vector<Option> own_options() {
                 {"next", "later frames"},
                 {"both", "earlier and later frames"}}),
         {"refs", BW_OPTION_INTEGER, "1", "references in each direction", 1, 4},
-        {"dump", BW_OPTION_PATH, nullptr, "write the vectors to a .csv, .jsonl, .npy or .flo file"},
         choice("dump_pus", "chosen", "the blocks that a field and its .csv or .jsonl list",
                {{"chosen", "the chosen partition"}, {"all", "every PU of the tree"}}),
-        choice("draw", "none", "overlays, joined by +",
-               {{"none", "no overlay"},
-                {"arrows", "the vectors"},
-                {"blocks", "the partition"},
-                {"flow", "direction and speed on a colour wheel"},
-                {"cost", "a heat map of the cost"}},
-               BW_OPTION_FLAGS),
-        choice("show", "source", "the picture under the overlay",
-               {{"source", "the frame itself"},
-                {"prediction", "the references, moved by the vectors"},
-                {"residual", "the frame less its prediction"}}),
         choice("method", nullptr,
                "search as mestimate does: 16x16, range 7, both directions, whole pixels, pure SAD",
                {{"esa", "the same as search=full"},
@@ -96,30 +78,26 @@ void apply_mestimate_method(OptionValues &values) {
         values.suggest("rate_weight", "0");
 }
 
-void check_dump(const Settings &settings) {
-    if (settings.dump.empty() || !is_dense(dump_format(settings.dump)))
-        return;
-    if (settings.direction == Direction::both || settings.references > 1)
-        fail(BW_ERROR_OPTION,
-             "dump={}: .npy and .flo hold one vector a place, so they take dir=prev or dir=next "
-             "with refs=1; .csv and .jsonl hold more",
-             settings.dump);
-}
-
 } // namespace
 
-const OptionTable &option_table() {
-    static const OptionTable table(with_device_options(own_options()));
-    return table;
+std::vector<Option> search_options() {
+    return with_device_options(own_options());
 }
 
 Settings read_settings(std::string_view options) {
-    OptionValues values(option_table(), options);
+    static const OptionTable table(search_options());
+    return read_settings(OptionValues(table, options));
+}
+
+Settings read_settings(OptionValues values) {
     if (values.has("method"))
         apply_mestimate_method(values);
-    values.suggest("range", values.text("search") == "full" ? "32" : "256");
+    values.suggest("range", values.text("search") == "full" ? "32" : std::to_string(kDefaultRange));
+    const auto references_unless = [&](std::string_view other_way) {
+        return values.text("dir") == other_way ? 0 : values.integer("refs");
+    };
 
-    Settings settings{
+    return {
         .search = values.choice<SearchMethod>("search"),
         .range = values.integer("range"),
         .block = values.text("block") == "tree" ? 0 : values.integer("block"),
@@ -128,20 +106,11 @@ Settings read_settings(std::string_view options) {
         .metric = values.choice<Metric>("metric"),
         .lambda = values.has("rate_weight") ? values.real("rate_weight")
                                             : lambda_of_qp(values.integer("qp")),
-        .direction = values.choice<Direction>("dir"),
-        .references = values.integer("refs"),
-        .dump = std::string(values.text("dump")),
+        .references = {references_unless("next"), references_unless("prev")},
         .all_pus = values.text("dump_pus") == "all",
-        .draw = {.arrows = values.flag("draw", "arrows"),
-                 .blocks = values.flag("draw", "blocks"),
-                 .flow = values.flag("draw", "flow"),
-                 .cost = values.flag("draw", "cost")},
-        .show = values.choice<Show>("show"),
         .cut_threshold = values.real("cut_threshold"),
         .device = read_device_options(values),
     };
-    check_dump(settings);
-    return settings;
 }
 
 double lambda_of_qp(int qp) {

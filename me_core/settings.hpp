@@ -4,19 +4,14 @@
 #include "base/options.hpp"
 #include "me_core/cost.h"
 #include "runtime/device_options.hpp"
-
-#include <string>
+#include "runtime/window.hpp"
 
 namespace bw::me {
 
 enum class SearchMethod { pyramid, full };
 enum class Goal { motion, coding };
-enum class Direction { previous, next, both };
-enum class Show { source, prediction, residual };
 
-struct Drawing {
-    bool arrows = false, blocks = false, flow = false, cost = false;
-};
+constexpr int kDefaultRange = 256; // Of search=pyramid.
 
 struct Settings {
     SearchMethod search;
@@ -26,20 +21,18 @@ struct Settings {
     Goal goal;
     Metric metric;
     double lambda; // For SAD at 8 bits.
-    Direction direction;
-    int references; // In each direction.
-    std::string dump;
+    Reach references;
     bool all_pus;
-    Drawing draw;
-    Show show;
     double cut_threshold;
     DeviceOptions device;
 };
 
-const OptionTable &option_table();
+// The rows of an option table.
+std::vector<Option> search_options();
 
-// Throws BW_ERROR_OPTION, naming the option and what it allows.
+// Both throw BW_ERROR_OPTION, naming the option and what it allows.
 Settings read_settings(std::string_view options);
+Settings read_settings(OptionValues values); // Of a table that has those rows.
 
 // For SAD at 8 bits.
 double lambda_of_qp(int qp);

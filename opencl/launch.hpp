@@ -12,8 +12,7 @@
 #pragma once
 
 #include "opencl/pointers.hpp"
-#include "runtime/device.hpp"
-#include "runtime/team.h"
+#include "runtime/launch.hpp"
 
 #include <algorithm>
 #include <span>
@@ -22,8 +21,9 @@
 namespace bw::opencl {
 
 // A device with less is not usable.
-constexpr int kLeastGroupSize = kMaxTeamSize;
+constexpr int kLeastGroupSize = 32; // kMaxTeamSize
 constexpr int kLeastScratchBytes = 24 << 10;
+constexpr std::size_t kLeastArgumentBytes = 1024; // That any device takes.
 
 struct Limits {
     bool is_gpu; // Or runs kernels in the form that suits one.
@@ -57,16 +57,6 @@ inline Grid largest_part(const Limits &limits, const Launch &launch) {
     return {share(columns, affordable), share(rows, affordable / columns)};
 }
 
-// Enough for a lane of any pass that does not search among many vectors.
-constexpr int kOrdinarySteps = 1 << 14;
-
-// One row of a pass list.
-struct ListedPass {
-    const char *type, *body;
-    int team_size, scratch_bytes;
-    int64_t steps = kOrdinarySteps; // Of a lane.
-};
-
 template <class Value>
 std::string define(const char *name, const Value &value) {
     if constexpr (std::is_convertible_v<Value, int>)
@@ -75,36 +65,30 @@ std::string define(const char *name, const Value &value) {
         return std::string("#define ") + name + ' ' + value + '\n';
 }
 
-// A team for each of `items`, for a `source` that ends with team_kernel.cl.
-inline Launch team_launch(const char *source, const ListedPass &listed, int items) {
-    return {.source = source,
-            .definitions = define("BW_PASS", listed.type) + define("BW_BODY", listed.body) +
-                           define("BW_TEAM_SIZE", listed.team_size),
-            .groups = {items, 1},
-            .group_size = {listed.team_size, 1},
-            .scratch_bytes = 8 * listed.team_size + round_up(listed.scratch_bytes, 8),
-            .steps = listed.steps};
-}
-
 class KernelQueue : public Queue {
 public:
     [[nodiscard]] virtual const Limits &limits() const = 0;
 
-    // The kernel may read only the first `bytes` of the pass. They take 4 more for each pointer,
-    // and OpenCL promises room for 1,024.
-    template <class Pass>
-    void launch(const Launch &what, const Pass &pass, std::size_t bytes = sizeof(Pass)) {
-        static const auto is_pointer = find_pointers<Pass>();
-        launch_words(what, {&pass, sizeof pass, std::span(is_pointer).first(bytes / kWordBytes)});
+    // OpenCL does not tell what a compute unit holds, so those two are guesses. Too high a guess
+    // costs little, since work-groups then wait their turn. A CPU is fastest with the fewest lanes.
+    [[nodiscard]] GpuLimits gpu_limits() const final {
+        constexpr int kSureGroupSize = 256; // Beyond this, a kernel's registers may set the limit.
+        return {.multiprocessors = limits().compute_units,
+                .blocks_each = 32,
+                .scratch_each = 4 * limits().scratch_bytes,
+                .block_lanes = limits().is_gpu ? std::min(limits().group_size, kSureGroupSize) : 1,
+                .block_scratch = limits().scratch_bytes - kReservedScratchBytes,
+                .lane_steps = limits().item_steps,
+                .pass_bytes = kLeastArgumentBytes};
     }
 
-    // Runs the items of a pass's grid. A CPU runs one lane far faster than a team with barriers.
+    // The kernel may read only the first `bytes` of the pass; 0 is all of it. They take 4 more for
+    // each pointer, and must fit in kLeastArgumentBytes.
     template <class Pass>
-    void launch_teams(const char *source, ListedPass listed, const Pass &pass,
-                      std::size_t bytes = sizeof(Pass)) {
-        if (!limits().is_gpu)
-            listed.team_size = 1;
-        launch(team_launch(source, listed, pass.grid.columns * pass.grid.rows), pass, bytes);
+    void launch(const Launch &what, const Pass &pass, std::size_t bytes = 0) {
+        static const auto is_pointer = find_pointers<Pass>();
+        const std::size_t words = (bytes ? bytes : sizeof pass) / kWordBytes;
+        launch_words(what, {&pass, sizeof pass, std::span(is_pointer).first(words)});
     }
 
     struct PassWords {
@@ -119,6 +103,52 @@ private:
 
 inline KernelQueue &kernel_queue(Queue &queue) {
     return dynamic_cast<KernelQueue &>(queue);
+}
+
+// A pass, in a source that ends with pass_kernel.cl.
+struct NamedPass {
+    const char *source, *type, *body;
+    int scratch_bytes;
+
+    [[nodiscard]] std::string definitions(const Limits &limits) const {
+        return define("BW_PASS_TYPE", type) + define("BW_BODY", body) +
+               define("BW_IS_GPU", limits.is_gpu);
+    }
+};
+
+inline Launch team_launch(const Limits &limits, const NamedPass &named, int lanes, int items,
+                          int64_t steps) {
+    return {.source = named.source,
+            .definitions = named.definitions(limits) + define("BW_TEAM_SIZE", lanes),
+            .groups = {items, 1},
+            .group_size = {lanes, 1},
+            .scratch_bytes = 8 * lanes + round_up(named.scratch_bytes, 8),
+            .steps = steps};
+}
+
+// A CPU runs one lane far faster than a team with barriers.
+template <class Pass>
+void launch_teams(Queue &queue, const NamedPass &named, int lanes, const Pass &pass,
+                  const LaunchShape &shape) {
+    const Limits &limits = kernel_queue(queue).limits();
+    kernel_queue(queue).launch(team_launch(limits, named, limits.is_gpu ? lanes : 1,
+                                           pass.grid.columns * pass.grid.rows, shape.steps),
+                               pass, shape.pass_bytes);
+}
+
+template <class Pass>
+void launch_blocks(Queue &queue, const NamedPass &named, int lanes, const Pass &pass,
+                   const LaunchShape &shape) {
+    const Limits &limits = kernel_queue(queue).limits();
+    const int scratch_bytes = static_cast<int>(shape.scratch_bytes);
+    kernel_queue(queue).launch(
+        {.source = named.source,
+         .definitions = named.definitions(limits) + define("BW_VARIANT", shape.variant),
+         .groups = pass.grid,
+         .group_size = {lanes, 1},
+         .scratch_bytes = scratch_bytes ? scratch_bytes : named.scratch_bytes,
+         .steps = shape.steps},
+        pass, shape.pass_bytes);
 }
 
 } // namespace bw::opencl

@@ -5,8 +5,6 @@
 namespace bw::opencl {
 namespace {
 
-constexpr std::size_t kLeastArgumentBytes = 1024; // That any device takes.
-
 struct Marker final : Event {
     [[nodiscard]] bool reached() const override {
         if (!handle)

@@ -4,14 +4,8 @@ add_library(blockwarp_painterly STATIC
     filter.cpp
     plan.cpp
     settings.cpp
-    opencl/paint.cpp
+    strips.cpp
     reference/paint.cpp
     simd/paint.cpp)
-target_link_libraries(blockwarp_painterly PUBLIC blockwarp_opencl PkgConfig::hwy)
-blockwarp_embed_opencl(blockwarp_painterly bw::paint::opencl::kBinSource opencl/bin.cl)
-blockwarp_embed_opencl(blockwarp_painterly bw::paint::opencl::kSlideSource opencl/slide.cl)
-
-if(BLOCKWARP_HAVE_CUDA)
-    target_sources(blockwarp_painterly PRIVATE cuda/paint.cu)
-    target_link_libraries(blockwarp_painterly PUBLIC blockwarp_cuda)
-endif()
+blockwarp_add_passes(blockwarp_painterly passes/bin.h passes/slide.h)
+set_property(GLOBAL APPEND PROPERTY BLOCKWARP_FILTERS blockwarp_painterly)

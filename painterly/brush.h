@@ -1,6 +1,5 @@
 // What is painted onto what, and the arithmetic of one pixel: its bin, a bin's weight, the mean.
-#ifndef BLOCKWARP_PAINTERLY_BRUSH_H
-#define BLOCKWARP_PAINTERLY_BRUSH_H
+#pragma once
 
 #include "painterly/opacity.h"
 
@@ -132,5 +131,3 @@ BW_FUNCTION bool starts_sample_row(Component colour, int y) {
 }
 
 BW_NAMESPACE_END
-
-#endif

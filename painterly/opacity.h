@@ -1,6 +1,5 @@
 // What alpha means to oil paint: a pixel's weight, and the way from and to premultiplied colours.
-#ifndef BLOCKWARP_PAINTERLY_OPACITY_H
-#define BLOCKWARP_PAINTERLY_OPACITY_H
+#pragma once
 
 #include "base/component.h"
 
@@ -66,5 +65,3 @@ BW_FUNCTION int premultiply(const Opacity *opacity, int index, int sample, int a
 }
 
 BW_NAMESPACE_END
-
-#endif

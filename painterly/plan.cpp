@@ -1,7 +1,8 @@
 #include "painterly/plan.hpp"
 
 #include "base/fail.hpp"
-#include "painterly/backends.hpp"
+#include "painterly/passes/on_host.hpp"
+#include "painterly/strips.hpp"
 #include "runtime/host.hpp"
 
 namespace bw::paint {
@@ -86,23 +87,12 @@ BinPass plan_binning(Batch &batch, const Canvas &source, const Canvas &target, i
             .target_alpha = target.alpha};
 }
 
-void queue_kernels(Batch &batch, const Canvas &source, const Canvas &target, Brush brush) {
-    const auto bin = [&] { return plan_binning(batch, source, target, brush.levels); };
-    switch (batch.device().backend()) {
-    case Backend::reference:
-        reference::paint(threads_of(batch.queue()), source, target, brush);
-        break;
-    case Backend::cpu:
-        simd::paint(threads_of(batch.queue()), bin(), target, brush);
-        break;
-    case Backend::cuda:
-        if constexpr (BW_HAVE_CUDA)
-            cuda::paint(batch.queue(), bin(), target, brush);
-        break;
-    case Backend::opencl:
-        opencl::paint(batch.queue(), bin(), target, brush);
-        break;
-    }
+void paint_binned(Batch &batch, const BinPass &bin, const Canvas &target, Brush brush) {
+    run(batch, bin);
+    if (batch.device().is_host())
+        run(batch, TilesPass{bin.binned, target, brush});
+    else
+        run_strips(batch, {.binned = bin.binned, .target = target, .brush = brush});
 }
 
 void queue_fields(Batch &batch, const Image &source, const Opacity &opacity, const Image &target, Brush brush) {
@@ -111,8 +101,12 @@ void queue_fields(Batch &batch, const Image &source, const Opacity &opacity, con
     to.opacity = from.opacity = opacity;
     const std::vector<Canvas> sources = fields_of(from, source.view().field_order);
     const std::vector<Canvas> targets = fields_of(to, source.view().field_order);
-    for (std::size_t field = 0; field < sources.size(); ++field)
-        queue_kernels(batch, sources[field], targets[field], brush);
+    for (std::size_t field = 0; field < sources.size(); ++field) {
+        if (batch.device().backend() == Backend::reference)
+            run(batch, ReferencePass{sources[field], targets[field], brush});
+        else
+            paint_binned(batch, plan_binning(batch, sources[field], targets[field], brush.levels), targets[field], brush);
+    }
 }
 
 Delivery queue_painting(Batch &batch, const Image &source, const Image &target, Brush brush) {

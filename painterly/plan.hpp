@@ -10,8 +10,8 @@ namespace bw::paint {
 // With room for the binned picture in `batch`.
 BinPass plan_binning(Batch &batch, const Canvas &source, const Canvas &target, int levels);
 
-// The kernels alone, between pictures that the batch's device can reach.
-void queue_kernels(Batch &batch, const Canvas &source, const Canvas &target, Brush brush);
+// Runs `bin`, and paints from the picture that it makes. Not on the reference back end.
+void paint_binned(Batch &batch, const BinPass &bin, const Canvas &target, Brush brush);
 
 // With alpha where the device can read it, or with none for a picture that is found to be opaque.
 // `readable` is `source` with its colour planes on the device.

@@ -7,5 +7,6 @@ add_library(blockwarp_runtime STATIC
     filter/frame.cpp
     filter/result.cpp
     host.cpp
+    instruction_set.cpp
     transfer.cpp)
-target_link_libraries(blockwarp_runtime PUBLIC blockwarp_base)
+target_link_libraries(blockwarp_runtime PUBLIC blockwarp_base PkgConfig::hwy)

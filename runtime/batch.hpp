@@ -19,6 +19,9 @@ public:
     [[nodiscard]] Device &device() const { return pool_->device(); }
     [[nodiscard]] Queue &queue() const { return *queue_; }
 
+    // Another batch on the same queue, for work whose memory must last longer than this one's.
+    [[nodiscard]] Batch sibling() const { return {pool_, queue_}; }
+
     // Uninitialised, and valid as long as the batch.
     template <class T>
     [[nodiscard]] T *allocate(std::size_t count, Memory memory = Memory::device) {

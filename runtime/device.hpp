@@ -35,6 +35,18 @@ struct Rows {
     int count;
 };
 
+// A GPU's driver takes this much scratch memory for itself in each block.
+constexpr int kReservedScratchBytes = 1024;
+
+// For a plan that shapes its launches to suit the GPU. Scratch memory is in bytes.
+struct GpuLimits {
+    int multiprocessors = 0;
+    int blocks_each = 0, scratch_each = 0;  // What one multiprocessor holds.
+    int block_lanes = 0, block_scratch = 0; // The most that one block may have.
+    int64_t lane_steps = INT64_MAX;         // The most for LaunchShape::steps.
+    std::size_t pass_bytes = SIZE_MAX;      // The most for LaunchShape::pass_bytes.
+};
+
 // A point in a queue. One that has not been recorded counts as reached.
 class Event : public Immovable {
 public:
@@ -51,6 +63,7 @@ public:
     // Holds back what is queued from now on until `event` is reached.
     virtual void follow(const Event &event) = 0;
     virtual void finish() = 0;
+    [[nodiscard]] virtual GpuLimits gpu_limits() const { return {}; }
 
     void copy_bytes(void *to, const void *from, std::size_t bytes) {
         copy({to, 0, from, 0, bytes, 1});

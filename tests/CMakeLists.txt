@@ -16,7 +16,7 @@ endif()
 add_executable(blockwarp-tests-unit ${sources})
 target_link_libraries(blockwarp-tests-unit PRIVATE blockwarp_internal blockwarp_media
                                                    GTest::gmock_main ${CMAKE_DL_LIBS})
-blockwarp_embed_opencl(blockwarp-tests-unit bw::test::kTeamSource opencl/team_test.cl)
+blockwarp_embed_opencl(blockwarp-tests-unit team_test opencl/team_test.cl)
 set(fill_the_gpu *GpuMemoryRunsOut*:*GpusMemoryIsTaken*)
 gtest_discover_tests(blockwarp-tests-unit DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      TEST_FILTER -${fill_the_gpu})

@@ -37,7 +37,7 @@ struct CodedView {
 
 // Registers cannot be indexed, so each thread first scatters its block here, in zigzag order.
 struct UnpackedBlocks {
-    Coefficients8 eights[kBlockSize / 8][kCrewSize];
+    Coefficients8 eights[kBlockSize / 8][kLanes];
 };
 
 BW_KERNEL void decode_block(const CodedComponent &component, int index, UnpackedBlocks &unpacked,

@@ -98,7 +98,7 @@ struct Coding {
     int flat_bits;
 };
 
-// A scan's codebook is its distinct tables. A crew has room for two more than baseline allows.
+// A scan's codebook is its distinct tables. A team has room for two more than baseline allows.
 constexpr int kMaxTables = 6;
 
 int count_tables(const Scan &scan);

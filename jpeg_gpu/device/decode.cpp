@@ -1,5 +1,10 @@
 #include "jpeg_gpu/device/decode.hpp"
 
+#include "jpeg_gpu/device/from_codes.hpp"
+#include "jpeg_gpu/device/guess.hpp"
+#include "jpeg_gpu/device/join.hpp"
+#include "jpeg_gpu/device/mark.hpp"
+#include "jpeg_gpu/device/predict.hpp"
 #include "jpeg_gpu/device/upload.hpp"
 #include "jpeg_gpu/memory.hpp"
 
@@ -58,8 +63,8 @@ public:
         initial_statuses_.assign(statuses.begin(), statuses.end());
 
         upload(0, layout_.uploaded_bytes);
-        run(batch_, GuessPass{{layout_.scans_in(memory_)}});
-        run(batch_, JoinPass{{layout_.scans_in(memory_)}});
+        run_on_groups<GuessPass, SynchroniseScratch>();
+        run_on_groups<JoinPass, SynchroniseScratch>();
         queue_pictures();
     }
 
@@ -87,11 +92,20 @@ private:
         batch_.queue().copy_bytes(mirror_ + begin, memory_ + begin, end - begin);
     }
 
+    template <class Pass, class Scratch>
+    void run_on_groups() {
+        const Scans scans = layout_.scans_in(memory_);
+        std::size_t bytes = sizeof(Scratch);
+        if constexpr (requires { &Scratch::loaded; }) // It ends with the tables.
+            bytes -= (kMaxTables - scans.max_table_count) * sizeof(CodeTable);
+        run(batch_, Pass{{{scans.group_count, 1}, scans}}, {.scratch_bytes = bytes});
+    }
+
     // Queues the passes that need synchronised pieces.
     void queue_pictures() {
-        run(batch_, MarkPass{{layout_.scans_in(memory_)}});
-        run(batch_, PredictPass{{layout_.scans_in(memory_)}});
-        run(batch_, DecodePass{{static_cast<int>(layout_.tiles.count)},
+        run_on_groups<MarkPass, MarkScratch>();
+        run_on_groups<PredictPass, PredictScratch>();
+        run(batch_, DecodePass{{static_cast<int>(layout_.tiles.count), 1},
                                layout_.tiles.in(memory_).data(),
                                layout_.views.in(memory_).data()});
         download(layout_.statuses.at, layout_.plans.at);
@@ -118,7 +132,7 @@ private:
     static void synchronise_scan(const Scans &scans, const ScanPlan &plan) {
         const auto scratch = std::make_unique_for_overwrite<SynchroniseScratch>();
         for (int group = 0; group < divide_up(plan.piece_count, kGroupPieces); ++group)
-            synchronise_serially(Crew{}, scans, plan.first_group + group, *scratch);
+            synchronise_serially(lone_lane(), scans, plan.first_group + group, *scratch);
     }
 
     Batch batch_;

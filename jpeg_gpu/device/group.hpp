@@ -37,11 +37,11 @@ struct GroupView {
 
 // A run of pieces in scratch memory.
 struct LoadedPieces {
-    int segments[kCrewSize];
-    int ranks[kCrewSize];           // Each piece's index in its segment.
-    int first_bytes[kCrewSize + 1]; // In the scan.
+    int segments[kLanes];
+    int ranks[kLanes];           // Each piece's index in its segment.
+    int first_bytes[kLanes + 1]; // In the scan.
     int origin;                     // The byte that `words` begin with.
-    alignas(16) uint32_t words[(15 + kCrewSize * kPieceBytes + kReadAheadBytes) / 4];
+    alignas(16) uint32_t words[(15 + kLanes * kPieceBytes + kReadAheadBytes) / 4];
     CodeTable codebook[kMaxTables]; // Last, so that unused tables need no memory.
 
     [[nodiscard]] BW_KERNEL Piece piece(int index) const {
@@ -62,9 +62,9 @@ BW_KERNEL int segment_of(const GroupView &group, int piece) {
 }
 
 // Loads a group's pieces, preceded by the last `warm_up` pieces of the group before.
-BW_KERNEL void load_pieces(Crew crew, const GroupView &group, int warm_up, LoadedPieces &loaded) {
+BW_KERNEL void load_pieces(Team team, const GroupView &group, int warm_up, LoadedPieces &loaded) {
     const int count = warm_up + group.piece_count;
-    crew.for_each(count, [&](int index) {
+    for_each(team, count, [&](int index) {
         const int piece = group.first_piece - warm_up + index;
         loaded.segments[index] = segment_of(group, piece);
         const Segment *segment = group.segments() + loaded.segments[index];
@@ -78,8 +78,8 @@ BW_KERNEL void load_pieces(Crew crew, const GroupView &group, int warm_up, Loade
     });
 
     const int bytes = loaded.first_bytes[count] + kReadAheadBytes - loaded.origin;
-    crew.copy(loaded.words, group.memory + group.plan.data_at + loaded.origin, bytes / 16 * 16);
-    crew.copy(loaded.codebook, group.memory + group.plan.codebook_at,
+    copy(team, loaded.words, group.memory + group.plan.data_at + loaded.origin, bytes / 16 * 16);
+    copy(team, loaded.codebook, group.memory + group.plan.codebook_at,
               group.plan.table_count * static_cast<int>(sizeof(CodeTable)));
 }
 
@@ -94,9 +94,9 @@ struct SegmentSums {
     // A piece's term; after add_up(), the sum up to and including it.
     BW_KERNEL T &operator[](int index) { return values[0][index]; }
 
-    BW_KERNEL void add_up(Crew crew, const int *ranks, int count) {
+    BW_KERNEL void add_up(Team team, const int *ranks, int count) {
         for (int step = 0; step < kSteps; ++step)
-            crew.for_each(count, [&](int index) {
+            for_each(team, count, [&](int index) {
                 const T *from = values[step % 2];
                 const int reach = 1 << step;
                 values[1 - step % 2][index] = reach <= min_int(index, ranks[index])
@@ -112,9 +112,15 @@ struct SegmentSums {
 
 // Visits, in one step, the earlier groups that share group `item`'s first segment.
 template <class Visit>
-BW_KERNEL void for_earlier_groups(Crew crew, const Scans &scans, int item, const Visit &visit) {
+BW_KERNEL void for_earlier_groups(Team team, const Scans &scans, int item, const Visit &visit) {
     const int start = scans.groups[item].start_group;
-    crew.for_each(item - start, [&](int index) { visit(scans.groups[start + index]); });
+    for_each(team, item - start, [&](int index) { visit(scans.groups[start + index]); });
 }
+
+// An item is a group.
+struct GroupPass {
+    Grid grid;
+    Scans scans;
+};
 
 } // namespace bw::jpeg::device

@@ -2,7 +2,8 @@
 // and pinned memory mirrors its start, so that one copy uploads every input.
 #pragma once
 
-#include "jpeg_gpu/device/passes.hpp"
+#include "jpeg_gpu/device/from_codes.hpp"
+#include "jpeg_gpu/device/group.hpp"
 
 namespace bw::jpeg::device {
 

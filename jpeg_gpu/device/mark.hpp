@@ -61,14 +61,18 @@ BW_KERNEL bool mark_piece(const GroupView &group, int index, uint32_t blocks_bef
     return in_step && !invalid;
 }
 
-BW_KERNEL void mark_group(Crew crew, const Scans &scans, int item, MarkScratch &scratch) {
+struct MarkPass : GroupPass {};
+
+BW_KERNEL void mark_group(const MarkPass *pass, Team team, MarkScratch *memory, int item, int /*row*/, int /*variant*/) {
+    const Scans &scans = pass->scans;
+    MarkScratch &scratch = *memory;
     const GroupView group(scans, item);
     if (group.is_empty())
         return;
-    load_pieces(crew, group, 0, scratch.loaded);
+    load_pieces(team, group, 0, scratch.loaded);
     const int *ranks = scratch.loaded.ranks;
 
-    crew.for_each(group.piece_count, [&](int index) {
+    for_each(team, group.piece_count, [&](int index) {
         if (ranks[index] > 0 && group.parsed[index].entry != group.parsed[index - 1].exit)
             group.status.unsynchronised = true;
         if (index == 0)
@@ -76,57 +80,25 @@ BW_KERNEL void mark_group(Crew crew, const Scans &scans, int item, MarkScratch &
         scratch.blocks[index] = group.parsed[index].blocks;
         scratch.dc[index] = {};
     });
-    scratch.blocks.add_up(crew, ranks, group.piece_count);
-    for_earlier_groups(crew, scans, item, [&](const Group &earlier) {
-        Crew::add(scratch.carried_blocks, earlier.blocks);
+    scratch.blocks.add_up(team, ranks, group.piece_count);
+    for_earlier_groups(team, scans, item, [&](const Group &earlier) {
+        scratch_add(&scratch.carried_blocks, earlier.blocks);
     });
 
-    crew.for_each(group.piece_count, [&](int index) {
+    for_each(team, group.piece_count, [&](int index) {
         const uint32_t carried = ranks[index] >= index ? scratch.carried_blocks : 0;
         if (!mark_piece(group, index, carried + scratch.blocks.before(index, ranks), scratch))
             group.status.damaged = true;
     });
 
-    scratch.dc.add_up(crew, ranks, group.piece_count);
-    crew.for_each(group.piece_count, [&](int index) {
+    scratch.dc.add_up(team, ranks, group.piece_count);
+    for_each(team, group.piece_count, [&](int index) {
         group.predictors[index] = scratch.dc.before(index, ranks);
         if (index == group.piece_count - 1)
             group.summary.dc = scratch.dc[index];
     });
 }
 
-struct PredictScratch {
-    uint32_t carried[kMaxComponents];
-    DcSums predictors[kGroupPieces];
-};
-
-// Undoes DC prediction: adds to each block's DC the sum of the differences in earlier pieces.
-BW_KERNEL void predict_group(Crew crew, const Scans &scans, int item, PredictScratch &scratch) {
-    const GroupView group(scans, item);
-    if (group.is_empty() || !group.status.is_clean())
-        return;
-    crew.for_each(kMaxComponents, [&](int component) { scratch.carried[component] = 0; });
-    for_earlier_groups(crew, scans, item, [&](const Group &earlier) {
-        BW_UNROLL
-        for (int component = 0; component < kMaxComponents; ++component)
-            Crew::add(scratch.carried[component], earlier.dc.of[component]);
-    });
-
-    const Group summary = group.summary;
-    crew.for_each(group.piece_count, [&](int index) {
-        DcSums predictors = group.predictors[index];
-        BW_UNROLL
-        for (int component = 0; component < kMaxComponents; ++component)
-            if (index < summary.continued_pieces)
-                predictors.of[component] += scratch.carried[component];
-        scratch.predictors[index] = predictors;
-    });
-    BlockStart *const starts = group.starts() + summary.first_block;
-    crew.transform<BlockStart>(starts, starts, summary.end_block - summary.first_block,
-                               [&](BlockStart start) {
-                                   start.dc += scratch.predictors[start.piece].of[start.component];
-                                   return start;
-                               });
-}
+BW_BLOCK_PASS(MarkPass, mark_group, MarkScratch, blocks_of(4))
 
 } // namespace bw::jpeg::device

@@ -1,20 +1,20 @@
 // How a scan is cut up for Huffman decoding in parallel, and what is known of each part.
 //
 // Restart markers cut a scan into segments; a scan without them is one segment. A segment is cut
-// into pieces (the literature's subsequences). A thread takes a piece, and a crew takes a group of
+// into pieces (the literature's subsequences). A thread takes a piece, and a team takes a group of
 // pieces. A token belongs to the piece that holds its first bit.
 #pragma once
 
 #include "jpeg_gpu/device/codebook.hpp"
-#include "jpeg_gpu/device/crew.hpp"
+#include "jpeg_gpu/device/steps.hpp"
 
 namespace bw::jpeg::device {
 
 // An odd number of words, so that the threads of a warp read from different banks.
 constexpr int kPieceBytes = 33 * 4;
-// A crew starts this many pieces before its group: enough for nearly any guess to synchronise.
+// A team starts this many pieces before its group: enough for nearly any guess to synchronise.
 constexpr int kWarmUpPieces = 16;
-constexpr int kGroupPieces = kCrewSize - kWarmUpPieces;
+constexpr int kGroupPieces = kLanes - kWarmUpPieces;
 // A guess may read 20 bytes from a piece's start, and a load's size is rounded down by up to 15.
 constexpr int kReadAheadBytes = 48;
 

@@ -1,6 +1,6 @@
 #include "jpeg_gpu/device/reconstruct.hpp"
 
-#include "jpeg_gpu/device/passes.hpp"
+#include "jpeg_gpu/device/from_coefficients.hpp"
 
 namespace bw::jpeg::device {
 
@@ -9,7 +9,7 @@ void reconstruct(Batch &batch, const Frame &frame, const int16_t *coefficients,
     if (first_row >= last_row)
         return;
     for (const View &view : views_of(frame, target, first_row, last_row))
-        run(batch, ReconstructPass{{tile_count(view)}, view, coefficients});
+        run(batch, ReconstructPass{{tile_count(view), 1}, view, coefficients});
 }
 
 } // namespace bw::jpeg::device

@@ -3,7 +3,7 @@
 // the samples in scratch memory. Then each thread upsamples, converts and stores runs of pixels.
 #pragma once
 
-#include "jpeg_gpu/device/crew.hpp"
+#include "jpeg_gpu/device/steps.hpp"
 #include "jpeg_gpu/device/store.hpp"
 
 namespace bw::jpeg::device {
@@ -36,9 +36,9 @@ BW_KERNEL void cover(int begin, int end, int ratio, bool smooth, int samples, in
     blocks = min_int((end - 1) / ratio + smooth, samples - 1) / kBlockSide + 1 - first_block;
 }
 
-BW_KERNEL void place_windows(Crew crew, const Tile &tile, TileScratch &scratch) {
+BW_KERNEL void place_windows(Team team, const Tile &tile, TileScratch &scratch) {
     const View &view = scratch.view;
-    crew.for_each(view.component_count, [&](int component) {
+    for_each(team, view.component_count, [&](int component) {
         const ViewComponent &own = view.components[component];
         const Upsampling &up = own.upsampling;
         Window &window = scratch.windows[component];
@@ -61,7 +61,7 @@ BW_KERNEL void store_samples(const int (&block)[kBlockSize], uint8_t *samples) {
 }
 
 template <class Fetch>
-BW_KERNEL void fill_windows(Crew crew, const Fetch &fetch, TileScratch &scratch) {
+BW_KERNEL void fill_windows(Team team, const Fetch &fetch, TileScratch &scratch) {
     const auto blocks_in = [&](int component) {
         return scratch.windows[component].columns * scratch.windows[component].rows;
     };
@@ -69,7 +69,7 @@ BW_KERNEL void fill_windows(Crew crew, const Fetch &fetch, TileScratch &scratch)
     for (int component = 0; component < scratch.view.component_count; ++component)
         blocks += blocks_in(component);
 
-    crew.for_each(blocks, [&](int item) {
+    for_each(team, blocks, [&](int item) {
         int component = 0;
         int rank = item;
         for (; rank >= blocks_in(component); ++component)
@@ -81,7 +81,7 @@ BW_KERNEL void fill_windows(Crew crew, const Fetch &fetch, TileScratch &scratch)
         const int first_sample = window.index_of(x * kBlockSide, y * kBlockSide);
 
         int block[kBlockSize];
-        fetch(own.index, own.order.index_of(x, y), item % kCrewSize, block);
+        fetch(own.index, own.order.index_of(x, y), item % kLanes, block);
         inverse_dct(block, own.quantisers);
         store_samples(block, scratch.samples + first_sample);
     });
@@ -145,11 +145,11 @@ BW_KERNEL void upsample(const TileScratch &scratch, int component, int x, int y,
 }
 
 template <Colour kColour>
-BW_KERNEL void convert_runs(Crew crew, const Tile &tile, const TileScratch &scratch) {
+BW_KERNEL void convert_runs(Team team, const Tile &tile, const TileScratch &scratch) {
     constexpr int kComponents = kColour == kGray ? 1 : kColour == kCmyk || kColour == kYcck ? 4 : 3;
     constexpr int kRunsAcross = kTileWidth / kRunLength;
     const Surface &surface = scratch.view.surface;
-    crew.for_each(kRunsAcross * kTileHeight, [&](unsigned item) {
+    for_each(team, kRunsAcross * kTileHeight, [&](unsigned item) {
         // Neighbouring threads store to neighbouring addresses.
         const int x =
             tile.left + kRunLength * (surface.transposed ? item / kTileHeight : item % kRunsAcross);
@@ -177,28 +177,28 @@ BW_KERNEL void convert_runs(Crew crew, const Tile &tile, const TileScratch &scra
 // Tiles count in raster order. fetch(component, index, thread, block) fills `block` with the
 // coefficients of block `index`, as that component's BlockOrder counts them.
 template <class Fetch>
-BW_KERNEL void reconstruct_tile(Crew crew, const View &source, int index, const Fetch &fetch,
+BW_KERNEL void reconstruct_tile(Team team, const View &source, int index, const Fetch &fetch,
                                 TileScratch &scratch) {
-    crew.copy(&scratch.view, &source, sizeof(View));
+    copy(team, &scratch.view, &source, sizeof(View));
     const View &view = scratch.view;
     const int left = index % tiles_across(view) * kTileWidth;
     const int top = view.top + index / tiles_across(view) * tile_height(view);
     const Tile tile{left, top, min_int(left + kTileWidth, view.width),
                     min_int(top + tile_height(view), view.bottom)};
 
-    place_windows(crew, tile, scratch);
-    fill_windows(crew, fetch, scratch);
+    place_windows(team, tile, scratch);
+    fill_windows(team, fetch, scratch);
     switch (view.colour) {
     case kGray:
-        return convert_runs<kGray>(crew, tile, scratch);
+        return convert_runs<kGray>(team, tile, scratch);
     case kYcbcr:
-        return convert_runs<kYcbcr>(crew, tile, scratch);
+        return convert_runs<kYcbcr>(team, tile, scratch);
     case kRgb:
-        return convert_runs<kRgb>(crew, tile, scratch);
+        return convert_runs<kRgb>(team, tile, scratch);
     case kCmyk:
-        return convert_runs<kCmyk>(crew, tile, scratch);
+        return convert_runs<kCmyk>(team, tile, scratch);
     case kYcck:
-        return convert_runs<kYcck>(crew, tile, scratch);
+        return convert_runs<kYcck>(team, tile, scratch);
     }
 }
 

@@ -9,7 +9,7 @@
 
 namespace bw::jpeg::device {
 
-// A crew makes a tile of pixels. In 4:2:0 that takes 128 blocks of luma and, with the ring that
+// A team makes a tile of pixels. In 4:2:0 that takes 128 blocks of luma and, with the ring that
 // smoothing needs, 120 of chroma: just under one for each thread.
 constexpr int kTileWidth = 128;
 constexpr int kTileHeight = 64;
@@ -48,7 +48,7 @@ struct View {
     Surface surface;
 };
 
-// Half with four components, so that a crew needs room for only three planes of a full tile.
+// Half with four components, so that a team needs room for only three planes of a full tile.
 BW_FUNCTION int tile_height(const View &view) {
     return view.component_count > 3 ? kTileHeight / 2 : kTileHeight;
 }

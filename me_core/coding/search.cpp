@@ -1,7 +1,9 @@
 #include "me_core/coding/search.hpp"
 
-#include "me_core/backends.hpp"
-#include "runtime/batch.hpp"
+#include "me_core/coding/descend.h"
+#include "me_core/coding/pool.h"
+#include "me_core/coding/score.h"
+#include "me_core/coding/triage.h"
 
 #include <algorithm>
 #include <array>
@@ -16,16 +18,16 @@ struct Scan {
     int level;
     int range; // In the level's samples.
 };
-constexpr std::array<Scan, kHintLevels> kScans{{{3, kMaxRange / 8}, {2, 32}, {1, 16}}};
+constexpr std::array<Scan, kCoarseLevels> kScans{{{3, kMaxRange / 8}, {2, 32}, {1, 16}}};
 constexpr int kNearRange = 7;
 constexpr int kHardRange = 64;
 constexpr int kHardRatio = 3;
 
-// Hints and tiles only propose vectors, so their bits count for little.
+// Smaller pictures and tiles only propose vectors, so their bits count for little.
 constexpr CostModel kScanModel{kSad, 32};
 constexpr int kTileRateDivisor = 4;
 
-Hints allocate_hints(Batch &batch, const Plane &luma, int block, int level) {
+GridMatches allocate_grid(Batch &batch, const Plane &luma, int block, int level) {
     const Layout layout = make_layout(luma.width, luma.height, block);
     return {layout, batch.allocate<Match>(slot_count(layout)), level};
 }
@@ -38,15 +40,15 @@ DescendPass find_tiles(Batch &batch, const ExhaustivePass &goal, const Pyramid &
         .reference = goal.reference,
         .model = {goal.model.metric, goal.model.weight / kTileRateDivisor},
         .range = goal.range,
-        .tiles = allocate_hints(batch, goal.current, kTileSize, 0)};
+        .tiles = allocate_grid(batch, goal.current, kTileSize, 0)};
     for (int i = 0; const auto [level, range] : kScans) {
         const Plane &luma = current.levels[level].luma;
-        const Hints hints = descent.hints[i++] = allocate_hints(batch, luma, kCellSize, level);
-        run(batch, ExhaustivePass{hints.layout, luma, reference.levels[level].luma, kScanModel,
+        const GridMatches grid = descent.coarse[i++] = allocate_grid(batch, luma, kCellSize, level);
+        run(batch, ExhaustivePass{grid.layout, luma, reference.levels[level].luma, kScanModel,
                                   std::min(range, divide_up(goal.range, 1 << level)), nullptr,
-                                  hints.matches});
+                                  grid.matches});
     }
-    run(batch, descent);
+    run(batch, descent, {.steps = int64_t{kTileSteps} * 12});
     return descent;
 }
 
@@ -75,7 +77,7 @@ void search_cheapest(Batch &batch, SearchMethod method, const ExhaustivePass &go
     search_within(kHardRange, is_hard);
 
     run(batch, PoolPass{ctus, goal.layout, goal.current, goal.reference, goal.model, descent.tiles,
-                        goal.predictors, goal.range, goal.matches});
+                        goal.predictors, goal.range, goal.matches}, {.steps = int64_t{kTileSteps} * kPooledVectors * kTilesPerCtu / kMaxTeamSize});
 }
 
 } // namespace bw::me

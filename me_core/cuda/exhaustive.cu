@@ -1,6 +1,5 @@
-// Launches the exhaustive search on CUDA, with the kernel for its metric, depth and blocks.
+// The exhaustive search on CUDA: picks the kernel for its metric, depth and blocks.
 #include "cuda/launch.hpp"
-#include "me_core/backends.hpp"
 #include "me_core/cuda/search.cuh"
 
 namespace bw::me::cuda {
@@ -34,10 +33,10 @@ void search(Queue &queue, const ExhaustivePass &pass) {
     const dim3 candidate_tiles(ctus.x, ctus.y, CandidateTiling{pass.range, kRows}.count());
     const dim3 slots(round_up(pass.layout.slots, 32));
     if (candidate_tiles.z > 1)
-        launch(queue, open_matches, {ctus, slots}, pass);
-    launch(queue, kernel, {candidate_tiles, dim3(threads), bytes}, pass, {kScale, 0 - kScale});
+        launch_kernel(queue, open_matches, {ctus, slots}, pass);
+    launch_kernel(queue, kernel, {candidate_tiles, dim3(threads), bytes}, pass, {kScale, 0 - kScale});
     if (candidate_tiles.z > 1)
-        launch(queue, close_matches, {ctus, slots}, pass);
+        launch_kernel(queue, close_matches, {ctus, slots}, pass);
 }
 
 using Launcher = void (*)(Queue &, const ExhaustivePass &);
@@ -71,9 +70,8 @@ Launcher launcher_for(const ExhaustivePass &pass) {
 }
 
 } // namespace
-
-void search_exhaustively(Queue &queue, const ExhaustivePass &pass) {
-    launcher_for(pass)(queue, pass);
-}
-
 } // namespace bw::me::cuda
+
+void bw::me::launch(On<Backend::cuda> /*backend*/, Queue &queue, const ExhaustivePass &pass, const LaunchShape & /*shape*/) {
+    cuda::launcher_for(pass)(queue, pass);
+}

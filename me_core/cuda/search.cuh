@@ -99,7 +99,7 @@ __global__ void __launch_bounds__(kThreadsOf<Scanner, kBlock>,
     using Metric = typename Scanner::Metric;
     constexpr int kThreads = kThreadsOf<Scanner, kBlock>;
     using Shared = SharedMemory<Scanner, kBlock, kThreads>;
-    auto &shared = *bw::cuda::shared_memory<Shared>();
+    auto &shared = *in_register(bw::cuda::shared_memory<Shared>());
     if (!is_wanted(&pass, blockIdx.x, blockIdx.y))
         return;
 

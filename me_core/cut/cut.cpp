@@ -1,6 +1,7 @@
 #include "me_core/cut/cut.hpp"
 
-#include "me_core/backends.hpp"
+#include "me_core/cut/score.h"
+#include "me_core/cut/shrink.h"
 #include "me_core/flow/pyramid.hpp"
 #include "me_core/flow/search.hpp"
 #include "me_core/picture.hpp"

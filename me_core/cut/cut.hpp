@@ -6,6 +6,7 @@
 
 #include "base/image.hpp"
 #include "me_core/cut/thumbnail.h"
+#include "me_core/flow/tone.h"
 
 namespace bw {
 class Batch;

@@ -1,6 +1,5 @@
 // A dense field of vectors at one level of the pyramid, and the motion of the picture as a whole.
-#ifndef BLOCKWARP_ME_CORE_FLOW_FLOW_H
-#define BLOCKWARP_ME_CORE_FLOW_FLOW_H
+#pragma once
 
 #include "me_core/cost.h"
 #include "me_core/flow/pyramid.h"
@@ -66,6 +65,21 @@ BW_FUNCTION int node_scale(Flow flow) {
     return flow.level + flow.log2_step;
 }
 
+// A node's neighbours: 0 to 3 share a side with it, and 4 to 7 a corner.
+BW_CONSTANT(kNeighbours, 8);
+
+// Entry `index` of a table of eight offsets from -1 to 1. It is held in one constant, two bits each.
+#define BW_OFFSET_AT(index, a, b, c, d, e, f, g, h) \
+    (((0x5555 + (a) + 4 * ((b) + 4 * ((c) + 4 * ((d) + 4 * ((e) + 4 * ((f) + 4 * ((g) + 4 * (h)))))))) >> 2 * (index) & 3) - 1)
+
+BW_FUNCTION int neighbour_dx(int neighbour) {
+    return BW_OFFSET_AT(neighbour, -1, 1, 0, 0, -1, 1, -1, 1);
+}
+
+BW_FUNCTION int neighbour_dy(int neighbour) {
+    return BW_OFFSET_AT(neighbour, 0, 0, -1, 1, -1, -1, 1, 1);
+}
+
 // Beyond the edge, the edge's nodes repeat.
 BW_FUNCTION int node_index(Flow flow, int column, int row) {
     return clamp_int(row, 0, flow.rows - 1) * flow.columns + clamp_int(column, 0, flow.columns - 1);
@@ -107,5 +121,3 @@ BW_FUNCTION Vector dominant_vector(DominantMotion motion, Flow flow, int column,
 }
 
 BW_NAMESPACE_END
-
-#endif

@@ -1,6 +1,9 @@
 #include "me_core/flow/pyramid.hpp"
 
-#include "me_core/backends.hpp"
+#include "me_core/flow/fit_tone.h"
+#include "me_core/flow/halve.h"
+#include "me_core/flow/narrow.h"
+#include "me_core/flow/slopes.h"
 #include "me_core/picture.hpp"
 
 #include <algorithm>

@@ -1,10 +1,7 @@
 // A picture at halving sizes, in the two forms that motion is measured on: luma and slopes.
-#ifndef BLOCKWARP_ME_CORE_FLOW_PYRAMID_H
-#define BLOCKWARP_ME_CORE_FLOW_PYRAMID_H
+#pragma once
 
-#include "me_core/flow/tone.h"
 #include "me_core/plane.h"
-#include "runtime/team.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
 
@@ -22,23 +19,6 @@ typedef struct Level {
     BW_GLOBAL uint8_t *slopes; // Those of sample (0, 0), laid out like the luma's.
 } Level;
 
-// Fills an 8-bit plane, margins included, from one of twice its size. An item is a strip.
-typedef struct HalvePass {
-    Grid grid;
-    Plane source, target;
-} HalvePass;
-
-typedef struct HalveScratch {
-    uint16_t columns[2 * kStripWidth + 2];
-} HalveScratch;
-
-// An item is a strip. The rows of each level follow those of the one before.
-typedef struct SlopePass {
-    Grid grid;
-    BW_GLOBAL const ToneCurve *curve;
-    Level levels[kMaxLevels];
-} SlopePass;
-
 BW_FUNCTION int slope_stride(Level level) {
     return 2 * level.luma.stride;
 }
@@ -52,5 +32,3 @@ BW_FUNCTION BW_GLOBAL uint8_t *slopes_at(Level level, int x, int y) {
 }
 
 BW_NAMESPACE_END
-
-#endif

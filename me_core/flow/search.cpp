@@ -1,7 +1,11 @@
 #include "me_core/flow/search.hpp"
 
-#include "me_core/backends.hpp"
-#include "runtime/batch.hpp"
+#include "me_core/flow/evidence.h"
+#include "me_core/flow/join_scans.h"
+#include "me_core/flow/propagate.h"
+#include "me_core/flow/review.h"
+#include "me_core/flow/solve.h"
+#include "me_core/flow/tabulate.h"
 
 #include <algorithm>
 #include <utility>
@@ -48,7 +52,7 @@ constexpr int kLastFitLevel = 1;
 // A cell's window is mostly its neighbours', so it defers to them more than a tile does.
 constexpr Propagation kCellPropagation{.rounds = 2, .smoothness = 250, .tolerance = 48};
 
-// A new object starts with all its neighbours against it, so the round that hears a scan is
+// A new object starts with all its neighbours against it, so the round that takes in a scan is
 // lenient. Later rounds grow what is right and wear away what is not.
 constexpr int kProposalSmoothness = 30;
 
@@ -62,11 +66,11 @@ constexpr int kScanDistanceCost = 64;
 // In nodes, round by round.
 constexpr std::array kJumps{2, 4, 3, 2};
 
-class Descent {
+class CoarseToFine {
 public:
-    Descent(Batch &batch, const FlowSearch &search) : batch_(batch), search_(search) {}
+    CoarseToFine(Batch &batch, const FlowSearch &search) : batch_(batch), search_(search) {}
 
-    Flow descend() {
+    Motion descend() {
         const int top = search_.current.top;
         flow_ = scan(top, kStages[top].log2_step, kMaxRange, {});
         for (int level = top; level >= 0; --level) {
@@ -77,7 +81,7 @@ public:
         }
         review();
         split_into_cells();
-        return flow_;
+        return {flow_, dominant_};
     }
 
 private:
@@ -124,7 +128,7 @@ private:
         return pass;
     }
 
-    // The first round inherits the coarser flow; the second hears what a scan has to add to it.
+    // The first round inherits the coarser flow; the second adds the candidates of a scan.
     void propagate(int level) {
         const int log2_step = kStages[level].log2_step;
         const Propagation &propagation = kStages[level].propagation;
@@ -146,8 +150,8 @@ private:
 
     void refine(const Refinement &refinement) {
         const LevelPair pictures = pair(flow_.level);
-        const Grid patches{divide_up(flow_.columns, kPatchColumns),
-                           divide_up(flow_.rows, kPatchRows)};
+        const Grid groups{divide_up(flow_.columns, kSolveColumns),
+                           divide_up(flow_.rows, kSolveRows)};
         auto *constraints =
             batch_.allocate<Constraint>(std::size_t{1} * flow_.columns * flow_.rows);
         for (int i = 0; i < refinement.linearisations; ++i) {
@@ -155,7 +159,7 @@ private:
             for (int j = 0; j < refinement.solves; ++j) {
                 const Flow source = advance(flow_.level, flow_.log2_step);
                 run(batch_,
-                    SolvePass{patches, source, flow_, constraints, dominant_, pictures.reach,
+                    SolvePass{groups, source, flow_, constraints, dominant_, pictures.reach,
                               refinement.stiffness, refinement.likeness, refinement.pull,
                               flow_.level >= kFirstCoarseLevel ? kCoarseDeadZone : 0});
             }
@@ -179,8 +183,8 @@ private:
         const Grid groups{divide_up(source.columns, kGroupSide),
                           divide_up(source.rows, kGroupSide)};
         const auto &levels = search_.current.levels;
-        run(batch_, ReviewPass{groups, pair(0), pair(1), levels[2], levels[3], levels[4],
-                               search_.current.curve, source, flow_, dominant_, evidence_});
+        run(batch_, ReviewPass{groups, {pair(0), pair(1), levels[2], levels[3], levels[4],
+                               search_.current.curve, source, flow_, dominant_, evidence_}});
     }
 
     // Moves the edges of objects to the nearest cell.
@@ -206,13 +210,14 @@ void run_scan(Batch &batch, ScanPass pass) {
     pass.grid = {target.columns * pass.parts, target.rows};
     if (pass.parts > 1)
         pass.keys = batch.allocate<uint64_t>(std::size_t{1} * pass.grid.columns * pass.grid.rows);
-    run(batch, pass);
+    const int side = 2 * pass.radius + 1;
+    run(batch, pass, {.steps = kOrdinarySteps + int64_t{kWindowSteps} * side * side / (kMaxTeamSize * pass.parts)});
     if (pass.parts > 1)
         run(batch, JoinScansPass{{1, target.rows}, pass.keys, target, pass.parts, pass.pair.reach});
 }
 
-Flow find_flow(Batch &batch, const FlowSearch &search) {
-    return Descent(batch, search).descend();
+Motion find_motion(Batch &batch, const FlowSearch &search) {
+    return CoarseToFine(batch, search).descend();
 }
 
 void tabulate_flow(Batch &batch, const FlowSearch &search, const Flow &flow,
@@ -223,7 +228,7 @@ void tabulate_flow(Batch &batch, const FlowSearch &search, const Flow &flow,
                             pair,
                             flow,
                             table.subpel,
-                            table.has_rivals,
+                            table.has_other_references,
                             table.matches});
 }
 

@@ -3,7 +3,7 @@
 // Each function queues passes in `batch`, which owns the memory of what it returns.
 #pragma once
 
-#include "me_core/flow/passes.h"
+#include "me_core/flow/scan.h"
 #include "me_core/flow/pyramid.hpp"
 
 namespace bw::me {
@@ -17,13 +17,17 @@ struct FlowSearch {
 // Fills in the pass's grid, parts and keys, and runs it.
 void run_scan(Batch &batch, ScanPass pass);
 
-// A vector for each 4x4 cell.
-Flow find_flow(Batch &batch, const FlowSearch &search);
+struct Motion {
+    Flow flow; // A vector for each 4x4 cell.
+    const DominantMotion *camera;
+};
+
+Motion find_motion(Batch &batch, const FlowSearch &search);
 
 struct FlowTable {
     Layout layout;
     int subpel;      // Steps a pixel.
-    bool has_rivals; // Whether other references compete for each PU.
+    bool has_other_references; // Whether other references compete for each PU.
     Match *matches;  // Out, one a slot.
 };
 

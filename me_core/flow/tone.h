@@ -1,15 +1,12 @@
 // A picture's tone curve, which spreads the sample values that the picture uses over the 8 bits
 // that motion is measured on. docs/true-motion.md has the reasons.
-#ifndef BLOCKWARP_ME_CORE_FLOW_TONE_H
-#define BLOCKWARP_ME_CORE_FLOW_TONE_H
+#pragma once
 
-#include "me_core/plane.h"
-#include "runtime/team.h"
+#include "base/portable.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
 
 BW_CONSTANT(kToneBins, 256);
-BW_CONSTANT(kToneSamples, 1024);
 
 // It takes samples that are scaled to 16 bits, and is linear within each bin.
 typedef struct ToneCurve {
@@ -19,28 +16,13 @@ typedef struct ToneCurve {
     int32_t edges[kToneBins + 1]; // The result at the start of each bin, in 256ths.
 } ToneCurve;
 
-// Fits the curve to the histogram of a sparse sample of the picture. There is one item.
-typedef struct TonePass {
-    Grid grid;
-    Plane luma;
-    BW_GLOBAL ToneCurve *curve; // Out.
-} TonePass;
-
-typedef struct ToneScratch {
-    uint32_t counts[kToneBins];
-    uint16_t samples[kToneSamples], neighbours[kToneSamples];
-    int32_t lane_sums[kMaxTeamSize];
-} ToneScratch;
-
-// Fills an 8-bit plane, margins included, from one of its size. An item is a run of a stored row.
-BW_CONSTANT(kNarrowRun, 512);
-
-typedef struct NarrowPass {
-    Grid grid;
-    Plane source, target;
-    BW_GLOBAL const ToneCurve *curve; // Null rounds to the top 8 bits.
-} NarrowPass;
+// For a sample that is scaled to 16 bits.
+BW_KERNEL uint8_t toned_sample(BW_GLOBAL const ToneCurve *curve, int sample) {
+    const int log2_bin = curve->log2_bin;
+    const int position = clamp_int(sample - curve->origin, 0, (kToneBins << log2_bin) - 1);
+    const int bin = position >> log2_bin;
+    const int rise = (curve->edges[bin + 1] - curve->edges[bin]) * (position - (bin << log2_bin));
+    return (uint8_t)min_int((curve->edges[bin] + (rise >> log2_bin) + 128) >> 8, 255);
+}
 
 BW_NAMESPACE_END
-
-#endif

@@ -1,6 +1,10 @@
 #include "me_core/hints/hints.hpp"
 
-#include "me_core/backends.hpp"
+#include "me_core/hints/advise.h"
+#include "me_core/hints/appraise.h"
+#include "me_core/hints/borrow.h"
+#include "me_core/hints/subpel.h"
+#include "me_core/hints/weight.h"
 #include "me_core/coding/search.hpp"
 #include "runtime/transfer.hpp"
 
@@ -72,10 +76,26 @@ Pyramid weighted_pyramid(Batch &batch, const Settings &settings, const WeightedP
     return build_coding_pyramid(batch, target);
 }
 
+// Where the whole pass would not fit a kernel's arguments, its references go one at a time.
+template <class Pass>
+void run_on_references(Batch &batch, const Pass &pass) {
+    // The steps are those of the largest CUs, since they all come first.
+    LaunchShape shape{.steps = int64_t{kTileSteps} * 4 * kTilesPerCtu};
+    if (sizeof pass <= batch.queue().gpu_limits().pass_bytes)
+        return run(batch, pass, shape);
+    shape.pass_bytes = offsetof(Pass, references) + sizeof(Searched);
+    Pass one = pass;
+    one.grid.columns = ctu_count(pass.slice.layout);
+    for (int i = 0; i < pass.grid.columns / one.grid.columns; ++i) {
+        one.references[0] = pass.references[i];
+        run(batch, one, shape);
+    }
+}
+
 // A table in device memory that comes back to the host.
 template <class T>
-struct Result {
-    Result(Batch &batch, std::size_t count)
+struct Download {
+    Download(Batch &batch, std::size_t count)
         : bytes(count * sizeof(T)),
           host(batch.allocate_shared(bytes, Memory::pinned)),
           device(batch.device().is_host() ? host->data<T>() : batch.allocate<T>(count)) {}
@@ -107,12 +127,12 @@ EncoderHints::EncoderHints(Batch batch, const Settings &settings, const HintRequ
 
     SubpelPass subpel{{ctus * static_cast<int>(references.size()), kCusPerCtu}, slice_};
     BorrowPass borrow{subpel.grid, slice_};
-    const Result<CuHint> cu_hints(batch, cus);
+    const Download<CuHint> cu_hints(batch, cus);
     AppraisePass appraise{.grid = {ctus, kCusPerCtu},
                           .slice = slice_,
                           .costs = batch.allocate<CuCosts>(cus),
                           .hints = cu_hints.device};
-    std::vector<Result<PuHint>> pu_hints;
+    std::vector<Download<PuHint>> pu_hints;
     for (std::size_t i = 0; i < references.size(); ++i) {
         const Pyramid pyramid = weighted_pyramid(batch, settings, references[i]);
         auto *matches = batch.allocate<Match>(slots);
@@ -127,15 +147,15 @@ EncoderHints::EncoderHints(Batch batch, const Settings &settings, const HintRequ
         appraise.pus[i] = searched.cheapest;
         appraise.fits[i] = searched.fits;
     }
-    run(batch, subpel);
-    run(batch, borrow);
+    run_on_references(batch, subpel);
+    run_on_references(batch, borrow);
     run(batch, appraise);
     run(batch,
         AdvisePass{appraise.grid, slice_, request.square_only, request.full_rdo, request.haste,
                    upload(batch, std::span(&kFittedPolicy, 1)), appraise.costs, appraise.hints});
 
     cus_ = cu_hints.download(batch);
-    for (const Result<PuHint> &table : pu_hints)
+    for (const Download<PuHint> &table : pu_hints)
         pus_.push_back(table.download(batch));
     batch.seal();
     batch_.emplace(std::move(batch));

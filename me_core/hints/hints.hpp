@@ -6,7 +6,7 @@
 // worth trying.
 #pragma once
 
-#include "me_core/hints/passes.h"
+#include "me_core/hints/slice.h"
 #include "me_core/picture.hpp"
 
 #include <array>

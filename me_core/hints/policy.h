@@ -2,14 +2,13 @@
 //
 // For each trial it estimates log2 of what the trial is likely to gain over what it takes.
 // encoder/fitting/ fits it to an encoder's own results, and writes fitted_policy.cpp.
-#ifndef BLOCKWARP_ME_CORE_HINTS_POLICY_H
-#define BLOCKWARP_ME_CORE_HINTS_POLICY_H
+#pragma once
 
 #include "base/portable.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
 
-BW_CONSTANT(kEvidence, 28); // advise.inl lists them.
+BW_CONSTANT(kEvidence, 28); // advise.h lists them.
 BW_CONSTANT(kFindings, 4);  // bw_finding.
 BW_CONSTANT(kNeurons, 24);
 BW_CONSTANT(kTrials, 12); // bw_trial.
@@ -23,7 +22,7 @@ BW_CONSTANT(kTryBothLists, 0x200);
 BW_CONSTANT(kTryWhole, 0x400);
 BW_CONSTANT(kTrySplit, 0x800);
 
-// Weights are in 256ths. Evidence, neurons, biases and verdicts are in 32nds, so no sum can pass
+// Weights are in 256ths. Evidence, neurons, biases and scores are in 32nds, so no sum can pass
 // 2^31 while weights and biases stay under 2^11, which the fitting sees to.
 BW_CONSTANT(kPolicyWeightShift, 8);
 BW_CONSTANT(kPolicyOne, 32);
@@ -58,5 +57,3 @@ BW_FUNCTION int worthwhile_trials(BW_GLOBAL const Policy *policy, const int8_t *
 }
 
 BW_NAMESPACE_END
-
-#endif

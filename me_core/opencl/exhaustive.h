@@ -1,6 +1,5 @@
 // What the host and exhaustive.cl agree on.
-#ifndef BLOCKWARP_ME_CORE_OPENCL_EXHAUSTIVE_H
-#define BLOCKWARP_ME_CORE_OPENCL_EXHAUSTIVE_H
+#pragma once
 
 #include "me_core/passes/exhaustive.h"
 
@@ -23,5 +22,3 @@ BW_FUNCTION int stack_count(int range) {
 }
 
 BW_NAMESPACE_END
-
-#endif

@@ -1,4 +1,5 @@
 // Four 8-bit samples at a time, in one instruction where the vendor offers it.
+#include "base/portable.h"
 
 #ifdef BW_HAVE_AMD_MEDIA_OPS
 #pragma OPENCL EXTENSION cl_amd_media_ops : enable

@@ -1,5 +1,9 @@
-// tile_distortion() for one work-item, a row of eight samples at a time; reference/tile.inl
+// tile_distortion() for one work-item, a row of eight samples at a time; reference/tile.hpp
 // specifies it.
+#include "me_core/cost.h"
+#include "me_core/interpolation.h"
+#include "me_core/opencl/packed.cl"
+#include "me_core/plane.h"
 
 // The most common case of all: no interpolation, and four samples an instruction.
 BW_KERNEL TileCells whole_pixel_sad(Plane current, Plane reference, int x, int y, int left,

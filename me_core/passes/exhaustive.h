@@ -1,11 +1,11 @@
 // The exhaustive search: for every PU, the cheapest whole-pixel vector within a range.
 //
-// This is the one pass that each back end writes for itself; reference/exhaustive.cpp specifies it.
-#ifndef BLOCKWARP_ME_CORE_PASSES_EXHAUSTIVE_H
-#define BLOCKWARP_ME_CORE_PASSES_EXHAUSTIVE_H
+// Its method differs with the hardware, so each back end has its own. reference/exhaustive.cpp specifies it.
+#pragma once
 
 #include "me_core/cost.h"
 #include "me_core/plane.h"
+#include "runtime/pass.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
 
@@ -52,6 +52,6 @@ BW_FUNCTION Vector ctu_predictor(BW_GLOBAL const Vector *predictors, Layout layo
     return predictors ? predictors[ctu_y * layout.ctu_columns + ctu_x] : make_vector(0, 0);
 }
 
-BW_NAMESPACE_END
+BW_HANDWRITTEN_PASS(ExhaustivePass, kEveryBackend)
 
-#endif
+BW_NAMESPACE_END

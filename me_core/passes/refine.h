@@ -1,47 +1,12 @@
-// The passes that follow the choice of a partition, and so know each block's neighbours: they
-// refine its vector as an encoder would, and measure what is reported.
-#ifndef BLOCKWARP_ME_CORE_PASSES_REFINE_H
-#define BLOCKWARP_ME_CORE_PASSES_REFINE_H
+// Moves each chosen block to the cheapest of its own vector and its predictors, and then to the
+// cheapest of the eight around that, at steps that halve.
+#pragma once
 
-#include "me_core/passes/partition.h"
-#include "me_core/plane.h"
+#include "me_core/distortion.h"
+#include "me_core/passes/predictors.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
 
-// A picture's listed PUs and their matches in one reference.
-typedef struct ListedMatches {
-    Layout layout;
-    Plane current, reference;
-    CostModel model;
-    BW_GLOBAL const Partition *partitions;
-    BW_GLOBAL Match *matches;
-    // The chosen vector of each cell of whole CTUs, in the picture's raster order. A block reads
-    // its neighbours here, where no other block's refinement can change them meanwhile.
-    BW_GLOBAL Vector *cell_vectors;
-    BW_GLOBAL const Vector *predictors; // The caller's, one a CTU; null to use the neighbours.
-} ListedMatches;
-
-// Notes each slot's best reference in one direction, before measuring changes the costs.
-typedef struct SettlePass {
-    Grid grid; // 1 by CTUs.
-    int slots;
-    MatchTables tables;
-    int direction;
-    BW_GLOBAL uint8_t *settled; // Out, one a slot.
-} SettlePass;
-
-// Gives each cell the vector of its chosen PU into that PU's best reference in one direction.
-typedef struct SpreadPass {
-    Grid grid; // CTUs.
-    Layout layout;
-    BW_GLOBAL const Partition *partitions;
-    MatchTables tables;
-    int direction;
-    BW_GLOBAL Vector *cell_vectors; // Out.
-} SpreadPass;
-
-// Moves each chosen block to the cheapest of its own vector and its predictors, and then to the
-// cheapest of the eight around that, at steps that halve.
 typedef struct RefinePass {
     Grid grid; // Positions in a CTU's list, by CTUs.
     ListedMatches blocks;
@@ -54,17 +19,67 @@ typedef struct RefineScratch {
     Vector vectors[kRingSize];
 } RefineScratch;
 
-// Works out the cost of each listed block's vector.
-typedef struct MeasurePass {
-    Grid grid; // Positions in a CTU's list, by CTUs.
-    ListedMatches blocks;
-} MeasurePass;
+// The cheapest of `before` and the first `count` of scratch->vectors, which the lanes have just
+// written. Among equals the zero vector wins, then the earliest.
+BW_KERNEL Match try_vectors(const ListedMatches *blocks, Team team, BW_LOCAL RefineScratch *scratch,
+                            Rectangle area, Predictors predictors, int count, Match before) {
+    for (int i = team.lane; i < count; i += team.size)
+        scratch->distortions[i] = 0;
+    team_sync(team);
+    for (int work = team.lane; work < count * tiles_of(area); work += team.size) {
+        const int i = work % count;
+        scratch_add64(&scratch->distortions[i],
+                 tile_share(blocks->model.metric, blocks->current, blocks->reference, area,
+                            work / count, scratch->vectors[i]));
+    }
+    team_sync(team);
+    Match best = before;
+    for (int i = 0; i < count; ++i) {
+        const Vector vector = scratch->vectors[i];
+        const Match match =
+            predicted_match(blocks->model, predictors, vector, scratch->distortions[i]);
+        if (match.cost < best.cost || (match.cost == best.cost && vector.x == 0 && vector.y == 0))
+            best = match;
+    }
+    team_sync(team);
+    return best;
+}
 
-// Bits count from the nearer of the two.
-typedef struct Predictors {
-    Vector left, above;
-} Predictors;
+BW_KERNEL void refine_block(const RefinePass *pass, Team team, BW_LOCAL RefineScratch *scratch,
+                            int position, int ctu) {
+    const ListedMatches *blocks = &pass->blocks;
+    if (position >= blocks->partitions[ctu].listed_count)
+        return;
+    const ListedUnit listed = listed_unit(blocks->layout, blocks->partitions, ctu, position);
+    if (!listed.chosen)
+        return;
+    const Rectangle area = listed.unit.area;
+    const Predictors predictors = predictors_of(blocks, ctu, area);
+
+    const Match own = blocks->matches[listed.index];
+    Match best =
+        predicted_match(blocks->model, predictors, own.vector, distortion_of(blocks->model, own));
+
+    // A caller's predictor may be finer, or longer, than the options allow.
+    const int grid = -pass->last_step;
+    for (int i = team.lane; i < 2; i += team.size) {
+        const Vector predictor = i == 0 ? predictors.left : predictors.above;
+        scratch->vectors[i] = clamp_vector(predictor.x & grid, predictor.y & grid, pass->range);
+    }
+    best = try_vectors(blocks, team, scratch, area, predictors, 2, best);
+
+    for (int step = pass->first_step; step >= pass->last_step; step /= 2) {
+        for (int i = team.lane; i < kRingSize; i += team.size) {
+            const Vector offset = ring_offset(i);
+            scratch->vectors[i] = clamp_vector(best.vector.x + offset.x * step,
+                                               best.vector.y + offset.y * step, pass->range);
+        }
+        best = try_vectors(blocks, team, scratch, area, predictors, kRingSize, best);
+    }
+    if (team.lane == 0)
+        blocks->matches[listed.index] = best;
+}
+
+BW_PASS(RefinePass, refine_block, 32, RefineScratch)
 
 BW_NAMESPACE_END
-
-#endif

@@ -1,6 +1,6 @@
 // The specification of the exhaustive search.
-#include "base/parallel.hpp"
-#include "me_core/backends.hpp"
+#include "me_core/passes/exhaustive.h"
+#include "runtime/host.hpp"
 
 #include <algorithm>
 #include <array>
@@ -64,14 +64,14 @@ void search_ctu(const ThreadPool &threads, const ExhaustivePass &pass, int ctu_x
 }
 
 } // namespace
+} // namespace bw::me::reference
 
-void search_exhaustively(const ThreadPool &threads, const ExhaustivePass &pass) {
+void bw::me::launch(On<Backend::reference> /*backend*/, Queue &queue, const ExhaustivePass &pass, const LaunchShape & /*shape*/) {
+    const ThreadPool &threads = threads_of(queue);
     threads.for_ranges(pass.layout.ctu_rows, [&](int first, int last) {
         for (int ctu_y = first; ctu_y < last; ++ctu_y)
             for (int ctu_x = 0; ctu_x < pass.layout.ctu_columns; ++ctu_x)
                 if (is_wanted(&pass, ctu_x, ctu_y))
-                    search_ctu(threads, pass, ctu_x, ctu_y);
+                    reference::search_ctu(threads, pass, ctu_x, ctu_y);
     });
 }
-
-} // namespace bw::me::reference

@@ -1,6 +1,6 @@
 // The exhaustive search on vector instructions and threads. Lanes are adjacent candidates.
-#include "base/parallel.hpp"
-#include "me_core/backends.hpp"
+#include "me_core/passes/exhaustive.h"
+#include "runtime/host.hpp"
 
 #include <memory>
 
@@ -34,18 +34,18 @@ void search_with_keys(const ThreadPool &threads, const ExhaustivePass &pass) {
     });
 }
 
-void search_picture(const ThreadPool &threads, const ExhaustivePass &pass) {
+void search_picture(Queue &queue, const ExhaustivePass &pass) {
     if (spare_bits<uint32_t>(pass) >= kMinStepBits)
-        search_with_keys<uint32_t>(threads, pass);
+        search_with_keys<uint32_t>(threads_of(queue), pass);
     else
-        search_with_keys<int64_t>(threads, pass);
+        search_with_keys<int64_t>(threads_of(queue), pass);
 }
 
 #else
 
 // Highway's last resort has a single lane, which cannot be split into halves or bytes.
-void search_picture(const ThreadPool &threads, const ExhaustivePass &pass) {
-    reference::search_exhaustively(threads, pass);
+void search_picture(Queue &queue, const ExhaustivePass &pass) {
+    launch(On<Backend::reference>(), queue, pass, {});
 }
 
 #endif
@@ -59,9 +59,13 @@ namespace bw::me::simd {
 
 HWY_EXPORT(search_picture);
 
-void search_exhaustively(const ThreadPool &threads, const ExhaustivePass &pass) {
-    HWY_DYNAMIC_DISPATCH(search_picture)(threads, pass);
+static void search(Queue &queue, const ExhaustivePass &pass) {
+    HWY_DYNAMIC_DISPATCH(search_picture)(queue, pass);
 }
 
 } // namespace bw::me::simd
+
+void bw::me::launch(On<Backend::cpu> /*backend*/, Queue &queue, const ExhaustivePass &pass, const LaunchShape & /*shape*/) {
+    simd::search(queue, pass);
+}
 #endif

@@ -1,6 +1,6 @@
 // The specification of oil paint: a histogram from nothing for every pixel.
-#include "base/parallel.hpp"
-#include "painterly/backends.hpp"
+#include "painterly/passes/on_host.hpp"
+#include "runtime/host.hpp"
 
 #include <algorithm>
 #include <array>
@@ -111,8 +111,6 @@ void write_pixel(const Canvas &target, int x, int y, const Bin &bin) {
     }
 }
 
-} // namespace
-
 void paint(const ThreadPool &threads, const Canvas &source, const Canvas &target, Brush brush) {
     const int width = source.colours[0].width;
     const int height = source.colours[0].height;
@@ -148,4 +146,9 @@ void paint(const ThreadPool &threads, const Canvas &source, const Canvas &target
     });
 }
 
+} // namespace
 } // namespace bw::paint::reference
+
+void bw::paint::launch(On<Backend::reference> /*backend*/, Queue &queue, const ReferencePass &pass, const LaunchShape & /*shape*/) {
+    reference::paint(threads_of(queue), pass.source, pass.target, pass.brush);
+}

@@ -1,7 +1,6 @@
-// The CPU back end: both passes compiled for each instruction set, and spread over threads.
-#include "base/parallel.hpp"
-#include "painterly/backends.hpp"
-#include "runtime/solo_team.hpp"
+// TilesPass, compiled for each instruction set and spread over threads.
+#include "painterly/passes/on_host.hpp"
+#include "runtime/host.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -20,10 +19,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-#include "painterly/passes/bin.inl"
 #include "painterly/simd/tile-inl.hpp"
-
-BW_DEFINE_SOLO_RUNNER(BinPass, bin_pixels, 1, NoScratch)
 
 // Narrow enough that the default's histograms stay in the first-level cache.
 constexpr int kTileWidth = 256;
@@ -45,14 +41,12 @@ void paint_tiles(const ThreadPool &threads, BinnedPicture binned, const Canvas &
     });
 }
 
-void run_passes(const ThreadPool &threads, const BinPass &bin, const Canvas &target, Brush brush) {
-    threads.for_ranges(bin.grid.columns * bin.grid.rows,
-                       [&](int first, int last) { run_items(bin, first, last); });
-    const bool deep = bin.binned.deep;
-    const auto paint = bin.binned.weights
+void paint_picture(const ThreadPool &threads, const TilesPass &pass) {
+    const bool deep = pass.binned.deep;
+    const auto paint = pass.binned.weights
                            ? (deep ? paint_tiles<true, true> : paint_tiles<false, true>)
                            : (deep ? paint_tiles<true, false> : paint_tiles<false, false>);
-    paint(threads, bin.binned, target, brush);
+    paint(threads, pass.binned, pass.target, pass.brush);
 }
 
 } // namespace
@@ -62,11 +56,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace bw::paint::simd {
 
-HWY_EXPORT(run_passes);
+HWY_EXPORT(paint_picture);
 
-void paint(const ThreadPool &threads, const BinPass &bin, const Canvas &target, Brush brush) {
-    HWY_DYNAMIC_DISPATCH(run_passes)(threads, bin, target, brush);
+static void paint(const ThreadPool &threads, const TilesPass &pass) {
+    HWY_DYNAMIC_DISPATCH(paint_picture)(threads, pass);
 }
 
 } // namespace bw::paint::simd
+
+void bw::paint::launch(On<Backend::cpu> /*backend*/, Queue &queue, const TilesPass &pass, const LaunchShape & /*shape*/) {
+    simd::paint(threads_of(queue), pass);
+}
 #endif

@@ -1,6 +1,6 @@
 #include "tests/harness/easel.hpp"
 
-#include "me_core/overlay/painter.hpp"
+#include "report/overlay/renderer.hpp"
 
 #include <algorithm>
 
@@ -16,21 +16,21 @@ void paint(const std::shared_ptr<BufferPool> &pool, const Painting &painting, Te
     view.full_range = painting.full_range;
     view.matrix = painting.matrix;
     {
-        const me::Settings settings = me::read_settings(painting.options);
-        me::Painter painter(settings, pool);
-        me::Field field{};
+        const report::Settings settings = report::read_settings(painting.options);
+        report::OverlayRenderer renderer(settings, pool);
+        report::Field field({}, {});
         field.width = view.width;
         field.height = view.height;
         field.blocks = painting.blocks.data();
         field.block_count = painting.blocks.size();
-        field.block_size = settings.block;
+        field.block_size = settings.search.block;
         field.depth = std::min(view.bit_depth, 12);
-        field.model = me::cost_model(settings, field.depth);
+        field.model = me::cost_model(settings.search, field.depth);
         for (const auto &[distance, picture] : painting.references)
             field.references[distance] =
-                painter.keep_colours(Image(place(*picture, painting.references_on_host)));
-        painter.draw(field, Image(view));
-    } // The painter waits for its work before it goes.
+                renderer.keep_colours(Image(place(*picture, painting.references_on_host)));
+        renderer.draw(field, Image(view));
+    } // The renderer waits for its work before it goes.
 
     if (view.memory == BW_MEMORY_CUDA)
         copy_planes(transfers, canvas.view(), view);

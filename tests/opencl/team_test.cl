@@ -1,5 +1,5 @@
 // Each lane offers a number, and reports what the team's primitives make of them all.
-#include "opencl/team.cl"
+#include "runtime/team.h"
 
 typedef struct TeamJob {
     Grid grid;
@@ -12,11 +12,11 @@ BW_KERNEL void answer(const TeamJob *job, Team team, __local uint64_t *counter, 
     if (team.lane == 0)
         *counter = 0;
     team_sync(team);
-    team_add(counter, offer);
+    scratch_add64(counter, offer);
     team_sync(team);
     job->answers[3 * team.lane] = team_min(team, offer);
     job->answers[3 * team.lane + 1] = team_sum(team, offer);
     job->answers[3 * team.lane + 2] = *counter;
 }
 
-#include "opencl/team_kernel.cl"
+#include "opencl/pass_kernel.cl"

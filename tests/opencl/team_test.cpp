@@ -1,17 +1,18 @@
 // Teams of several lanes, which the engines form only on a GPU, on whatever device there is.
 #include "opencl/device.hpp"
 #include "opencl/launch.hpp"
-#include "runtime/batch.hpp"
+#include "runtime/team.h"
 #include "tests/harness/opencl.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <random>
 
+namespace bw::opencl::sources {
+extern const char *const team_test;
+}
+
 namespace bw::test {
-
-extern const char *const kTeamSource;
-
 namespace {
 
 struct TeamJob {
@@ -20,7 +21,7 @@ struct TeamJob {
     uint64_t *answers;
 };
 
-using Answer = std::array<uint64_t, 3>; // By team_min, team_sum and team_add.
+using Answer = std::array<uint64_t, 3>; // By team_min, team_sum and scratch_add64.
 
 std::vector<Answer> answers_to(const std::vector<uint64_t> &offers) {
     const int lanes = static_cast<int>(offers.size());
@@ -31,7 +32,7 @@ std::vector<Answer> answers_to(const std::vector<uint64_t> &offers) {
     auto *answered = batch.allocate<uint64_t>(std::size_t{3} * lanes);
     batch.queue().copy_bytes(offered, offers.data(), lanes * sizeof(uint64_t));
     opencl::kernel_queue(batch.queue())
-        .launch(opencl::team_launch(kTeamSource, {"TeamJob", "answer", lanes, sizeof(uint64_t)}, 1),
+        .launch(opencl::team_launch({}, {opencl::sources::team_test, "TeamJob", "answer", sizeof(uint64_t)}, lanes, 1, kOrdinarySteps),
                 TeamJob{{1, 1}, offered, answered});
     batch.queue().copy_bytes(answers.data(), answered, lanes * sizeof(Answer));
     batch.queue().finish();

@@ -1,0 +1,62 @@
+// Packs the listed blocks into the array that the API hands out.
+#pragma once
+
+#include "me_core/passes/summary.h"
+
+BW_NAMESPACE_BEGIN(bw::me)
+
+// bw_block, for code that cannot include the API's headers.
+typedef struct __attribute__((aligned(16))) Block {
+    uint16_t x, y;
+    uint8_t width, height, cu_size, part_mode;
+    Vector vector;
+    int16_t reference;
+    uint8_t chosen, reserved;
+    uint64_t distortion, cost;
+} Block;
+
+typedef struct PackPass {
+    Grid grid; // Directions by CTUs.
+    Layout layout;
+    CostModel model;
+    MatchTables tables;
+    BW_GLOBAL const Partition *partitions;
+    BW_GLOBAL const int32_t *first_blocks;
+    BW_GLOBAL const Summary *summary;
+    BW_GLOBAL Block *blocks; // Out.
+} PackPass;
+
+BW_KERNEL void pack_ctu(const PackPass *pass, Team team, BW_LOCAL NoScratch *scratch,
+                          int direction, int ctu) {
+    (void)scratch;
+    const Layout layout = pass->layout;
+    const int first_of_direction = direction * pass->summary->blocks_per_direction;
+    for (int i = team.lane; i < pass->partitions[ctu].listed_count; i += team.size) {
+        const ListedUnit listed = listed_unit(layout, pass->partitions, ctu, i);
+        const Rectangle area = clip_to_picture(layout, listed.unit.area);
+        const int reference = best_reference(&pass->tables, direction, listed.index);
+        const Match match = pass->tables.matches[reference][listed.index];
+        const Block block = {(uint16_t)area.x,
+                             (uint16_t)area.y,
+                             (uint8_t)area.width,
+                             (uint8_t)area.height,
+                             (uint8_t)listed.unit.cu_size,
+                             (uint8_t)listed.unit.part_mode,
+                             match.vector,
+                             pass->tables.distances[reference],
+                             listed.chosen,
+                             0,
+                             distortion_of(pass->model, match),
+                             match.cost};
+        // A fixed grid goes in the picture's raster order, so that it reshapes into an array.
+        const int place = layout.block
+                              ? area.y / layout.block * divide_up(layout.width, layout.block) +
+                                    area.x / layout.block
+                              : pass->first_blocks[ctu] + i;
+        pass->blocks[first_of_direction + place] = block;
+    }
+}
+
+BW_PASS(PackPass, pack_ctu, 32, NoScratch)
+
+BW_NAMESPACE_END

@@ -1,0 +1,232 @@
+// Compositing: blends a list of primitives into a picture of any format.
+//
+// A team blends its bin's primitives into a transparent RGB layer at full resolution, and then lays
+// that over each component. So the picture is read and rounded once, and a subsampled component
+// gets the mean of the pixels that it covers. Lanes share out the columns.
+#pragma once
+
+#include "base/component.h"
+#include "runtime/pass.h"
+
+BW_NAMESPACE_BEGIN(bw::report)
+
+// Primitives are sorted into square bins, and a bin is an item of the pass.
+BW_CONSTANT(kBinSize, 32);
+
+// Lengths count 128ths of a pixel and opacities 128ths, so a distance to an edge is a coverage.
+BW_CONSTANT(kUnitBits, 7);
+BW_CONSTANT(kUnit, 1 << kUnitBits);
+BW_CONSTANT(kInkBits, 8);        // Red, green and blue run from 0 to 1 << kInkBits.
+BW_CONSTANT(kDirectionBits, 12); // A direction has length 1 << kDirectionBits.
+
+// An arrowhead's half angle, 25 degrees, in 256ths.
+BW_CONSTANT(kHeadSine, 108);
+BW_CONSTANT(kHeadCosine, 232);
+
+typedef struct Ink {
+    uint16_t red, green, blue, opacity;
+} Ink;
+
+typedef struct Arrow {
+    int tip_x, tip_y;
+    int16_t direction_x, direction_y;
+    int length;
+    int head_length; // 0 leaves a plain line.
+    int half_width;  // Of the shaft.
+    int outline;     // The width of the dark rim that sets it off from any background.
+} Arrow;
+
+typedef enum Shape { kBox, kArrow } Shape;
+
+typedef struct Primitive {
+    Shape shape;
+    uint16_t left, top, right, bottom; // In pixels: the box, or the arrow's bounds. Half open.
+    Ink ink;
+    Arrow arrow;
+} Primitive;
+
+// A component's value for an ink, scaled to 16 bits: offset + red * ink.red + and so on, with the
+// ink's colours counted from 0 to 1.
+typedef struct ColourWeights {
+    int red, green, blue, offset;
+} ColourWeights;
+
+typedef struct CompositePass {
+    Grid grid; // Of bins.
+    int component_count;
+    Component canvas[3];
+    ColourWeights weights[3];
+    int is_rgb;
+    int gray_under; // Makes the picture gray first, where its colours would falsify the overlay's.
+    BW_GLOBAL const Primitive *primitives;
+    // Bin n holds the primitives entries[starts[n]] up to entries[starts[n + 1]], bottom first.
+    BW_GLOBAL const uint32_t *starts;
+    BW_GLOBAL const uint32_t *entries;
+} CompositePass;
+
+// All of a bin's primitives, blended: premultiplied red, green and blue, and alpha.
+typedef struct CompositeScratch {
+    uint16_t layer[4][kBinSize][kBinSize];
+    uint16_t half_row[kBinSize / 2];
+} CompositeScratch;
+
+BW_KERNEL void make_gray(const CompositePass *pass, Team team, int bin_left, int bin_top) {
+    const Component second = pass->canvas[1];
+    const Component third = pass->canvas[2];
+    const int right = min_int((bin_left + kBinSize) >> second.log2_step_x, second.width);
+    const int bottom = min_int((bin_top + kBinSize) >> second.log2_step_y, second.height);
+    for (int y = bin_top >> second.log2_step_y; y < bottom; ++y) {
+        for (int x = (bin_left >> second.log2_step_x) + team.lane; x < right; x += team.size) {
+            int value = 1 << (second.depth - 1);
+            if (pass->is_rgb) {
+                const int red = load_sample(pass->canvas[0], x, y);
+                value = (2 * red + 5 * load_sample(second, x, y) + load_sample(third, x, y)) >> 3;
+                store_sample(pass->canvas[0], x, y, value);
+            }
+            store_sample(second, x, y, value);
+            store_sample(third, x, y, value);
+        }
+    }
+}
+
+BW_KERNEL void clear_layer(Team team, BW_LOCAL CompositeScratch *scratch) {
+    for (int channel = 0; channel < 4; ++channel)
+        for (int y = 0; y < kBinSize; ++y)
+            for (int x = team.lane; x < kBinSize; x += team.size)
+                scratch->layer[channel][y][x] = 0;
+}
+
+// Covers `covered` of a pixel: `inked` of it with the ink, the rest of that with black.
+BW_KERNEL void blend_pixel(BW_LOCAL CompositeScratch *scratch, int x, int y, Ink ink, int inked,
+                           int covered) {
+    const int added[4] = {ink.red * inked, ink.green * inked, ink.blue * inked,
+                          covered << kInkBits};
+    BW_UNROLL
+    for (int channel = 0; channel < 4; ++channel) {
+        const int kept = scratch->layer[channel][y][x] * (kUnit - covered) >> kUnitBits;
+        scratch->layer[channel][y][x] = (uint16_t)(kept + added[channel]);
+    }
+}
+
+// The distance from (x, y), counted from the tip, to the arrow's edge; negative inside. It takes
+// the farthest of the edges' lines, which needs no root and keeps the outline's corners sharp.
+BW_KERNEL int arrow_distance(Arrow arrow, int x, int y) {
+    const int back = -(x * arrow.direction_x + y * arrow.direction_y) >> kDirectionBits;
+    const int aside = abs_int(x * arrow.direction_y - y * arrow.direction_x) >> kDirectionBits;
+    const int to_shaft = max_int(aside - arrow.half_width,
+                                 max_int(back - arrow.length, arrow.head_length / 2 - back));
+    const int to_flanks = (aside * kHeadCosine - back * kHeadSine) >> 8;
+    const int to_head = max_int(to_flanks, max_int(back - arrow.head_length, -back));
+    return min_int(to_shaft, to_head);
+}
+
+// Of a pixel whose centre is `distance` outside a straight edge.
+BW_KERNEL int edge_coverage(int distance) {
+    return clamp_int(kUnit / 2 - distance, 0, kUnit);
+}
+
+BW_KERNEL void blend_primitive(Team team, BW_LOCAL CompositeScratch *scratch, Primitive primitive,
+                               int bin_left, int bin_top) {
+    const int left = max_int(primitive.left - bin_left, 0);
+    const int right = min_int(primitive.right - bin_left, kBinSize);
+    const int bottom = min_int(primitive.bottom - bin_top, kBinSize);
+    const Ink ink = primitive.ink;
+    const Arrow arrow = primitive.arrow;
+
+    for (int y = max_int(primitive.top - bin_top, 0); y < bottom; ++y) {
+        if (primitive.shape == kBox) {
+            for (int x = left + team.lane; x < right; x += team.size)
+                blend_pixel(scratch, x, y, ink, ink.opacity, ink.opacity);
+            continue;
+        }
+        const int from_tip_x = bin_left * kUnit + kUnit / 2 - arrow.tip_x;
+        const int from_tip_y = (bin_top + y) * kUnit + kUnit / 2 - arrow.tip_y;
+        for (int x = left + team.lane; x < right; x += team.size) {
+            const int distance = arrow_distance(arrow, from_tip_x + x * kUnit, from_tip_y);
+            const int body = edge_coverage(distance);
+            const int rim = (edge_coverage(distance - arrow.outline) - body) * 5 >> 3;
+            blend_pixel(scratch, x, y, ink, body * ink.opacity >> kUnitBits,
+                        (body + rim) * ink.opacity >> kUnitBits);
+        }
+    }
+}
+
+// Shrinks the layer, in place, to a subsampled component's resolution.
+BW_KERNEL void subsample_layer(Team team, BW_LOCAL CompositeScratch *scratch, Component component) {
+    const int rows = kBinSize >> component.log2_step_y;
+    for (int channel = 0; channel < 4; ++channel) {
+        BW_LOCAL uint16_t (*layer)[kBinSize] = scratch->layer[channel];
+        for (int height = kBinSize / 2; height >= rows; height /= 2)
+            for (int y = 0; y < height; ++y)
+                for (int x = team.lane; x < kBinSize; x += team.size)
+                    layer[y][x] = (uint16_t)((layer[2 * y][x] + layer[2 * y + 1][x] + 1) >> 1);
+        team_sync(team);
+        for (int halving = 0; halving < component.log2_step_x; ++halving) {
+            for (int y = 0; y < rows; ++y) {
+                for (int x = team.lane; x < kBinSize / 2; x += team.size)
+                    scratch->half_row[x] = (uint16_t)((layer[y][2 * x] + layer[y][2 * x + 1]) >> 1);
+                team_sync(team);
+                for (int x = team.lane; x < kBinSize / 2; x += team.size)
+                    layer[y][x] = scratch->half_row[x];
+            }
+            team_sync(team);
+        }
+    }
+}
+
+// The layer keeps 12 of its bits and samples are scaled to 16, so sums stay under 2^30.
+BW_KERNEL void lay_over(Team team, BW_LOCAL const CompositeScratch *scratch, Component canvas,
+                        ColourWeights weights, int bin_left, int bin_top) {
+    const int layer_bits = 12;
+    const int dropped = kUnitBits + kInkBits - layer_bits;
+    const int to_16_bits = 16 - canvas.depth;
+    const int left = bin_left >> canvas.log2_step_x;
+    const int top = bin_top >> canvas.log2_step_y;
+    const int columns = min_int(kBinSize >> canvas.log2_step_x, canvas.width - left);
+    const int rows = min_int(kBinSize >> canvas.log2_step_y, canvas.height - top);
+
+    for (int y = 0; y < rows; ++y) {
+        for (int x = team.lane; x < columns; x += team.size) {
+            const int alpha = scratch->layer[3][y][x] >> dropped;
+            const int ink = weights.red * (scratch->layer[0][y][x] >> dropped) +
+                            weights.green * (scratch->layer[1][y][x] >> dropped) +
+                            weights.blue * (scratch->layer[2][y][x] >> dropped) +
+                            weights.offset * alpha;
+            const int under = load_sample(canvas, left + x, top + y) << to_16_bits;
+            const int blend = ink + under * ((1 << layer_bits) - alpha);
+            const int value =
+                (blend + (1 << (layer_bits + to_16_bits - 1))) >> (layer_bits + to_16_bits);
+            store_sample(canvas, left + x, top + y, clamp_int(value, 0, (1 << canvas.depth) - 1));
+        }
+    }
+}
+
+BW_KERNEL void composite_bin(const CompositePass *pass, Team team,
+                             BW_LOCAL CompositeScratch *scratch, int bin_x, int bin_y) {
+    const uint32_t first = pass->starts[bin_y * pass->grid.columns + bin_x];
+    const uint32_t last = pass->starts[bin_y * pass->grid.columns + bin_x + 1];
+    if (first == last)
+        return;
+    const int left = bin_x * kBinSize;
+    const int top = bin_y * kBinSize;
+
+    if (pass->gray_under && pass->component_count == 3)
+        make_gray(pass, team, left, top);
+    clear_layer(team, scratch);
+    team_sync(team);
+    for (uint32_t entry = first; entry < last; ++entry) {
+        blend_primitive(team, scratch, pass->primitives[pass->entries[entry]], left, top);
+        team_sync(team);
+    }
+    for (int i = 0; i < pass->component_count; ++i) {
+        if (i == 1) { // The third component is sampled like the second.
+            team_sync(team);
+            subsample_layer(team, scratch, pass->canvas[i]);
+        }
+        lay_over(team, scratch, pass->canvas[i], pass->weights[i], left, top);
+    }
+}
+
+BW_PASS(CompositePass, composite_bin, 32, CompositeScratch)
+
+BW_NAMESPACE_END
