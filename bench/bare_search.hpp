@@ -3,7 +3,7 @@
 
 #include "bench/clip.hpp"
 #include "me_core/passes/exhaustive.h"
-#include "runtime/device.hpp"
+#include "runtime/batch.hpp"
 
 #include <array>
 
@@ -34,7 +34,7 @@ constexpr std::array kSweep = std::to_array<Variant>({
 class BareSearch {
 public:
     // Deeper samples are the clip's, scaled.
-    BareSearch(std::shared_ptr<Device> device, const Clip &clip, const Variant &variant);
+    BareSearch(const std::shared_ptr<Device> &device, const Clip &clip, const Variant &variant);
 
     // Of one frame in the one before it; any number picks such a pair.
     [[nodiscard]] me::ExhaustivePass pass(int pair) const;
@@ -48,16 +48,13 @@ public:
 
     // Pixels x candidates: each counts once, however many PUs use it.
     [[nodiscard]] double differences() const;
-    [[nodiscard]] Queue &queue() const { return *queue_; }
+    [[nodiscard]] Queue &queue() const { return batch_.queue(); }
 
 private:
-    void *allocate(size_t bytes);
     template <class Sample>
     me::Plane upload(const Gray &frame, int depth);
 
-    std::shared_ptr<Device> device_;
-    std::shared_ptr<Queue> queue_;
-    std::vector<std::shared_ptr<void>> allocations_;
+    Batch batch_;
     std::vector<me::Plane> planes_;
     me::ExhaustivePass pass_{};
 };

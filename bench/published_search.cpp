@@ -5,9 +5,11 @@
 
 #include <fmt/core.h>
 
-namespace bw::bench {
+namespace bw::opencl::sources {
+extern const char *const published_search;
+}
 
-extern const char *const kPublishedSource;
+namespace bw::bench {
 
 PublishedSearch::PublishedSearch(const std::shared_ptr<Device> &device, const Clip &clip)
     : backend_(device->backend()),
@@ -24,7 +26,7 @@ void PublishedSearch::run(PuSize size, int pair) const {
                                  keys_.data<uint64_t>()};
     if (backend_ == Backend::opencl)
         opencl::kernel_queue(queue()).launch(
-            {kPublishedSource, "", published_grid(&pass), {me::kPublishedThreads, 1}}, pass);
+            {opencl::sources::published_search, "", published_grid(&pass), {me::kPublishedThreads, 1}}, pass);
     else if constexpr (BW_HAVE_CUDA)
         cuda_peers::queue_published_search(queue(), pass);
 }

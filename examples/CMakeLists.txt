@@ -1,4 +1,4 @@
-foreach(source stream.c pair.cpp encoder.cpp paint.c photos.c)
+foreach(source stream.c pair.cpp encoder.cpp filter.c paint.c photos.c)
     get_filename_component(name ${source} NAME_WE)
     add_executable(example-${name} ${source})
     target_link_libraries(example-${name} PRIVATE blockwarp::blockwarp)
@@ -20,6 +20,9 @@ add_test(NAME Examples.Photos COMMAND example-photos LICENSE docs/images/hero.jp
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(Examples.Photos PROPERTIES PASS_REGULAR_EXPRESSION
                      "LICENSE: not a JPEG.*hero.jpg: 1280x720, mean colour 144.0 148.9 137.6")
+
+add_test(NAME Examples.Filter COMMAND example-filter)
+set_tests_properties(Examples.Filter PROPERTIES PASS_REGULAR_EXPRESSION "at 0.16 s: gray 160")
 
 add_test(NAME Examples.Paint COMMAND example-paint)
 set_tests_properties(Examples.Paint PROPERTIES PASS_REGULAR_EXPRESSION

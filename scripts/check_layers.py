@@ -12,9 +12,11 @@ INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 PUBLIC = {"include"}
 GROUND = PUBLIC | {"base", "runtime"}
 DEVICES = {"cuda", "opencl"}
-ENGINES = {"me_core", "painterly", "jpeg_gpu"}
+MOTION = {"me_core"}
+ON_MOTION = {"report", "temporal"}
+ENGINES = ON_MOTION | {"painterly", "jpeg_gpu"}
 FRONT_ENDS = {"cli", "encoder", "examples", "ffmpeg_filter", "media", "python"}
-PRODUCT = GROUND | DEVICES | ENGINES | FRONT_ENDS | {"api"}
+PRODUCT = GROUND | DEVICES | MOTION | ENGINES | FRONT_ENDS | {"api"}
 
 # What each folder may include, besides itself.
 ALLOWED: dict[str, set[str]] = {
@@ -22,8 +24,11 @@ ALLOWED: dict[str, set[str]] = {
     "base": PUBLIC,
     "runtime": GROUND,
     **dict.fromkeys(DEVICES, GROUND),
-    **dict.fromkeys(ENGINES, GROUND | DEVICES),
-    "api": GROUND | DEVICES | ENGINES,
+    "me_core": GROUND | DEVICES,  # Only for the exhaustive search, whose forms are handwritten.
+    # An engine reaches a back end only by running passes.
+    **dict.fromkeys(ENGINES, GROUND),
+    **dict.fromkeys(ON_MOTION, GROUND | MOTION),
+    "api": GROUND | DEVICES | MOTION | ENGINES,
     **dict.fromkeys(FRONT_ENDS, PUBLIC),
     "bench": PRODUCT,
     "tests": PRODUCT,

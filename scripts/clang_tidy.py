@@ -21,6 +21,8 @@ ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 # Only these carry over from the build: the rest, nvcc's above all, may mean nothing to clang.
 PORTABLE_FLAGS = ("-I", "-D", "-U", "-std=", "-march=", "-mavx", "-msse")
+# Of the generated sources, those that check the passes. The other instruction sets repeat one.
+PASS_FORMS = ("host.cpp", "avx2.cpp", "cuda.cu", "opencl.cpp")
 
 
 @dataclass
@@ -73,7 +75,7 @@ def cuda_flags(nvcc: Path) -> list[str]:
 def cmake_units(build: Path) -> Iterator[Unit]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source, words = Path(entry["file"]).resolve(), shlex.split(entry["command"])
-        if source.is_relative_to(build.resolve()):  # Generated, and not there before a build.
+        if source.is_relative_to(build.resolve()) and source.name not in PASS_FORMS:
             continue
         flags = list(portable_flags(words, Path(entry["directory"])))
         yield Unit(source, flags + (cuda_flags(Path(words[0])) if source.suffix == ".cu" else []))

@@ -13,9 +13,13 @@ endif()
 if(NOT BLOCKWARP_HAVE_OPENCL)
     list(FILTER sources EXCLUDE REGEX "/tests/opencl/(fault|trial)_test.cpp$")
 endif()
+add_library(blockwarp_test_passes STATIC)
+blockwarp_add_passes(blockwarp_test_passes runtime/passes.h)
+
 add_executable(blockwarp-tests-unit ${sources})
 target_link_libraries(blockwarp-tests-unit PRIVATE blockwarp_internal blockwarp_media
-                                                   GTest::gmock_main ${CMAKE_DL_LIBS})
+                                                   blockwarp_test_passes GTest::gmock_main
+                                                   ${CMAKE_DL_LIBS})
 blockwarp_embed_opencl(blockwarp-tests-unit team_test opencl/team_test.cl)
 set(fill_the_gpu *GpuMemoryRunsOut*:*GpusMemoryIsTaken*)
 gtest_discover_tests(blockwarp-tests-unit DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES

@@ -3,7 +3,7 @@
 // so that most keys fit 32 bits at any range and rate.
 #pragma once
 
-#include "me_core/cuda/patch.cuh"
+#include "me_core/cuda/candidate_tile.cuh"
 
 #include <type_traits>
 

@@ -1,6 +1,6 @@
 // The kernel of the exhaustive search. Each pixel difference is taken once, for all the PUs that
 // hold it. A scanner feeds samples to a metric, and a fold sums the metric's cells into PUs and
-// keeps their least keys. patch.cuh says which thread does what.
+// keeps their least keys. candidate_tile.cuh says which thread does what.
 #pragma once
 
 #include "cuda/shared_memory.cuh"

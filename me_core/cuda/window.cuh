@@ -1,7 +1,7 @@
 // The layout of samples in shared memory.
 #pragma once
 
-#include "me_core/cuda/patch.cuh"
+#include "me_core/cuda/candidate_tile.cuh"
 
 namespace bw::me::cuda {
 

@@ -24,7 +24,6 @@ typedef struct LinearisePass {
     BW_GLOBAL Constraint *constraints; // Out, one a node.
 } LinearisePass;
 
-BW_CONSTANT(kWindowArea, kWindowSize *kWindowSize);
 
 typedef struct LineariseScratch {
     int16_t gradient_x[kWindowArea], gradient_y[kWindowArea];

@@ -9,5 +9,6 @@ endforeach()
 
 # Only the tables, since the engines' kernels take minutes to instrument.
 target_sources(fuzz-options PRIVATE ${PROJECT_SOURCE_DIR}/me_core/settings.cpp
-                                    ${PROJECT_SOURCE_DIR}/painterly/settings.cpp)
-target_link_libraries(fuzz-options PRIVATE blockwarp_dump)
+                                    ${PROJECT_SOURCE_DIR}/painterly/settings.cpp
+                                    ${PROJECT_SOURCE_DIR}/report/dump/format.cpp
+                                    ${PROJECT_SOURCE_DIR}/report/settings.cpp)

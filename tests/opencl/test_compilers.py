@@ -46,9 +46,12 @@ def test_the_kernels_cover_every_source_pass_and_packing(kernels):
     engines = [ROOT / "me_core", ROOT / "painterly"]
     sources = {str(path.relative_to(ROOT)) for engine in engines for path in engine.glob("**/*.cl")}
     assert sources - set(re.findall(r'#line 1 "(.*)"', text)) == set()
-    # The lists are in the headers that the kernels include.
-    assert set(re.findall(r"X\(\w+Pass, (\w+),", text)) <= set(re.findall(r"BW_BODY (\w+)", text))
-    assert set(re.findall(r" X\(([\d, ]+)\)", text)) == set(re.findall(r"BW_PACKING (\d.*)", text))
+    # A kernel's source holds all the passes of its engine.
+    defined = re.findall(r"^BW_(?:BLOCK_)?PASS\(\w+,\s+(\w+),", text, re.MULTILINE)
+    assert set(defined) == set(re.findall(r"define BW_BODY (\w+)", text))
+    strips = re.findall(r"BW_BODY slide_strip\n.*\n#define BW_VARIANT (\d+)", text)
+    packings = int(re.search(r"kPackings, (\d+)", text)[1])
+    assert {int(variant) // 2 for variant in strips} == set(range(packings))
 
 
 def test_no_function_writes_to_a_struct_parameter(kernels, clang):

@@ -179,7 +179,7 @@ def test_the_filters_give_the_frames_of_the_cpu_on_rusticl(ffmpeg, rusticl, grap
 
 
 def test_every_kernel_is_clean_under_oclgrind(blockwarp, missing, tmp_path):
-    """Oclgrind counts as a GPU, so here teams and crews have many lanes, and barriers."""
+    """Oclgrind counts as a GPU, so here teams and blocks have many lanes, and barriers."""
     if not OCLGRIND.exists():
         missing("Oclgrind is not installed")
     env = os.environ | {

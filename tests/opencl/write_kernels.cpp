@@ -1,7 +1,10 @@
 // Writes the text of every program that a GPU's driver may be given into the current folder, for
 // test_compilers.py.
-#include "me_core/opencl/kernels.hpp"
-#include "me_core/settings.hpp"
+#include "api/filters.hpp"
+#include "api/opencl_trial.hpp"
+#include "me_core/engine.hpp"
+#include "me_core/passes/exhaustive.h"
+#include "me_core/passes/prediction.h"
 #include "opencl/programs.hpp"
 #include "painterly/plan.hpp"
 #include "tests/opencl/recorder.hpp"
@@ -14,15 +17,25 @@
 namespace bw::test {
 namespace {
 
-template <class Pass>
-void launch_variants(Queue &queue, Pass pass) {
-    pass.grid = {1, 1};
-    if constexpr (requires { pass.slice; })
-        pass.slice.layout = me::make_layout(1, 1, 0);
-    me::opencl::run(queue, pass);
+using Pool = std::shared_ptr<BufferPool>;
+
+Image blank_image(bw_format format, int depth, bw_alpha alpha = BW_ALPHA_IGNORED) {
+    constexpr int kSide = 256;
+    static std::array<uint16_t, std::size_t{4} * kSide * kSide> samples{};
+    bw_image view{.size = sizeof view,
+                  .width = kSide,
+                  .height = kSide,
+                  .format = format,
+                  .bit_depth = depth,
+                  .planes = {samples.data()},
+                  .strides = {sizeof samples / kSide}};
+    view.alpha = alpha;
+    return Image(view);
 }
 
-void launch_variants(Queue &queue, me::ExhaustivePass pass) {
+void launch_exhaustive_searches(const Pool &pool) {
+    const Batch batch(pool, pool->device().make_queue());
+    me::ExhaustivePass pass{};
     for (int block = 0; block <= me::kCtuSize; block = std::max(2 * block, me::kCellSize)) {
         pass.layout = me::make_layout(1, 1, block);
         for (const int depth : {8, 10}) {
@@ -30,18 +43,25 @@ void launch_variants(Queue &queue, me::ExhaustivePass pass) {
             pass.model = me::cost_model(me::read_settings(""), depth);
             for (const int range : {1, me::kMaxRange}) {
                 pass.range = range;
-                me::opencl::run(queue, pass);
+                run(batch, pass);
             }
         }
     }
 }
 
-template <class... Passes>
-void launch_searches(Queue &queue, std::type_identity<std::variant<Passes...>> /*list*/) {
-    (launch_variants(queue, Passes{}), ...);
+void launch_searches(const Pool &pool) {
+    for (const char *options : {"", "goal=coding"}) {
+        me::Engine engine(me::read_settings(options), pool);
+        const auto picture = engine.prepare(blank_image(BW_FORMAT_GRAY, 8));
+        Batch batch(pool, pool->device().make_queue());
+        me::queue_search(batch, engine.settings(), {picture, {{picture, -1}, {picture, -2}}});
+        if (engine.settings().goal == me::Goal::coding)
+            engine.request_hints({picture, {{{{picture}, {picture}}, {{picture}}}}});
+        run(batch, me::PredictionPass{.grid = {1, 1}});
+    }
 }
 
-void launch_brushes(const std::shared_ptr<BufferPool> &pool, const Image &image) {
+void launch_brushes(const Pool &pool, const Image &image) {
     for (int radius = 1; radius <= paint::kMaxRadius; ++radius) {
         for (const int levels : {2, paint::kMaxLevels}) {
             Batch batch(pool, pool->device().make_queue());
@@ -50,21 +70,13 @@ void launch_brushes(const std::shared_ptr<BufferPool> &pool, const Image &image)
     }
 }
 
-void launch_paintings(const std::shared_ptr<BufferPool> &pool) {
-    std::array<uint16_t, 16> samples{};
-    bw_image view{.size = sizeof view,
-                  .width = 2,
-                  .height = 2,
-                  .planes = {samples.data()},
-                  .strides = {sizeof samples / 2}};
+void launch_filters(const Pool &pool) {
+    for (const FilterType *type : api::filter_types())
+        api::filter_trial(*type).results(pool);
     for (const bw_format format : {BW_FORMAT_GRAY, BW_FORMAT_RGBA})
         for (const int depth : {8, 10, 16})
-            for (const bw_alpha alpha : {BW_ALPHA_IGNORED, BW_ALPHA_STRAIGHT}) {
-                view.format = format;
-                view.bit_depth = depth;
-                view.alpha = alpha;
-                launch_brushes(pool, Image(view));
-            }
+            for (const bw_alpha alpha : {BW_ALPHA_IGNORED, BW_ALPHA_STRAIGHT})
+                launch_brushes(pool, blank_image(format, depth, alpha));
 }
 
 } // namespace
@@ -79,8 +91,9 @@ int main() try {
             if (written.emplace(launch.source, launch.definitions).second)
                 std::ofstream(fmt::format("{}.cl", written.size())) << source_of(launch, pass);
         });
-    test::launch_searches(*pool->device().make_queue(), std::type_identity<me::Pass>());
-    test::launch_paintings(pool);
+    test::launch_exhaustive_searches(pool);
+    test::launch_searches(pool);
+    test::launch_filters(pool);
 } catch (const std::exception &error) {
     (void)std::fprintf(stderr, "%s\n", error.what());
     return 1;

@@ -75,7 +75,7 @@ protected:
 
 TEST_F(PooledMemory, ASteadyStreamAllocatesNone) {
     me::Engine engine(me::read_settings("dir=both:refs=2:range=4"), pool_);
-    me::Stream stream(engine, Log());
+    me::Stream stream(engine);
     stream_frames(stream, {96, 64}, 10);
     const int warmed_up = device_->allocations;
     stream_frames(stream, {96, 64}, 100);
@@ -84,7 +84,7 @@ TEST_F(PooledMemory, ASteadyStreamAllocatesNone) {
 
 TEST_F(PooledMemory, DoesNotGrowWithTheNumberOfSizesSeen) {
     me::Engine engine(me::read_settings("range=4"), pool_);
-    me::Stream stream(engine, Log());
+    me::Stream stream(engine);
     stream_frames(stream, {64 * 20, 8}, 3);
     const std::size_t for_one_size = device_->in_use;
     for (int ctus = 19; ctus > 0; --ctus)
@@ -144,7 +144,7 @@ TEST(JpegMemory, StaysUnderItsCapAndStopsAllocating) {
 
 TEST_F(PooledMemory, AStreamThatRanOutInASearchStaysFailed) {
     me::Engine engine(me::read_settings("search=full:goal=coding:range=1:dump_pus=all"), pool_);
-    me::Stream stream(engine, Log());
+    me::Stream stream(engine);
     stream_frames(stream, {64, 64}, 1);
     device_->limit = 2 * device_->in_use; // Room for a second picture, but not for its search.
     const TestPicture picture({64, 64}, flat(0));
@@ -161,7 +161,7 @@ TEST_F(PooledMemory, RunningOutAnywhereIsAnErrorThatLeaksNothing) {
         device_->limit = limit;
         const std::string error = error_of([&] {
             me::Engine engine(me::read_settings("range=4"), std::make_shared<BufferPool>(device_));
-            me::Stream stream(engine, Log());
+            me::Stream stream(engine);
             stream_frames(stream, {64, 64}, 3);
         });
         ASSERT_EQ(device_->in_use, 0U);
@@ -195,7 +195,7 @@ TEST_F(PooledMemory, AFaultAtAnyRequestOfASearchIsReportedAndLeaksNothing) {
     for (const char *options : {"range=4:dir=both", "range=4:goal=coding", "range=2:search=full"})
         fail_each_request([&](const std::shared_ptr<Device> &device) {
             me::Engine engine(me::read_settings(options), std::make_shared<BufferPool>(device));
-            me::Stream stream(engine, Log());
+            me::Stream stream(engine);
             stream_frames(stream, {64, 64}, 3);
         });
 }
