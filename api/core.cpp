@@ -2,8 +2,8 @@
 #include "api/boundary.hpp"
 #include "base/printable.hpp"
 #include "jpeg_gpu/settings.hpp"
-#include "report/settings.hpp"
 #include "painterly/settings.hpp"
+#include "report/settings.hpp"
 
 #include <array>
 #include <new>
@@ -27,13 +27,15 @@ struct EngineOptions {
 EngineOptions options_of(bw_engine engine) {
     switch (engine) {
     case BW_ENGINE_ME:
-        return {bw::report::option_table(), [](std::string_view text) { bw::report::read_settings(text); }};
+        return {bw::report::option_table(),
+                [](std::string_view text) { bw::report::read_settings(text); }};
     case BW_ENGINE_JPEG:
         return {bw::jpeg::option_table(),
                 [](std::string_view text) { bw::jpeg::read_settings(text); }};
     case BW_ENGINE_OILPAINT:
-        return {bw::paint::option_table(),
-                [](std::string_view text) { std::ignore = bw::OptionValues(bw::paint::option_table(), text); }};
+        return {bw::paint::option_table(), [](std::string_view text) {
+                    std::ignore = bw::OptionValues(bw::paint::option_table(), text);
+                }};
     default:
         bw::fail(BW_ERROR_ARGUMENT, "engine={}: no such engine", static_cast<int>(engine));
     }

@@ -2,9 +2,9 @@
 
 #include "api/boundary.hpp"
 #include "cuda/device.hpp"
-#include "runtime/instruction_set.hpp"
 #include "opencl/device.hpp"
 #include "runtime/host.hpp"
+#include "runtime/instruction_set.hpp"
 
 #include <blockwarp/resources.h>
 

@@ -38,7 +38,8 @@ bw_status bw_dump_open(const char *path, bw_dump **dump) {
 bw_status bw_dump_open_guarded(const bw_guard *guard, const char *path, bw_dump **dump) {
     return guarded([&] {
         bw_dump *&opened = result(dump, "dump");
-        opened = new bw_dump{{&required(path, "path"), report::Dump::Mode::replace, read_guard(guard)}};
+        opened =
+            new bw_dump{{&required(path, "path"), report::Dump::Mode::replace, read_guard(guard)}};
     });
 }
 

@@ -13,8 +13,9 @@ using namespace bw::api;
 
 struct bw_oilpaint {
     bw_oilpaint(const OptionValues &values, const bw_host &host)
-        : device(open_device(read_device_options(values), host.cuda_context, Log(host.log, host.log_opaque),
-                             Gpus::cuda_and_opencl, interrupt_of(host), filter_trial(paint::kFilter))),
+        : device(open_device(read_device_options(values), host.cuda_context,
+                             Log(host.log, host.log_opaque), Gpus::cuda_and_opencl,
+                             interrupt_of(host), filter_trial(paint::kFilter))),
           engine(values, device.pool) {
         tenancy.pin_if_gpu(device.pool->device());
     }

@@ -136,7 +136,8 @@ std::string filter_results(const FilterType &type, const Pool &pool) {
 // With no `name`, the device's fault; with one, the mark that it has passed that trial.
 opencl::CachedBinary verdict(const DeviceInfo &info, const std::string &name = {}) {
     return {in_cache_folder(kVerdictFolder),
-            fmt::format("{}\n{}\n{}\n{}\n{}", name, info.name, info.detail, BW_VERSION_STRING, opencl_sources())};
+            fmt::format("{}\n{}\n{}\n{}\n{}", name, info.name, info.detail, BW_VERSION_STRING,
+                        opencl_sources())};
 }
 
 } // namespace

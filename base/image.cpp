@@ -58,9 +58,11 @@ constexpr std::array kFormats{
     packed_rgb(3, 2, 1, 4),                     // ABGR
     Format{true, 0, 0, 3, planar(0, 0).places}, // RGB_PLANAR
 };
-constexpr std::array kFormatNames{"GRAY", "YUV420", "YUV422", "YUV444", "YUV440", "YUV411", "YUV410",
-    "NV12", "NV21", "NV16", "NV24", "NV42", "RGB", "BGR", "RGBA", "BGRA", "ARGB", "ABGR", "RGB_PLANAR"};
-static_assert(kFormats.size() == BW_FORMAT_RGB_PLANAR + 1 && kFormatNames.size() == kFormats.size());
+constexpr std::array kFormatNames{
+    "GRAY", "YUV420", "YUV422", "YUV444", "YUV440", "YUV411", "YUV410", "NV12", "NV21",      "NV16",
+    "NV24", "NV42",   "RGB",    "BGR",    "RGBA",   "BGRA",   "ARGB",   "ABGR", "RGB_PLANAR"};
+static_assert(kFormats.size() == BW_FORMAT_RGB_PLANAR + 1 &&
+              kFormatNames.size() == kFormats.size());
 
 void check_range(const char *field, int value, int low, int high) {
     if (value < low || value > high)

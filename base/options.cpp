@@ -139,7 +139,7 @@ OptionTable::OptionTable(const std::vector<Option> &options) {
                                         .choice_count = option.choices.size(),
                                         .choices = column(option.choices, &Choice::name),
                                         .choice_help = column(option.choices, &Choice::help),
- .adjustable = option.is_adjustable};
+                                        .adjustable = option.is_adjustable};
         row.name = option.name;
         row.help = option.help;
         row.default_value = option.default_value;

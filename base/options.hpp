@@ -29,7 +29,7 @@ struct Option {
 };
 
 inline Option choice(const char *name, const char *default_value, const char *help,
-              std::vector<Choice> choices, bw_option_type type = BW_OPTION_CHOICE) {
+                     std::vector<Choice> choices, bw_option_type type = BW_OPTION_CHOICE) {
     return {name, type, default_value, help, 0, 0, std::move(choices)};
 }
 

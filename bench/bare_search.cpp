@@ -7,7 +7,8 @@
 
 namespace bw::bench {
 
-BareSearch::BareSearch(const std::shared_ptr<Device> &device, const Clip &clip, const Variant &variant)
+BareSearch::BareSearch(const std::shared_ptr<Device> &device, const Clip &clip,
+                       const Variant &variant)
     : batch_(std::make_shared<BufferPool>(device), device->make_queue()) {
     for (const Gray &frame : clip.frames)
         planes_.push_back(variant.depth == 8 ? upload<uint8_t>(frame, variant.depth)

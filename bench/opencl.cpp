@@ -92,7 +92,8 @@ double paint_seconds(const std::shared_ptr<Device> &device, const RgbClip &clip)
     std::vector<paint::Canvas> sources;
     sources.reserve(clip.frames.size());
     for (const Rgb &frame : clip.frames)
-        sources.push_back(paint::canvas_of(copy_to_device(batch, Image(frame.image()), Planes::luma)));
+        sources.push_back(
+            paint::canvas_of(copy_to_device(batch, Image(frame.image()), Planes::luma)));
     Delivery delivery(batch, Image(result.image()));
     const paint::Canvas target = paint::canvas_of(delivery.canvas());
     paint::BinPass bin = paint::plan_binning(batch, sources[0], target, brush.levels);

@@ -25,8 +25,11 @@ void PublishedSearch::run(PuSize size, int pair) const {
     const me::PublishedPass pass{planes.current, planes.reference, size.width, size.height,
                                  keys_.data<uint64_t>()};
     if (backend_ == Backend::opencl)
-        opencl::kernel_queue(queue()).launch(
-            {opencl::sources::published_search, "", published_grid(&pass), {me::kPublishedThreads, 1}}, pass);
+        opencl::kernel_queue(queue()).launch({opencl::sources::published_search,
+                                              "",
+                                              published_grid(&pass),
+                                              {me::kPublishedThreads, 1}},
+                                             pass);
     else if constexpr (BW_HAVE_CUDA)
         cuda_peers::queue_published_search(queue(), pass);
 }

@@ -28,7 +28,8 @@ namespace {
 
 enum ExitStatus { kDone = 0, kFailed = 1, kBadUsage = 2 };
 
-// Adds a flag for each option, or for those in `only`. The help does not offer the choice `refused`.
+// Adds a flag for each option, or for those in `only`. The help does not offer the choice
+// `refused`.
 void add_engine_options(CLI::App &command, Engine engine, EngineOptions &given,
                         std::initializer_list<std::string_view> only = {},
                         std::string_view refused = {}) {

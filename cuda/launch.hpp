@@ -14,7 +14,8 @@ struct KernelShape {
 
 template <class... Parameters>
 BlockLimits limits_of(const Queue &queue, void (*kernel)(Parameters...)) {
-    return dynamic_cast<const Stream &>(queue).context().load(reinterpret_cast<const void *>(kernel));
+    return dynamic_cast<const Stream &>(queue).context().load(
+        reinterpret_cast<const void *>(kernel));
 }
 
 void launch_untyped(Queue &queue, const void *kernel, const KernelShape &shape, void **arguments);
@@ -22,7 +23,7 @@ void launch_untyped(Queue &queue, const void *kernel, const KernelShape &shape, 
 // In place of kernel<<<>>>(), which on a full GPU would spoil the kernel: see Context::load().
 template <class... Parameters>
 void launch_kernel(Queue &queue, void (*kernel)(Parameters...), const KernelShape &shape,
-            std::type_identity_t<Parameters>... arguments) {
+                   std::type_identity_t<Parameters>... arguments) {
     void *addresses[] = {&arguments...};
     launch_untyped(queue, reinterpret_cast<const void *>(kernel), shape, addresses);
 }

@@ -1,7 +1,7 @@
 #include "me_core/picture.hpp"
 
-#include "me_core/passes/import.h"
 #include "me_core/cut/cut.hpp"
+#include "me_core/passes/import.h"
 #include "runtime/transfer.hpp"
 
 namespace bw::me {
@@ -34,7 +34,7 @@ Picture::Picture(Batch batch, const Image &image, Goal goal) : batch_(std::move(
     luma_ = whole.depth > kMaxSearchDepth ? import_plane(batch_, source, kMaxSearchDepth) : whole;
     const ToneCurve *curve = fit_tone_curve(batch_, whole);
     pyramid_ = goal == Goal::motion ? build_motion_pyramid(batch_, whole, curve)
-                                             : build_coding_pyramid(batch_, luma_);
+                                    : build_coding_pyramid(batch_, luma_);
     thumbnail_ = make_thumbnail(batch_, image, whole, curve);
     batch_.seal();
 }

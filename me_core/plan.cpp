@@ -1,13 +1,13 @@
 #include "me_core/plan.hpp"
 
+#include "me_core/coding/search.hpp"
+#include "me_core/cut/cut.hpp"
+#include "me_core/flow/search.hpp"
 #include "me_core/passes/measure.h"
 #include "me_core/passes/pack.h"
 #include "me_core/passes/pick_references.h"
 #include "me_core/passes/refine.h"
 #include "me_core/passes/spread.h"
-#include "me_core/coding/search.hpp"
-#include "me_core/cut/cut.hpp"
-#include "me_core/flow/search.hpp"
 #include "runtime/transfer.hpp"
 
 #include <algorithm>
@@ -86,7 +86,8 @@ private:
         }
         const auto earlier = std::ranges::count_if(
             search_.references, [](const Reference &other) { return other.distance < 0; });
-        const bool has_other_references = earlier > 1 || std::ssize(search_.references) - earlier > 1;
+        const bool has_other_references =
+            earlier > 1 || std::ssize(search_.references) - earlier > 1;
         tabulate_flow(batch_, flow, find_motion(batch_, flow).flow,
                       {layout_, settings_.subpel, has_other_references, matches});
     }
@@ -128,7 +129,8 @@ private:
         for (const int first_step : {coarsest, finest}) {
             run(batch_,
                 SpreadPass{ctu_grid(), layout_, partitions_, alone, 0, blocks.cell_vectors});
-            run(batch_, RefinePass{list_grid(), blocks, first_step, finest, settings_.range}, list_shape());
+            run(batch_, RefinePass{list_grid(), blocks, first_step, finest, settings_.range},
+                list_shape());
         }
     }
 
@@ -159,13 +161,13 @@ private:
                 {1, ctus()}, layout_, model_, partitions_, tables_.matches[nearest], tallies});
         run(batch_, SummaryPass{{1, 1}, ctus(), partitions_, tallies, first_blocks, summary});
         run(batch_, PackPass{{tables_.directions, ctus()},
-                               layout_,
-                               model_,
-                               tables_,
-                               partitions_,
-                               first_blocks,
-                               summary,
-                               results->data<Block>() + 1});
+                             layout_,
+                             model_,
+                             tables_,
+                             partitions_,
+                             first_blocks,
+                             summary,
+                             results->data<Block>() + 1});
 
         if (batch_.device().is_host()) {
             field.host = results;
@@ -197,12 +199,12 @@ Field queue_search(Batch &batch, const Settings &settings, Search search) {
     const Plane &luma = search.current->luma();
     Field field;
     static_cast<bw_field &>(field) = {.size = sizeof(bw_field),
-                                       .time = NAN,
-                                       .width = luma.width,
-                                       .height = luma.height,
-                                       .block_size = settings.block,
-                                       .memory = search.leave_on_device ? BW_MEMORY_CUDA
-                                                                        : BW_MEMORY_HOST};
+                                      .time = NAN,
+                                      .width = luma.width,
+                                      .height = luma.height,
+                                      .block_size = settings.block,
+                                      .memory =
+                                          search.leave_on_device ? BW_MEMORY_CUDA : BW_MEMORY_HOST};
     field.model = cost_model(settings, luma.depth);
     field.depth = luma.depth;
     field.cut_threshold = settings.cut_threshold;

@@ -10,7 +10,8 @@ Engine::Engine(OptionValues values, const std::shared_ptr<BufferPool> &pool)
       stream_(pool, read_device_options(values_).async_depth) {}
 
 void Engine::submit(Pipeline<Delivery> &pipeline, const Image &source, const Image &target) const {
-    pipeline.submit([&](Batch &batch) { return queue_painting(batch, source, target, read_brush(values_)); });
+    pipeline.submit(
+        [&](Batch &batch) { return queue_painting(batch, source, target, read_brush(values_)); });
 }
 
 // Between CUDA pictures the caller's streams keep the order, and only the buffers wait here.

@@ -95,7 +95,8 @@ void paint_binned(Batch &batch, const BinPass &bin, const Canvas &target, Brush 
         run_strips(batch, {.binned = bin.binned, .target = target, .brush = brush});
 }
 
-void queue_fields(Batch &batch, const Image &source, const Opacity &opacity, const Image &target, Brush brush) {
+void queue_fields(Batch &batch, const Image &source, const Opacity &opacity, const Image &target,
+                  Brush brush) {
     Canvas from = canvas_of(source);
     Canvas to = canvas_of(target);
     to.opacity = from.opacity = opacity;
@@ -105,18 +106,21 @@ void queue_fields(Batch &batch, const Image &source, const Opacity &opacity, con
         if (batch.device().backend() == Backend::reference)
             run(batch, ReferencePass{sources[field], targets[field], brush});
         else
-            paint_binned(batch, plan_binning(batch, sources[field], targets[field], brush.levels), targets[field], brush);
+            paint_binned(batch, plan_binning(batch, sources[field], targets[field], brush.levels),
+                         targets[field], brush);
     }
 }
 
 Delivery queue_painting(Batch &batch, const Image &source, const Image &target, Brush brush) {
     if (!source.has_layout_of(target))
-        fail(BW_ERROR_ARGUMENT, "the source is {}, but the target is {}", source.describe(), target.describe());
+        fail(BW_ERROR_ARGUMENT, "the source is {}, but the target is {}", source.describe(),
+             target.describe());
 
     const CallerStreams streams(batch, {&source, &target});
     const Image readable = make_readable(batch, source, Planes::colours);
     Delivery delivery(batch, target);
-    queue_fields(batch, readable, opacity_on_device(batch, source, readable), delivery.canvas(), brush);
+    queue_fields(batch, readable, opacity_on_device(batch, source, readable), delivery.canvas(),
+                 brush);
     delivery.queue_download(batch);
     if (source.has_alpha_plane())
         copy_alpha_plane(batch, source, target);

@@ -18,7 +18,8 @@ void paint_binned(Batch &batch, const BinPass &bin, const Canvas &target, Brush 
 Opacity opacity_on_device(Batch &batch, const Image &source, const Image &readable);
 
 // The kernels for a frame, or for each of its fields. They leave a plane of alpha alone.
-void queue_fields(Batch &batch, const Image &source, const Opacity &opacity, const Image &target, Brush brush);
+void queue_fields(Batch &batch, const Image &source, const Opacity &opacity, const Image &target,
+                  Brush brush);
 
 // Everything, between pictures in any memory. Throws, and queues nothing, unless they are alike.
 // The source says what its alpha is, and whether it has fields. The delivery is to be finished once

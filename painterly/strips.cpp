@@ -44,7 +44,8 @@ Strips choose_strips(const GpuLimits &gpu, Packing packing, const SlidePass &pas
     const int room =
         gpu.scratch_each / (scratch_bytes(packing, brush, most_lanes) + kReservedScratchBytes);
     const int each = std::max(std::min({wanted, room, gpu.blocks_each}), 1);
-    const int column_lanes = std::min({kWarpsWanted / each, most_lanes, gpu.block_lanes / packing.columns});
+    const int column_lanes =
+        std::min({kWarpsWanted / each, most_lanes, gpu.block_lanes / packing.columns});
     return {each, std::max(column_lanes, 1)};
 }
 
@@ -71,7 +72,8 @@ void run_strips(Batch &batch, SlidePass pass) {
             {.steps = steps * (pass.strip_rows + radius),
              .variant = 2 * index + (column_lanes > 1 ? 1 : 0),
              .lanes = packing.columns * column_lanes,
-             .scratch_bytes = static_cast<std::size_t>(scratch_bytes(packing, pass.brush, column_lanes))});
+             .scratch_bytes =
+                 static_cast<std::size_t>(scratch_bytes(packing, pass.brush, column_lanes))});
     }
 }
 

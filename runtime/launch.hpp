@@ -35,9 +35,9 @@ struct LaunchShape {
 
 // How a BW_BLOCK_PASS is compiled.
 struct Blocks {
-    int lanes;                 // Of a block on a GPU...
-    bool takes_fewer = false;  // ...unless this lets a LaunchShape ask for fewer.
-    int at_once = 1;           // On a multiprocessor, which bounds a lane's registers.
+    int lanes;                // Of a block on a GPU...
+    bool takes_fewer = false; // ...unless this lets a LaunchShape ask for fewer.
+    int at_once = 1;          // On a multiprocessor, which bounds a lane's registers.
     int variants = 1;
     Backends backends = kEveryBackend;
 

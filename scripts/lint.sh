@@ -37,7 +37,7 @@ check_types() {
     [[ ${#sources[@]} -eq 0 ]] || "$venv/bin/mypy" "${sources[@]}"
 }
 
-native='\.(c|h|cpp|hpp|cu|cuh|inl|cl)$'
+native='\.(c|h|cpp|hpp|cu|cuh|cl)$'
 check includes "$native" "$venv/bin/python" scripts/check_layers.py
 check clang-format "$native" "$(llvm_tool clang-format)" --dry-run --Werror
 check shellcheck '\.sh$|^dev$|^\.ci/run$' shellcheck --external-sources

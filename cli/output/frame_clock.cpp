@@ -41,7 +41,8 @@ AVRational nearest_rate(AVRational rate, const AVCodec &codec) {
 
 } // namespace
 
-FrameClock::FrameClock(const AVFormatContext &input, Timing timing, const AVCodec &codec, const Muxer &muxer, Sink sink)
+FrameClock::FrameClock(const AVFormatContext &input, Timing timing, const AVCodec &codec,
+                       const Muxer &muxer, Sink sink)
     : input_time_base_(timing.time_base),
       frame_rate_(nearest_rate(timing.frame_rate, codec)),
       time_base_(av_inv_q(frame_rate_)),
@@ -67,8 +68,7 @@ void FrameClock::place(Frame frame) {
                                    kLongestPause / av_q2d(time_base_));
     const std::int64_t tick = av_rescale_q(frame->pts, input_time_base_, time_base_);
     if (taken_++ == 0)
-        next_ =
-            sync_ == Sync::cfr && starts_at_zero_ ? std::min(tick, next_) : tick;
+        next_ = sync_ == Sync::cfr && starts_at_zero_ ? std::min(tick, next_) : tick;
 
     Repeats repeats{0, 1};
     std::int64_t duration = 1;
@@ -77,8 +77,7 @@ void FrameClock::place(Frame frame) {
             start = static_cast<double>(next_);
         repeats = count_repeats(start, start + length);
         pauses_[taken_ % pauses_.size()] = repeats.previous;
-    } else if (sync_ == Sync::vfr &&
-               start + length <= static_cast<double>(next_) - kRounding) {
+    } else if (sync_ == Sync::vfr && start + length <= static_cast<double>(next_) - kRounding) {
         repeats.own = 0;
     } else {
         next_ = std::max(next_, tick);

@@ -22,7 +22,8 @@ public:
     // Takes each frame to encode, with its times in time_base().
     using Sink = std::function<void(const AVFrame &)>;
 
-    FrameClock(const AVFormatContext &input, Timing timing, const AVCodec &codec, const Muxer &muxer, Sink sink);
+    FrameClock(const AVFormatContext &input, Timing timing, const AVCodec &codec,
+               const Muxer &muxer, Sink sink);
 
     [[nodiscard]] AVRational frame_rate() const { return frame_rate_; }
     [[nodiscard]] AVRational time_base() const { return time_base_; }

@@ -99,15 +99,16 @@ void keep_light_levels([[maybe_unused]] AVCodecContext &encoder,
 
 } // namespace
 
-VideoTrack::VideoTrack(const Reader &source, Timing timing, const AVCodec &codec, std::string options,
-                       Muxer &muxer)
+VideoTrack::VideoTrack(const Reader &source, Timing timing, const AVCodec &codec,
+                       std::string options, Muxer &muxer)
     : source_(*source.input().video().stream),
       options_(options.empty() ? default_options(codec) : std::move(options)),
       muxer_(muxer),
       stream_(muxer.add_stream(source_)),
       encoder_(allocated(avcodec_alloc_context3(&codec))),
       graph_(timing.time_base),
-      clock_(source.input().container(), timing, codec, muxer, [this](const AVFrame &frame) { encode(&frame); }),
+      clock_(source.input().container(), timing, codec, muxer,
+             [this](const AVFrame &frame) { encode(&frame); }),
       keeps_rotation_(keeps_rotation(source_, muxer)) {
     encoder_->framerate = clock_.frame_rate();
     encoder_->time_base = clock_.time_base();

@@ -14,8 +14,8 @@ namespace bw::cli {
 class VideoTrack {
 public:
     // Empty `options` means ours for that encoder.
-    VideoTrack(const video::Reader &source, Timing timing, const AVCodec &codec, std::string options,
-               Muxer &muxer);
+    VideoTrack(const video::Reader &source, Timing timing, const AVCodec &codec,
+               std::string options, Muxer &muxer);
 
     VideoTrack(const VideoTrack &) = delete;
     VideoTrack &operator=(const VideoTrack &) = delete;

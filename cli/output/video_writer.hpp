@@ -23,7 +23,7 @@ struct OutputPlan {
     const AVOutputFormat *format = nullptr;
     const AVCodec *codec = nullptr;
     bool numbered = false; // A file for each frame.
-    Timing timing{}; // To be set once the input is open.
+    Timing timing{};       // To be set once the input is open.
 };
 
 // Destroying a writer that has not finished removes its unfinished file.

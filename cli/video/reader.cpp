@@ -183,10 +183,12 @@ void Reader::take_orientation(AVFrame &frame) {
 
 Frame Reader::prepare(Frame frame) {
     std::string turn = orientation_.filters();
-    av_dict_set(&frame->metadata, kDeferredRotation, nullptr, 0); // A file's own tags may have any name.
+    av_dict_set(&frame->metadata, kDeferredRotation, nullptr,
+                0); // A file's own tags may have any name.
     if (fields_as_rows_ && field_order_of(*frame) != AV_FIELD_PROGRESSIVE &&
         (orientation_.transposed() || orientation_.tilted())) {
-        check(av_dict_set(&frame->metadata, kDeferredRotation, turn.c_str(), 0), "cannot turn a frame");
+        check(av_dict_set(&frame->metadata, kDeferredRotation, turn.c_str(), 0),
+              "cannot turn a frame");
         turn = "null";
     }
     const std::string filters = fmt::format("{},{}{}", crop_filter(demuxer_.video()), turn,

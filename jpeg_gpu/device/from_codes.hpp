@@ -21,7 +21,8 @@ struct DecodePass {
     const CodedView *views;
 };
 
-BW_KERNEL void decode_tile(const DecodePass *pass, Team team, DecodeScratch *scratch, int item, int /*row*/, int /*variant*/) {
+BW_KERNEL void decode_tile(const DecodePass *pass, Team team, DecodeScratch *scratch, int item,
+                           int /*row*/, int /*variant*/) {
     const TileRef tile = pass->tiles[item];
     const CodedView &coded = pass->views[tile.view];
     if (!coded.status->is_clean())

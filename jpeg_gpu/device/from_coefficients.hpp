@@ -12,7 +12,8 @@ struct ReconstructPass {
     const int16_t *coefficients;
 };
 
-BW_KERNEL void reconstruct_stored(const ReconstructPass *pass, Team team, TileScratch *scratch, int item, int /*row*/, int /*variant*/) {
+BW_KERNEL void reconstruct_stored(const ReconstructPass *pass, Team team, TileScratch *scratch,
+                                  int item, int /*row*/, int /*variant*/) {
     const auto fetch = [&](int /*component*/, int index, int /*thread*/, auto &block) {
         load_block(pass->coefficients + int64_t{index} * kBlockSize, block);
     };

@@ -40,7 +40,7 @@ struct LoadedPieces {
     int segments[kLanes];
     int ranks[kLanes];           // Each piece's index in its segment.
     int first_bytes[kLanes + 1]; // In the scan.
-    int origin;                     // The byte that `words` begin with.
+    int origin;                  // The byte that `words` begin with.
     alignas(16) uint32_t words[(15 + kLanes * kPieceBytes + kReadAheadBytes) / 4];
     CodeTable codebook[kMaxTables]; // Last, so that unused tables need no memory.
 
@@ -80,7 +80,7 @@ BW_KERNEL void load_pieces(Team team, const GroupView &group, int warm_up, Loade
     const int bytes = loaded.first_bytes[count] + kReadAheadBytes - loaded.origin;
     copy(team, loaded.words, group.memory + group.plan.data_at + loaded.origin, bytes / 16 * 16);
     copy(team, loaded.codebook, group.memory + group.plan.codebook_at,
-              group.plan.table_count * static_cast<int>(sizeof(CodeTable)));
+         group.plan.table_count * static_cast<int>(sizeof(CodeTable)));
 }
 
 // Prefix sums over the pieces of a group, which restart at each segment.

@@ -7,7 +7,8 @@ namespace bw::jpeg::device {
 
 struct GuessPass : GroupPass {};
 
-BW_KERNEL void guess_group(const GuessPass *pass, Team team, SynchroniseScratch *memory, int item, int /*row*/, int /*variant*/) {
+BW_KERNEL void guess_group(const GuessPass *pass, Team team, SynchroniseScratch *memory, int item,
+                           int /*row*/, int /*variant*/) {
     const Scans &scans = pass->scans;
     SynchroniseScratch &scratch = *memory;
     const GroupView group(scans, item);

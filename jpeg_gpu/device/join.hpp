@@ -7,7 +7,8 @@ namespace bw::jpeg::device {
 
 struct JoinPass : GroupPass {};
 
-BW_KERNEL void join_group(const JoinPass *pass, Team team, SynchroniseScratch *memory, int item, int /*row*/, int /*variant*/) {
+BW_KERNEL void join_group(const JoinPass *pass, Team team, SynchroniseScratch *memory, int item,
+                          int /*row*/, int /*variant*/) {
     const Scans &scans = pass->scans;
     SynchroniseScratch &scratch = *memory;
     const GroupView group(scans, item);
@@ -19,7 +20,7 @@ BW_KERNEL void join_group(const JoinPass *pass, Team team, SynchroniseScratch *m
         return;
     load_pieces(team, group, 0, scratch.loaded);
     for_each(team, group.piece_count,
-                  [&](int index) { scratch.parsed[index] = group.parsed[index]; });
+             [&](int index) { scratch.parsed[index] = group.parsed[index]; });
     synchronise(team, group.plan.coding, entry, group.piece_count, scratch);
     store_results(team, group, 0, scratch);
 }

@@ -63,7 +63,8 @@ BW_KERNEL bool mark_piece(const GroupView &group, int index, uint32_t blocks_bef
 
 struct MarkPass : GroupPass {};
 
-BW_KERNEL void mark_group(const MarkPass *pass, Team team, MarkScratch *memory, int item, int /*row*/, int /*variant*/) {
+BW_KERNEL void mark_group(const MarkPass *pass, Team team, MarkScratch *memory, int item,
+                          int /*row*/, int /*variant*/) {
     const Scans &scans = pass->scans;
     MarkScratch &scratch = *memory;
     const GroupView group(scans, item);

@@ -12,7 +12,8 @@ struct PredictScratch {
 
 struct PredictPass : GroupPass {};
 
-BW_KERNEL void predict_group(const PredictPass *pass, Team team, PredictScratch *memory, int item, int /*row*/, int /*variant*/) {
+BW_KERNEL void predict_group(const PredictPass *pass, Team team, PredictScratch *memory, int item,
+                             int /*row*/, int /*variant*/) {
     const Scans &scans = pass->scans;
     PredictScratch &scratch = *memory;
     const GroupView group(scans, item);
@@ -36,10 +37,10 @@ BW_KERNEL void predict_group(const PredictPass *pass, Team team, PredictScratch 
     });
     BlockStart *const starts = group.starts() + summary.first_block;
     transform<BlockStart>(team, starts, starts, summary.end_block - summary.first_block,
-                               [&](BlockStart start) {
-                                   start.dc += scratch.predictors[start.piece].of[start.component];
-                                   return start;
-                               });
+                          [&](BlockStart start) {
+                              start.dc += scratch.predictors[start.piece].of[start.component];
+                              return start;
+                          });
 }
 
 BW_BLOCK_PASS(PredictPass, predict_group, PredictScratch, blocks_of(4))

@@ -17,7 +17,7 @@ constexpr int kMaxRounds = 48; // In one pass.
 struct SynchroniseScratch {
     ParsedPiece parsed[kLanes];
     uint32_t counts[kMaxRounds]; // How many pieces each round parses again.
-    uint8_t queue[kLanes];    // Those pieces, in the current round.
+    uint8_t queue[kLanes];       // Those pieces, in the current round.
     SegmentSums<uint32_t> blocks;
     LoadedPieces loaded;
 };

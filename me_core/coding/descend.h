@@ -1,5 +1,5 @@
-// Finds each tile a whole-pixel vector. It starts from the cheapest that any smaller picture has for
-// the tile or its neighbours, and goes downhill from there.
+// Finds each tile a whole-pixel vector. It starts from the cheapest that any smaller picture has
+// for the tile or its neighbours, and goes downhill from there.
 #pragma once
 
 #include "me_core/coding/grid_matches.h"
@@ -57,7 +57,8 @@ BW_KERNEL void descend_tile(const DescendPass *pass, Team team, BW_LOCAL NoScrat
         best = team_min(team, best);
     }
     if (team.lane == 0)
-        *match_covering(pass->tiles, x, y, 0, 0) = match_of_key(best, pass->range, make_vector(0, 0));
+        *match_covering(pass->tiles, x, y, 0, 0) =
+            match_of_key(best, pass->range, make_vector(0, 0));
 }
 
 BW_PASS(DescendPass, descend_tile, 8, NoScratch)

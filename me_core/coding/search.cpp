@@ -76,8 +76,10 @@ void search_cheapest(Batch &batch, SearchMethod method, const ExhaustivePass &go
     run(batch, TriagePass{{1, 1}, ctu_count(goal.layout), kHardRatio, scores, is_hard});
     search_within(kHardRange, is_hard);
 
-    run(batch, PoolPass{ctus, goal.layout, goal.current, goal.reference, goal.model, descent.tiles,
-                        goal.predictors, goal.range, goal.matches}, {.steps = int64_t{kTileSteps} * kPooledVectors * kTilesPerCtu / kMaxTeamSize});
+    run(batch,
+        PoolPass{ctus, goal.layout, goal.current, goal.reference, goal.model, descent.tiles,
+                 goal.predictors, goal.range, goal.matches},
+        {.steps = int64_t{kTileSteps} * kPooledVectors * kTilesPerCtu / kMaxTeamSize});
 }
 
 } // namespace bw::me

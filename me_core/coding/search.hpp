@@ -1,9 +1,9 @@
 // search=pyramid with goal=coding: about the exhaustive search's costs, at any range.
 //
-// Exhaustive searches of the smaller pictures give candidates: the smaller the picture, the further the
-// search reaches. Each 8x8 tile takes its cheapest candidate and goes downhill. At full size every PU is
-// searched close to zero, and far only in the CTUs that still match badly. Every PU then chooses
-// between that result and the vectors of its CTU's tiles.
+// Exhaustive searches of the smaller pictures give candidates: the smaller the picture, the further
+// the search reaches. Each 8x8 tile takes its cheapest candidate and goes downhill. At full size
+// every PU is searched close to zero, and far only in the CTUs that still match badly. Every PU
+// then chooses between that result and the vectors of its CTU's tiles.
 #pragma once
 
 #include "me_core/flow/pyramid.hpp"

@@ -34,7 +34,8 @@ void search(Queue &queue, const ExhaustivePass &pass) {
     const dim3 slots(round_up(pass.layout.slots, 32));
     if (candidate_tiles.z > 1)
         launch_kernel(queue, open_matches, {ctus, slots}, pass);
-    launch_kernel(queue, kernel, {candidate_tiles, dim3(threads), bytes}, pass, {kScale, 0 - kScale});
+    launch_kernel(queue, kernel, {candidate_tiles, dim3(threads), bytes}, pass,
+                  {kScale, 0 - kScale});
     if (candidate_tiles.z > 1)
         launch_kernel(queue, close_matches, {ctus, slots}, pass);
 }
@@ -72,6 +73,7 @@ Launcher launcher_for(const ExhaustivePass &pass) {
 } // namespace
 } // namespace bw::me::cuda
 
-void bw::me::launch(On<Backend::cuda> /*backend*/, Queue &queue, const ExhaustivePass &pass, const LaunchShape & /*shape*/) {
+void bw::me::launch(On<Backend::cuda> /*backend*/, Queue &queue, const ExhaustivePass &pass,
+                    const LaunchShape & /*shape*/) {
     cuda::launcher_for(pass)(queue, pass);
 }

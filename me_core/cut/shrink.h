@@ -1,5 +1,6 @@
-// Makes a thumbnail. It averages squares of the picture's top field alone, so that no thumbnail mixes
-// two shots. An item is a run of one row of the thumbnail. One more row of items finds the mean colour.
+// Makes a thumbnail. It averages squares of the picture's top field alone, so that no thumbnail
+// mixes two shots. An item is a run of one row of the thumbnail. One more row of items finds the
+// mean colour.
 #pragma once
 
 #include "base/component.h"

@@ -1,6 +1,7 @@
 // Fits a picture's tone curve to the histogram of a sparse sample of it. Bins that the picture uses
-// are widened until they span kWantedLevels, and the others share what is left. So a lamp in a night
-// scene, a dead pixel or a black border takes next to nothing from the rest. There is one item.
+// are widened until they span kWantedLevels, and the others share what is left. So a lamp in a
+// night scene, a dead pixel or a black border takes next to nothing from the rest. There is one
+// item.
 #pragma once
 
 #include "me_core/flow/tone.h"
@@ -112,7 +113,8 @@ BW_KERNEL void count_samples(Team team, BW_LOCAL ToneScratch *scratch, int origi
     team_sync(team);
     for (int i = team.lane; i < kToneSamples; i += team.size)
         scratch_add(scratch->counts +
-                       clamp_int((scratch->samples[i] - origin) >> log2_bin, 0, kToneBins - 1), 1);
+                        clamp_int((scratch->samples[i] - origin) >> log2_bin, 0, kToneBins - 1),
+                    1);
     team_sync(team);
 }
 

@@ -68,9 +68,14 @@ BW_FUNCTION int node_scale(Flow flow) {
 // A node's neighbours: 0 to 3 share a side with it, and 4 to 7 a corner.
 BW_CONSTANT(kNeighbours, 8);
 
-// Entry `index` of a table of eight offsets from -1 to 1. It is held in one constant, two bits each.
-#define BW_OFFSET_AT(index, a, b, c, d, e, f, g, h) \
-    (((0x5555 + (a) + 4 * ((b) + 4 * ((c) + 4 * ((d) + 4 * ((e) + 4 * ((f) + 4 * ((g) + 4 * (h)))))))) >> 2 * (index) & 3) - 1)
+// Entry `index` of a table of eight offsets from -1 to 1. It is held in one constant, two bits
+// each.
+#define BW_OFFSET_AT(index, a, b, c, d, e, f, g, h)                                                \
+    (((0x5555 + (a) +                                                                              \
+       4 * ((b) + 4 * ((c) + 4 * ((d) + 4 * ((e) + 4 * ((f) + 4 * ((g) + 4 * (h)))))))) >>         \
+          2 * (index) &                                                                            \
+      3) -                                                                                         \
+     1)
 
 BW_FUNCTION int neighbour_dx(int neighbour) {
     return BW_OFFSET_AT(neighbour, -1, 1, 0, 0, -1, 1, -1, 1);

@@ -24,7 +24,6 @@ typedef struct LinearisePass {
     BW_GLOBAL Constraint *constraints; // Out, one a node.
 } LinearisePass;
 
-
 typedef struct LineariseScratch {
     int16_t gradient_x[kWindowArea], gradient_y[kWindowArea];
     int16_t brightness[kWindowArea], change[kWindowArea];

@@ -119,9 +119,9 @@ BW_KERNEL void mend_noise(const Review *review, Team team, Rectangle group) {
             16 * mismatch_of(lone_lane(), &review->pair, window, *vector) <
                 kNodeChanceShare * texture_of(lone_lane(), review->pair.current, window);
         if (!is_object)
-            *vector = camera_moves
-                          ? dominant_vector(*review->dominant, flow, column, row, review->pair.reach)
-                          : make_vector(0, 0);
+            *vector = camera_moves ? dominant_vector(*review->dominant, flow, column, row,
+                                                     review->pair.reach)
+                                   : make_vector(0, 0);
     }
 }
 

@@ -39,9 +39,9 @@ typedef struct PropagateScratch {
 BW_CONSTANT(kEdgeDistance, 96);
 BW_CONSTANT(kWildDistance, 1500);
 
-BW_CONSTANT(kBlendDistance, 100); // Coarser nodes this close lie on one surface.
-BW_CONSTANT(kRepeatDistance, 8);  // A candidate this close to the last one tried adds nothing.
-BW_CONSTANT(kNoCandidate, 1 << 30);   // A prior that cannot win.
+BW_CONSTANT(kBlendDistance, 100);   // Coarser nodes this close lie on one surface.
+BW_CONSTANT(kRepeatDistance, 8);    // A candidate this close to the last one tried adds nothing.
+BW_CONSTANT(kNoCandidate, 1 << 30); // A prior that cannot win.
 
 BW_CONSTANT(kGuideSlope, 12); // A neighbour loses this many 256ths of its weight a step of luma...
 BW_CONSTANT(kLeastWeight, 2); // ...down to this many 16ths.
@@ -107,8 +107,8 @@ BW_KERNEL Vector nearby_candidate(const PropagatePass *pass, int column, int row
 }
 
 // The last is the node's own vector, as is any that the pass does not have.
-BW_KERNEL Vector extra_candidate(const PropagatePass *pass, int column, int row, int which, Vector own,
-                             Vector dominant) {
+BW_KERNEL Vector extra_candidate(const PropagatePass *pass, int column, int row, int which,
+                                 Vector own, Vector dominant) {
     if (which < 4)
         return pass->proposals.vectors ? proposal(pass, column, row, which) : own;
     if (which == 4)
@@ -128,8 +128,8 @@ BW_KERNEL Vector inner_candidate(const PropagatePass *pass, int column, int row,
 }
 
 // Whether any candidate differs from the node's own vector. Inside an object none does.
-BW_KERNEL bool has_other_candidates(const PropagatePass *pass, Team team, int column, int row, Vector own,
-                            Vector dominant) {
+BW_KERNEL bool has_other_candidates(const PropagatePass *pass, Team team, int column, int row,
+                                    Vector own, Vector dominant) {
     int farthest = 0;
     // Most nodes go no further than this, so on a CPU the clamps of the general case would count.
     const bool is_inner = team.size == 1 && pass->source.level == pass->target.level &&
@@ -139,17 +139,20 @@ BW_KERNEL bool has_other_candidates(const PropagatePass *pass, Team team, int co
     if (is_inner) {
         BW_UNROLL
         for (int i = 0; i < kNeighbours; ++i)
-            farthest = max_int(farthest, vector_distance(inner_candidate(pass, column, row, i), own));
+            farthest =
+                max_int(farthest, vector_distance(inner_candidate(pass, column, row, i), own));
     } else {
         BW_UNROLL
         for (int i = team.lane; i < kNeighbours; i += team.size)
-            farthest = max_int(farthest, vector_distance(nearby_candidate(pass, column, row, i), own));
+            farthest =
+                max_int(farthest, vector_distance(nearby_candidate(pass, column, row, i), own));
     }
     if (pass->proposals.vectors || pass->seeds || pass->tries_defaults) {
         BW_UNROLL
         for (int i = team.lane; i < kNeighbours; i += team.size)
-            farthest = max_int(
-                farthest, vector_distance(extra_candidate(pass, column, row, i, own, dominant), own));
+            farthest =
+                max_int(farthest,
+                        vector_distance(extra_candidate(pass, column, row, i, own, dominant), own));
     }
     return team_sum(team, farthest > pass->tolerance) > 0;
 }
@@ -194,8 +197,8 @@ BW_KERNEL uint16_t gap(int16_t a, int16_t b) {
 
 // What each candidate costs before its window is looked at.
 BW_KERNEL void weigh_candidates(const PropagatePass *pass, Team team,
-                            BW_LOCAL PropagateScratch *scratch, Vector own, Vector dominant,
-                            bool doubts_rest) {
+                                BW_LOCAL PropagateScratch *scratch, Vector own, Vector dominant,
+                                bool doubts_rest) {
     const int pull = pass->dominant ? kDominantPull : 0;
     const int rest_distance = doubts_rest ? kDominantDistance : kRestDistance;
     BW_KEEP_LOOP
@@ -236,8 +239,8 @@ BW_KERNEL int window_cost(const PropagatePass *pass, Team team, Corner window, i
 
 // The last candidate is the node's own vector, which wins ties; after it the earliest does.
 BW_KERNEL Vector best_candidate(const PropagatePass *pass, Team team,
-                            BW_LOCAL const PropagateScratch *scratch, Corner window, int texture,
-                            Vector own, Vector dominant, bool doubts_rest) {
+                                BW_LOCAL const PropagateScratch *scratch, Corner window,
+                                int texture, Vector own, Vector dominant, bool doubts_rest) {
     Vector best = own;
     Vector tried = own;
     int least = scratch->priors[kCandidates - 1] +
@@ -274,7 +277,8 @@ BW_KERNEL void propagate(const PropagatePass *pass, Team team, BW_LOCAL Propagat
         team_sync(team);
         weigh_candidates(pass, team, scratch, vector, dominant, doubts_rest);
         team_sync(team);
-        vector = best_candidate(pass, team, scratch, window, texture, vector, dominant, doubts_rest);
+        vector =
+            best_candidate(pass, team, scratch, window, texture, vector, dominant, doubts_rest);
     }
     if (team.lane == 0)
         target.vectors[row * target.columns + column] = vector;

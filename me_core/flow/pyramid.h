@@ -6,7 +6,7 @@
 BW_NAMESPACE_BEGIN(bw::me)
 
 BW_CONSTANT(kMaxLevels, 6);
-BW_CONSTANT(kWindowSize, 8);   // Pictures are compared in windows of this side, at every level.
+BW_CONSTANT(kWindowSize, 8); // Pictures are compared in windows of this side, at every level.
 BW_CONSTANT(kWindowArea, kWindowSize *kWindowSize);
 BW_CONSTANT(kSlopeMargin, 16); // Slopes exist this far outside the picture.
 BW_CONSTANT(kFlatSlope, 128);

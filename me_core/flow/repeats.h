@@ -75,7 +75,7 @@ BW_KERNEL bool may_overrule_rest(const Review *review, int column, int row, Vect
 
 // The first of the far nodes that rules out a vector which fits here, or kFarNodes.
 BW_KERNEL int find_deciding_node(const Review *review, Team team, int column, int row, int texture,
-                                Vector own, int mismatch) {
+                                 Vector own, int mismatch) {
     const Corner window = window_of_node(review->source, column, row);
     uint64_t nearest = kFarNodes;
     for (int i = team.lane; i < (int)nearest; i += team.size) {

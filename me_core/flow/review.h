@@ -1,5 +1,5 @@
-// Reviewing: mends vectors in repeating texture and in noise, which match well enough for propagation
-// to keep them. An item is a group of nodes.
+// Reviewing: mends vectors in repeating texture and in noise, which match well enough for
+// propagation to keep them. An item is a group of nodes.
 #pragma once
 
 #include "me_core/flow/noise.h"

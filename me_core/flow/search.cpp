@@ -151,17 +151,16 @@ private:
     void refine(const Refinement &refinement) {
         const LevelPair pictures = pair(flow_.level);
         const Grid groups{divide_up(flow_.columns, kSolveColumns),
-                           divide_up(flow_.rows, kSolveRows)};
+                          divide_up(flow_.rows, kSolveRows)};
         auto *constraints =
             batch_.allocate<Constraint>(std::size_t{1} * flow_.columns * flow_.rows);
         for (int i = 0; i < refinement.linearisations; ++i) {
             run(batch_, LinearisePass{nodes(flow_), pictures, flow_, i > 0, constraints});
             for (int j = 0; j < refinement.solves; ++j) {
                 const Flow source = advance(flow_.level, flow_.log2_step);
-                run(batch_,
-                    SolvePass{groups, source, flow_, constraints, dominant_, pictures.reach,
-                              refinement.stiffness, refinement.likeness, refinement.pull,
-                              flow_.level >= kFirstCoarseLevel ? kCoarseDeadZone : 0});
+                run(batch_, SolvePass{groups, source, flow_, constraints, dominant_, pictures.reach,
+                                      refinement.stiffness, refinement.likeness, refinement.pull,
+                                      flow_.level >= kFirstCoarseLevel ? kCoarseDeadZone : 0});
             }
         }
     }
@@ -183,8 +182,9 @@ private:
         const Grid groups{divide_up(source.columns, kGroupSide),
                           divide_up(source.rows, kGroupSide)};
         const auto &levels = search_.current.levels;
-        run(batch_, ReviewPass{groups, {pair(0), pair(1), levels[2], levels[3], levels[4],
-                               search_.current.curve, source, flow_, dominant_, evidence_}});
+        run(batch_, ReviewPass{groups,
+                               {pair(0), pair(1), levels[2], levels[3], levels[4],
+                                search_.current.curve, source, flow_, dominant_, evidence_}});
     }
 
     // Moves the edges of objects to the nearest cell.
@@ -211,7 +211,9 @@ void run_scan(Batch &batch, ScanPass pass) {
     if (pass.parts > 1)
         pass.keys = batch.allocate<uint64_t>(std::size_t{1} * pass.grid.columns * pass.grid.rows);
     const int side = 2 * pass.radius + 1;
-    run(batch, pass, {.steps = kOrdinarySteps + int64_t{kWindowSteps} * side * side / (kMaxTeamSize * pass.parts)});
+    run(batch, pass,
+        {.steps =
+             kOrdinarySteps + int64_t{kWindowSteps} * side * side / (kMaxTeamSize * pass.parts)});
     if (pass.parts > 1)
         run(batch, JoinScansPass{{1, target.rows}, pass.keys, target, pass.parts, pass.pair.reach});
 }

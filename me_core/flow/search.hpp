@@ -3,8 +3,8 @@
 // Each function queues passes in `batch`, which owns the memory of what it returns.
 #pragma once
 
-#include "me_core/flow/scan.h"
 #include "me_core/flow/pyramid.hpp"
+#include "me_core/flow/scan.h"
 
 namespace bw::me {
 
@@ -26,9 +26,9 @@ Motion find_motion(Batch &batch, const FlowSearch &search);
 
 struct FlowTable {
     Layout layout;
-    int subpel;      // Steps a pixel.
+    int subpel;                // Steps a pixel.
     bool has_other_references; // Whether other references compete for each PU.
-    Match *matches;  // Out, one a slot.
+    Match *matches;            // Out, one a slot.
 };
 
 // The costs rank partitions and references, and mean nothing else.

@@ -15,9 +15,9 @@ typedef struct TabulatePass {
     Layout layout;
     LevelPair pair;
     Flow flow;
-    int subpel;               // Steps a pixel.
-    bool has_other_references;          // Whether other references compete, so that the match must count.
-    BW_GLOBAL Match *matches; // Out, one a slot.
+    int subpel;                // Steps a pixel.
+    bool has_other_references; // Whether other references compete, so that the match must count.
+    BW_GLOBAL Match *matches;  // Out, one a slot.
 } TabulatePass;
 
 typedef struct Moments {

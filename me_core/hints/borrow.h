@@ -1,4 +1,5 @@
-// Gives each PU the cheapest of its own vector and those of the CUs around, above and within its CU.
+// Gives each PU the cheapest of its own vector and those of the CUs around, above and within its
+// CU.
 #pragma once
 
 #include "me_core/hints/candidates.h"

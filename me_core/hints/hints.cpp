@@ -1,11 +1,11 @@
 #include "me_core/hints/hints.hpp"
 
+#include "me_core/coding/search.hpp"
 #include "me_core/hints/advise.h"
 #include "me_core/hints/appraise.h"
 #include "me_core/hints/borrow.h"
 #include "me_core/hints/subpel.h"
 #include "me_core/hints/weight.h"
-#include "me_core/coding/search.hpp"
 #include "runtime/transfer.hpp"
 
 #include <algorithm>

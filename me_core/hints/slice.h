@@ -34,7 +34,7 @@ typedef struct Slice {
 typedef struct Searched {
     Plane plane;
     BW_GLOBAL const Match *whole_pixels; // One a slot.
-    BW_GLOBAL PuHint *least_satd;            // One a slot. Its costs are SATD alone.
+    BW_GLOBAL PuHint *least_satd;        // One a slot. Its costs are SATD alone.
     BW_GLOBAL PuHint *cheapest;          // One a slot.
     BW_GLOBAL struct CuFit *fits;        // One a CU.
 } Searched;

@@ -11,7 +11,8 @@ namespace bw::opencl::sources {
 extern const char *const exhaustive_search;
 }
 
-void bw::me::launch(On<Backend::opencl> /*backend*/, Queue &queue, const ExhaustivePass &pass, const LaunchShape & /*shape*/) {
+void bw::me::launch(On<Backend::opencl> /*backend*/, Queue &queue, const ExhaustivePass &pass,
+                    const LaunchShape & /*shape*/) {
     using namespace bw::opencl;
     using namespace bw::me::opencl;
     KernelQueue &kernels = kernel_queue(queue);
@@ -37,5 +38,6 @@ void bw::me::launch(On<Backend::opencl> /*backend*/, Queue &queue, const Exhaust
                         .group_size = {kRegions * lanes, 1},
                         .steps = int64_t{rounds_each} * round_steps};
     for (int first = 0; first < rounds; first += rounds_each)
-        kernels.launch(launch, ExhaustiveRounds{pass, first, std::min(first + rounds_each, rounds)});
+        kernels.launch(launch,
+                       ExhaustiveRounds{pass, first, std::min(first + rounds_each, rounds)});
 }

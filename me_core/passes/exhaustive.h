@@ -1,6 +1,7 @@
 // The exhaustive search: for every PU, the cheapest whole-pixel vector within a range.
 //
-// Its method differs with the hardware, so each back end has its own. reference/exhaustive.cpp specifies it.
+// Its method differs with the hardware, so each back end has its own. reference/exhaustive.cpp
+// specifies it.
 #pragma once
 
 #include "me_core/cost.h"

@@ -26,8 +26,8 @@ typedef struct PackPass {
     BW_GLOBAL Block *blocks; // Out.
 } PackPass;
 
-BW_KERNEL void pack_ctu(const PackPass *pass, Team team, BW_LOCAL NoScratch *scratch,
-                          int direction, int ctu) {
+BW_KERNEL void pack_ctu(const PackPass *pass, Team team, BW_LOCAL NoScratch *scratch, int direction,
+                        int ctu) {
     (void)scratch;
     const Layout layout = pass->layout;
     const int first_of_direction = direction * pass->summary->blocks_per_direction;

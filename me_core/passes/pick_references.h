@@ -13,8 +13,8 @@ typedef struct PickReferencesPass {
     BW_GLOBAL uint8_t *picked; // Out, one a slot.
 } PickReferencesPass;
 
-BW_KERNEL void pick_slot_references(const PickReferencesPass *pass, Team team, BW_LOCAL NoScratch *scratch,
-                                 int column, int ctu) {
+BW_KERNEL void pick_slot_references(const PickReferencesPass *pass, Team team,
+                                    BW_LOCAL NoScratch *scratch, int column, int ctu) {
     (void)scratch;
     (void)column;
     for (int index = ctu * pass->slots + team.lane; index < (ctu + 1) * pass->slots;

@@ -29,8 +29,8 @@ BW_KERNEL Match try_vectors(const ListedMatches *blocks, Team team, BW_LOCAL Ref
     for (int work = team.lane; work < count * tiles_of(area); work += team.size) {
         const int i = work % count;
         scratch_add64(&scratch->distortions[i],
-                 tile_share(blocks->model.metric, blocks->current, blocks->reference, area,
-                            work / count, scratch->vectors[i]));
+                      tile_share(blocks->model.metric, blocks->current, blocks->reference, area,
+                                 work / count, scratch->vectors[i]));
     }
     team_sync(team);
     Match best = before;

@@ -66,7 +66,8 @@ void search_ctu(const ThreadPool &threads, const ExhaustivePass &pass, int ctu_x
 } // namespace
 } // namespace bw::me::reference
 
-void bw::me::launch(On<Backend::reference> /*backend*/, Queue &queue, const ExhaustivePass &pass, const LaunchShape & /*shape*/) {
+void bw::me::launch(On<Backend::reference> /*backend*/, Queue &queue, const ExhaustivePass &pass,
+                    const LaunchShape & /*shape*/) {
     const ThreadPool &threads = threads_of(queue);
     threads.for_ranges(pass.layout.ctu_rows, [&](int first, int last) {
         for (int ctu_y = first; ctu_y < last; ++ctu_y)

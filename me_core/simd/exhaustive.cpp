@@ -65,7 +65,8 @@ static void search(Queue &queue, const ExhaustivePass &pass) {
 
 } // namespace bw::me::simd
 
-void bw::me::launch(On<Backend::cpu> /*backend*/, Queue &queue, const ExhaustivePass &pass, const LaunchShape & /*shape*/) {
+void bw::me::launch(On<Backend::cpu> /*backend*/, Queue &queue, const ExhaustivePass &pass,
+                    const LaunchShape & /*shape*/) {
     simd::search(queue, pass);
 }
 #endif

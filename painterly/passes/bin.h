@@ -1,5 +1,5 @@
-// Brings a picture of any format into its binned form. Nothing reads the source's colours after this
-// pass, which is what lets a picture be painted in place.
+// Brings a picture of any format into its binned form. Nothing reads the source's colours after
+// this pass, which is what lets a picture be painted in place.
 #pragma once
 
 #include "painterly/binned.h"

@@ -117,7 +117,8 @@ BW_FUNCTION int can_hold(Packing packing, const SlidePass *pass) {
 BW_CONSTANT(kNoteRows, 1 + 8);
 
 BW_FUNCTION int scratch_bytes(Packing packing, Brush brush, int column_lanes) {
-    return (brush.levels * packing.words + (column_lanes > 1 ? kNoteRows : 0)) * packing.columns * 4;
+    return (brush.levels * packing.words + (column_lanes > 1 ? kNoteRows : 0)) * packing.columns *
+           4;
 }
 
 // Waits for the strip's other lanes, and shows them this lane's writes.
@@ -212,7 +213,8 @@ BW_KERNEL void count_pixel(const Column *column, BinnedPixel pixel, int times) {
     for (int word = 0; word < column->packing.words; ++word) {
         BW_LOCAL uint32_t *tally = tally_word(column, (int)pixel.bin, word);
         const uint32_t change = (uint32_t)times * addend(column, pixel, word);
-        // On a GPU an atomic is the faster even for a lone lane, since nothing waits for its result.
+        // On a GPU an atomic is the faster even for a lone lane, since nothing waits for its
+        // result.
         if (BW_IS_GPU || column->lane.count > 1)
             scratch_add(tally, change);
         else
@@ -452,12 +454,14 @@ BW_KERNEL void fill_square(const Column *column, BinnedPicture binned, int first
 // A variant is twice the index of a packing, plus 1 if several lanes share each column. A lone lane
 // is the common case, and as a constant it removes all that is shared out. Columns past the
 // picture's right edge go through the motions, for the sake of strip_sync().
-BW_KERNEL void slide_strip(const SlidePass *pass, Team team, BW_LOCAL uint32_t *memory, int strip_x, int strip_y, int variant) {
+BW_KERNEL void slide_strip(const SlidePass *pass, Team team, BW_LOCAL uint32_t *memory, int strip_x,
+                           int strip_y, int variant) {
     const Packing packing = packing_at(variant / 2);
     const bool is_shared = variant % 2;
     const int place = is_shared ? team.lane & (packing.columns - 1) : team.lane;
     const int shift = floor_log2((uint32_t)packing.columns);
-    const Lane lane = {team, is_shared ? team.lane >> shift : 0, is_shared ? team.size >> shift : 1};
+    const Lane lane = {team, is_shared ? team.lane >> shift : 0,
+                       is_shared ? team.size >> shift : 1};
     BW_LOCAL uint32_t *scratch = in_register(memory + place);
 
     const BinnedPicture binned = pass->binned;
@@ -495,6 +499,11 @@ BW_KERNEL void slide_strip(const SlidePass *pass, Team team, BW_LOCAL uint32_t *
     }
 }
 
-BW_BLOCK_PASS(SlidePass, slide_strip, uint32_t, (Blocks{.lanes = kMaxColumnLanes * kMaxTeamSize, .takes_fewer = true, .at_once = 2, .variants = 2 * kPackings, .backends = {.cuda = true, .opencl = true}}))
+BW_BLOCK_PASS(SlidePass, slide_strip, uint32_t,
+              (Blocks{.lanes = kMaxColumnLanes * kMaxTeamSize,
+                      .takes_fewer = true,
+                      .at_once = 2,
+                      .variants = 2 * kPackings,
+                      .backends = {.cuda = true, .opencl = true}}))
 
 BW_NAMESPACE_END

@@ -149,6 +149,7 @@ void paint(const ThreadPool &threads, const Canvas &source, const Canvas &target
 } // namespace
 } // namespace bw::paint::reference
 
-void bw::paint::launch(On<Backend::reference> /*backend*/, Queue &queue, const ReferencePass &pass, const LaunchShape & /*shape*/) {
+void bw::paint::launch(On<Backend::reference> /*backend*/, Queue &queue, const ReferencePass &pass,
+                       const LaunchShape & /*shape*/) {
     reference::paint(threads_of(queue), pass.source, pass.target, pass.brush);
 }

@@ -64,7 +64,8 @@ static void paint(const ThreadPool &threads, const TilesPass &pass) {
 
 } // namespace bw::paint::simd
 
-void bw::paint::launch(On<Backend::cpu> /*backend*/, Queue &queue, const TilesPass &pass, const LaunchShape & /*shape*/) {
+void bw::paint::launch(On<Backend::cpu> /*backend*/, Queue &queue, const TilesPass &pass,
+                       const LaunchShape & /*shape*/) {
     simd::paint(threads_of(queue), pass);
 }
 #endif

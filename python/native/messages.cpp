@@ -12,7 +12,8 @@ namespace nb = nanobind;
 namespace bw::python {
 namespace {
 
-// These are never released: a dump may have a warning to give when nothing can be imported any more.
+// These are never released: a dump may have a warning to give when nothing can be imported any
+// more.
 nb::handle error_types, log_line;
 
 // It runs no Python code, in which the interpreter's exit could end the thread.

@@ -182,7 +182,8 @@ void bind_filter(nb::module_ &scope) {
                                       .time_base = {time[1], time[2]}};
                  self.call([&](const Filter &filter) { filter.send(frame); });
              })
-        .def("end", [](Self &self) { self.call([](const Filter &filter) { filter.end_stream(); }); })
+        .def("end",
+             [](Self &self) { self.call([](const Filter &filter) { filter.end_stream(); }); })
         .def("receive",
              [](Self &self) {
                  return self.call([](Filter &filter) {

@@ -31,10 +31,12 @@ float saturate(float amount, float half) {
 
 // The mean error of a pixel, in steps of an 8-bit sample, that would give the block's cost.
 float cost_per_pixel(const bw_block &block, me::Metric metric, int depth) {
-    const float mean = static_cast<float>(block.cost) /
-                       (round_up(block.width, me::kCellSize) * round_up(block.height, me::kCellSize));
+    const float mean = static_cast<float>(block.cost) / (round_up(block.width, me::kCellSize) *
+                                                         round_up(block.height, me::kCellSize));
     // The halved Hadamard sum of noise is about twice its SAD.
-    const float error = metric == me::kSsd ? std::sqrt(mean) : metric == me::kSatd ? mean / 2 : mean;
+    const float error = metric == me::kSsd    ? std::sqrt(mean)
+                        : metric == me::kSatd ? mean / 2
+                                              : mean;
     return error / (1 << (depth - 8));
 }
 

@@ -119,7 +119,8 @@ void OverlayRenderer::draw(const Field &field, const Image &canvas) {
         in_flight_.push_back(std::move(batch));
 }
 
-Image OverlayRenderer::bring_reference(Batch &batch, const std::shared_ptr<const ColourCopy> &copy) {
+Image OverlayRenderer::bring_reference(Batch &batch,
+                                       const std::shared_ptr<const ColourCopy> &copy) {
     const Image &image = copy->image();
     if (image.memory() != BW_MEMORY_CUDA)
         return make_readable(batch, image, Planes::colours);
@@ -168,12 +169,13 @@ void OverlayRenderer::compensate(Batch &batch, const Field &field, const Image &
         }
         const ValueRange range = value_range(canvas, index);
         me::PredictionPass pass{.grid = {static_cast<int>(blocks_.size()), 1},
-                            .blocks = blocks,
-                            .canvas = component,
-                            .taps = index == 0 || canvas.is_rgb() ? me::kLumaTaps : me::kChromaTaps,
-                            .residual = show_ == Show::residual,
-                            .lowest = range.lowest,
-                            .highest = range.highest};
+                                .blocks = blocks,
+                                .canvas = component,
+                                .taps =
+                                    index == 0 || canvas.is_rgb() ? me::kLumaTaps : me::kChromaTaps,
+                                .residual = show_ == Show::residual,
+                                .lowest = range.lowest,
+                                .highest = range.highest};
         std::ranges::transform(references, pass.references,
                                [&](const Image &image) { return image.component(index); });
         run(batch, pass);

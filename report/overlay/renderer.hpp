@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/image.hpp"
+#include "me_core/passes/prediction.h"
 #include "report/field.hpp"
 #include "report/overlay/figures.hpp"
-#include "me_core/passes/prediction.h"
 #include "report/settings.hpp"
 #include "runtime/batch.hpp"
 

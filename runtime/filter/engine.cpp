@@ -63,8 +63,9 @@ void FilterEngine::upload(Frame &frame) const {
 
 void FilterEngine::check_order(const Frame &before, const Frame &after) const {
     if (clock_ && clock_->start_of(after) <= clock_->start_of(before))
-        fail(BW_ERROR_ARGUMENT, "pts={} follows pts={}: a filter that sets the rate needs times that rise",
-             after.pts, before.pts);
+        fail(BW_ERROR_ARGUMENT,
+             "pts={} follows pts={}: a filter that sets the rate needs times that rise", after.pts,
+             before.pts);
 }
 
 // When the first of these frames stops being shown.
@@ -173,8 +174,9 @@ Pending<std::unique_ptr<Result>> FilterEngine::render(int64_t number,
         Frame frame = describe(input, input.frame.source);
         if (!frames.empty()) {
             if (frame.number - 1 != frames.back().number)
-                fail(BW_ERROR_ARGUMENT, "frame {} follows frame {}: give them in order, with no gap",
-                     frame.number, frames.back().number);
+                fail(BW_ERROR_ARGUMENT,
+                     "frame {} follows frame {}: give them in order, with no gap", frame.number,
+                     frames.back().number);
             check_order(frames.back(), frame);
         }
         frames.push_back(std::move(frame));
@@ -189,7 +191,8 @@ Pending<std::unique_ptr<Result>> FilterEngine::render(int64_t number,
                    ? clock_->start_of(frames[current]) - clock_->start_of(frames[current - 1])
                    : 0;
     };
-    const Position end = current < 0 ? 0 : end_of(std::span(frames).subspan(current), span_before());
+    const Position end =
+        current < 0 ? 0 : end_of(std::span(frames).subspan(current), span_before());
     if (current < 0 ||
         (clock_ ? ResultClock::of_result(number) >= end : frames[current].number != number))
         fail(BW_ERROR_ARGUMENT, "result {} falls on none of the {} frames given", number,

@@ -11,7 +11,8 @@
 
 #define BW_FOR_ITEMS(call)                                                                         \
     const auto pass = shared; /* No store through a pointer can alias a local copy. */             \
-    for (int x = first % pass.grid.columns, y = first / pass.grid.columns; first < last; ++first) { \
+    for (int x = first % pass.grid.columns, y = first / pass.grid.columns; first < last;           \
+         ++first) {                                                                                \
         call;                                                                                      \
         if (++x == pass.grid.columns) {                                                            \
             x = 0;                                                                                 \

@@ -52,8 +52,9 @@ TEST_P(FilterApi, AResultOutlivesItsFilterAndIsCopiedToAnyMemory) {
             const TestPicture actual = blank(kShape);
             const bw_image target = mirror(batch, actual.view(), to);
             {
-                const blockwarp::Frame result = filtered(
-                    blockwarp::Filter("oilpaint", on_target("")), mirror(batch, source.view(), from));
+                const blockwarp::Frame result =
+                    filtered(blockwarp::Filter("oilpaint", on_target("")),
+                             mirror(batch, source.view(), from));
                 EXPECT_EQ(result->image->memory == BW_MEMORY_CUDA, from == BW_MEMORY_CUDA);
                 ASSERT_EQ(bw_frame_copy(&*result, &target), BW_OK);
             }

@@ -79,7 +79,8 @@ TEST_P(MotionResults, FlowIsTheTrueMotionBetweenAnyTwoFramesOfAWindow) {
             const me::Flow flow = me::flow_between(batch, frames[other], frames[frames.last()]);
             ASSERT_EQ(flow.columns, kShape.width / 4);
             ASSERT_EQ(flow.rows, kShape.height / 4);
-            const auto vectors = download(batch, flow.vectors, std::size_t{1} * flow.columns * flow.rows);
+            const auto vectors =
+                download(batch, flow.vectors, std::size_t{1} * flow.columns * flow.rows);
             const auto right = std::ranges::count_if(vectors, [&](me::Vector vector) {
                 return me::vector_distance(vector, me::make_vector(-3 * apart * me::kFlowUnit,
                                                                    apart * me::kFlowUnit)) <= 4;
@@ -112,7 +113,8 @@ TEST_P(MotionResults, TheCameraAndTheCutScoreOutlastThePictures) {
             EXPECT_EQ(ours.pixels == nullptr, first < 0);
             const int score = download(batch, me::cut_score_between(batch, ours, next))[0];
             EXPECT_EQ(score > me::kFullCutScore / 2, next.number == 4) << score;
-            const me::DominantMotion camera = download(batch, me::camera_between(batch, ours, next))[0];
+            const me::DominantMotion camera =
+                download(batch, me::camera_between(batch, ours, next))[0];
             if (next.number < 4) {
                 EXPECT_NEAR(camera.origin[0] / 256.0 / me::kFlowUnit, -3, 0.25);
                 EXPECT_NEAR(camera.origin[1] / 256.0 / me::kFlowUnit, 1, 0.25);

@@ -32,7 +32,9 @@ std::vector<Answer> answers_to(const std::vector<uint64_t> &offers) {
     auto *answered = batch.allocate<uint64_t>(std::size_t{3} * lanes);
     batch.queue().copy_bytes(offered, offers.data(), lanes * sizeof(uint64_t));
     opencl::kernel_queue(batch.queue())
-        .launch(opencl::team_launch({}, {opencl::sources::team_test, "TeamJob", "answer", sizeof(uint64_t)}, lanes, 1, kOrdinarySteps),
+        .launch(opencl::team_launch(
+                    {}, {opencl::sources::team_test, "TeamJob", "answer", sizeof(uint64_t)}, lanes,
+                    1, kOrdinarySteps),
                 TeamJob{{1, 1}, offered, answered});
     batch.queue().copy_bytes(answers.data(), answered, lanes * sizeof(Answer));
     batch.queue().finish();

@@ -56,10 +56,11 @@ void run_on_threads(const SlidePass &pass, int packing_index, int lanes) {
             column_barrier = &barrier;
             for (int strip = 0; strip * pass.strip_rows < pass.binned.height; ++strip)
                 for (int x = 0; x < round_up(pass.binned.width, packing.columns); ++x)
-                    slide_strip(&pass,
-                                {lane * packing.columns + x % packing.columns, lanes * packing.columns},
-                                scratch.data(), x / packing.columns, strip,
-                                2 * packing_index + (lanes > 1 ? 1 : 0));
+                    slide_strip(
+                        &pass,
+                        {lane * packing.columns + x % packing.columns, lanes * packing.columns},
+                        scratch.data(), x / packing.columns, strip,
+                        2 * packing_index + (lanes > 1 ? 1 : 0));
         });
     }
 }
@@ -87,7 +88,8 @@ void expect_as_the_reference(int packing_index, Shape shape, Brush brush, int la
     run_on_threads(pass, packing_index, lanes);
 
     run(batch, ReferencePass{canvas(source.view), canvas(expected.view()), brush});
-    EXPECT_TRUE(same_bytes(actual, expected)) << "packing " << packing_index << ", " << lanes << " lanes";
+    EXPECT_TRUE(same_bytes(actual, expected))
+        << "packing " << packing_index << ", " << lanes << " lanes";
 }
 
 TEST(SlidePass, PaintsAsTheReferenceInEveryPacking) {
@@ -109,7 +111,8 @@ TEST(SlidePass, PaintsAsTheReferenceInEveryPacking) {
 TEST(SlidePass, TheMostLanesAddUpWeightedBlends) {
     constexpr int kLast = kPackings - 1;
     expect_as_the_reference(kLast, {20, 20, 16, BW_FORMAT_RGBA}, {kMaxRadius, 16, kFullSoftness},
-                            max_column_lanes(packing_at(kLast)), [noise = speckle(1, 16, 16)](int x, int y, int i) {
+                            max_column_lanes(packing_at(kLast)),
+                            [noise = speckle(1, 16, 16)](int x, int y, int i) {
                                 return x > 3 || i == Image::kAlpha ? 65534 : noise(x, y, 0);
                             });
 }
@@ -122,7 +125,9 @@ TEST(SlidePass, HasPackingsForTheLargestBrushOnAnyGpu) {
                              .target = {.colours = {{.depth = depth}}, .colour_count = 3},
                              .brush = {kMaxRadius, kMaxLevels, kFullSoftness}};
         for (const bool weighted : {false, true})
-            EXPECT_LT(choose_packing(pass, weighted, opencl::kLeastScratchBytes - kReservedScratchBytes), kPackings);
+            EXPECT_LT(
+                choose_packing(pass, weighted, opencl::kLeastScratchBytes - kReservedScratchBytes),
+                kPackings);
     }
 }
 
@@ -137,7 +142,8 @@ TEST(SlidePass, TheDefaultBrushKeepsItsFastestKernelOnTuring) {
     EXPECT_EQ(packing.columns, 32);
     EXPECT_EQ(packing.words, 2);
     EXPECT_GE(strips.each * strips.column_lanes, 10);
-    EXPECT_LE(strips.each * scratch_bytes(packing, pass.brush, strips.column_lanes), turing.scratch_each);
+    EXPECT_LE(strips.each * scratch_bytes(packing, pass.brush, strips.column_lanes),
+              turing.scratch_each);
 }
 
 } // namespace

@@ -93,9 +93,9 @@ protected:
 
     void send(FilterEngine &engine, Flat frame, bw_rational time_base = {1, 25}) {
         const TestPicture picture({frame.width, 6}, flat(frame.value));
-        ASSERT_TRUE(engine.send(
-            {{.pts = frame.pts, .duration = frame.duration, .time_base = time_base},
-             Image(picture.view())}));
+        ASSERT_TRUE(
+            engine.send({{.pts = frame.pts, .duration = frame.duration, .time_base = time_base},
+                         Image(picture.view())}));
         receive(engine);
     }
 
