@@ -1,5 +1,5 @@
 // The list of devices, as a table and as JSON.
-#include "cli/devices_command.hpp"
+#include "cli/commands.hpp"
 
 #include "cli/console.hpp"
 

@@ -1,5 +1,5 @@
 // Feeds a clip to a filter, and its results to the output. A picture is a clip of one frame.
-#include "cli/filter_command.hpp"
+#include "cli/commands.hpp"
 
 #include "cli/clip_run.hpp"
 #include "cli/console.hpp"

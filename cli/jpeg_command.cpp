@@ -1,6 +1,6 @@
 // Each thread reads, decodes and writes one file at a time, and all share one engine. Writing takes
 // the longest, so it has to run in parallel too.
-#include "cli/jpeg_command.hpp"
+#include "cli/commands.hpp"
 
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"

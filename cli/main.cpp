@@ -1,13 +1,8 @@
 // The `blockwarp` command: its grammar and its exit statuses.
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/devices_command.hpp"
-#include "cli/filter_command.hpp"
 #include "cli/interrupt.hpp"
-#include "cli/jpeg_command.hpp"
 #include "cli/manual.hpp"
-#include "cli/me_command.hpp"
-#include "cli/shots_command.hpp"
-#include "cli/tune_command.hpp"
 #include "cli/usage_error.hpp"
 
 #include <blockwarp/blockwarp.hpp>

@@ -1,5 +1,5 @@
 // Feeds a clip to the motion engine, and its fields to the dump and the overlay.
-#include "cli/me_command.hpp"
+#include "cli/commands.hpp"
 
 #include "cli/clip_run.hpp"
 #include "cli/console.hpp"

@@ -1,5 +1,5 @@
 // Feeds a clip to the motion engine for its scene cuts alone, and prints each shot as it ends.
-#include "cli/shots_command.hpp"
+#include "cli/commands.hpp"
 
 #include "cli/clip_run.hpp"
 #include "cli/console.hpp"

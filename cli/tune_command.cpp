@@ -1,5 +1,5 @@
 // Runs the library's tuner, and says what it stored.
-#include "cli/tune_command.hpp"
+#include "cli/commands.hpp"
 
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"

@@ -1,5 +1,5 @@
-// Decodes, resamples and encodes.
-#include "cli/output/audio_track.hpp"
+// Decodes, resamples and encodes audio that a container cannot hold as it is.
+#include "cli/output/track.hpp"
 
 #include "cli/console.hpp"
 #include "cli/video/filter_graph.hpp"

@@ -2,8 +2,6 @@
 #include "cli/output/other_streams.hpp"
 
 #include "cli/console.hpp"
-#include "cli/output/audio_track.hpp"
-#include "cli/output/subtitle_track.hpp"
 
 #include <fmt/format.h>
 

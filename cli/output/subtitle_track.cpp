@@ -1,5 +1,5 @@
-// Decodes each cue and encodes it again.
-#include "cli/output/subtitle_track.hpp"
+// Decodes and encodes again each cue of subtitles that a container cannot hold as they are.
+#include "cli/output/track.hpp"
 
 #include "cli/console.hpp"
 #include "cli/progress.hpp"

@@ -31,9 +31,6 @@ class VideoWriter {
 public:
     enum class Ending { whole, interrupted };
 
-    VideoWriter() = default;
-    VideoWriter(const VideoWriter &) = delete;
-    VideoWriter &operator=(const VideoWriter &) = delete;
     virtual ~VideoWriter() = default;
 
     virtual void write(video::Frame frame) = 0;
