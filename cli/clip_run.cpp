@@ -42,7 +42,7 @@ void ClipRun::start(std::optional<AVRational> frame_rate) {
                                    : Timing{reader_.time_base(), reader_.frame_rate()};
         writer_ = open_writer(*plan_, guard_, reader_);
     }
-    progress_ = Progress(reader_.input().duration());
+    progress_.emplace(reader_.input().duration());
 }
 
 video::Frame ClipRun::read() {
@@ -55,7 +55,7 @@ video::Frame ClipRun::read() {
 void ClipRun::deliver(video::Frame frame, double time) {
     if (writer_)
         writer_->write(reader_.upright(std::move(frame)));
-    progress_.advance(time);
+    progress_->advance(time);
 }
 
 bool ClipRun::finish() {
@@ -66,9 +66,9 @@ bool ClipRun::finish() {
     return !stopped_;
 }
 
-void ClipRun::summarise(std::string_view findings) const {
+void ClipRun::summarise(std::string_view findings) {
     say(BW_LOG_INFO, fmt::format("{}{} {}", stopped_ ? "interrupted after " : "",
-                                 progress_.summary(), findings));
+                                 progress_->summary(), findings));
 }
 
 void ClipRun::report_losses() const {

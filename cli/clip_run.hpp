@@ -55,7 +55,7 @@ public:
     // Closes the output. Returns whether the whole input was read.
     bool finish();
     // Prints the run's last line, which ends with `findings`.
-    void summarise(std::string_view findings) const;
+    void summarise(std::string_view findings);
 
 private:
     // Null at the end of the input, or once the user has asked to stop.
@@ -68,7 +68,7 @@ private:
     video::Reader reader_;
     blockwarp::Guard guard_;
     std::unique_ptr<VideoWriter> writer_;
-    Progress progress_{std::nullopt};
+    std::optional<Progress> progress_{std::in_place, std::nullopt}; // start() replaces it.
     std::int64_t frames_read_ = 0;
     bool stopped_ = false;
 };

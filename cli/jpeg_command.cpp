@@ -50,7 +50,7 @@ public:
     [[nodiscard]] bool failed() const { return failed_ > 0; }
 
     // Such as "3 files in 0.1 s (30.0 files/s): 2 by schedule=cpu, 1 failed".
-    [[nodiscard]] std::string summary() const {
+    [[nodiscard]] std::string summary() {
         std::string text = (interrupted() ? "interrupted after " : "") + progress_.summary();
         auto add = [&, separator = ": "](std::int64_t count, std::string_view what) mutable {
             if (count > 0)
@@ -110,7 +110,7 @@ private:
                             conversion.input == "-" ? "the standard input" : conversion.input,
                             outcome.message));
         }
-        progress_.advance(static_cast<double>(progress_.frames() + 1));
+        progress_.advance(static_cast<double>(++finished_));
     }
 
     const JpegPlan &plan_;
@@ -121,6 +121,7 @@ private:
     std::set<const Conversion *> deferred_;
     Progress progress_;
     std::map<std::string, std::int64_t> by_schedule_;
+    std::int64_t finished_ = 0;
     std::int64_t damaged_ = 0;
     std::int64_t failed_ = 0;
 };
