@@ -1,8 +1,7 @@
 // What each family of encoders needs of a picture.
 #include "cli/output/picture_format.hpp"
 
-#include "cli/video/image.hpp"
-
+#include <blockwarp/libav.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -106,7 +105,7 @@ const char *matrix_name(AVColorSpace matrix, const AVFrame &frame) {
 std::string alpha_filter(const AVFrame &frame, const AVCodecContext &encoder) {
     const bool wanted = formats_of(*encoder.codec).wants_premultiplied;
     if (!has_alpha(frame.format) || !has_alpha(encoder.pix_fmt) ||
-        is_premultiplied(frame) == wanted)
+        (bw_av_alpha(&frame) == BW_ALPHA_PREMULTIPLIED) == wanted)
         return "null";
     return fmt::format("format=alpha_modes={}", wanted ? "premultiplied" : "straight");
 }

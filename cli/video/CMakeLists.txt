@@ -3,7 +3,6 @@ add_library(blockwarp_video STATIC
     av.cpp
     demuxer.cpp
     filter_graph.cpp
-    image.cpp
     input_name.cpp
     main_video.cpp
     orientation.cpp

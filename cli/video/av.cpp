@@ -1,4 +1,4 @@
-// Errors from FFmpeg, and every call that depends on its version.
+// Errors from FFmpeg, its frames as images, and every call that depends on its version.
 #include "cli/video/av.hpp"
 
 #include <blockwarp/libav.h>
@@ -77,6 +77,24 @@ std::vector<Packet> encoded(AVCodecContext &encoder, const AVFrame *frame,
     return packets;
 }
 
+std::string image_formats() {
+    std::string names;
+    for (const auto *format = av_pix_fmt_desc_next(nullptr); format;
+         format = av_pix_fmt_desc_next(format)) {
+        if (bw_av_format(av_pix_fmt_desc_get_id(format)) >= 0)
+            names += fmt::format("{}{}", names.empty() ? "" : "|", format->name);
+    }
+    return names;
+}
+
+bw_image image_of(const AVFrame &frame) {
+    bw_image image;
+    if (bw_av_image(&frame, &image) < 0)
+        throw std::runtime_error(
+            fmt::format("the pixel format {} is not supported", descriptor_of(frame).name));
+    return image;
+}
+
 std::int64_t duration_of(const AVFrame &frame) {
     return BW_AV_DURATION(&frame);
 }
@@ -100,10 +118,6 @@ void mark_interlaced(AVFrame &frame, bool top_first) {
     frame.interlaced_frame = 1;
     frame.top_field_first = top_first ? 1 : 0;
 #endif
-}
-
-bool is_premultiplied(const AVFrame &frame) {
-    return bw_av_alpha(&frame) == BW_ALPHA_PREMULTIPLIED;
 }
 
 void forget_colours(AVFrame &frame) {

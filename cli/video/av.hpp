@@ -1,5 +1,8 @@
-// FFmpeg's libraries for C++: owners, errors, and what differs from version 5.1 to 9.0.
+// FFmpeg's libraries for C++: owners, errors, frames as images, and what differs from
+// version 5.1 to 9.0.
 #pragma once
+
+#include <blockwarp/image.h>
 
 extern "C" {
 #include <libavcodec/avcodec.h>
@@ -107,6 +110,12 @@ Codec open_decoder(const AVStream &stream, bool ours = false);
 // The packets that are ready after `frame`, or after null all that are left.
 std::vector<Packet> encoded(AVCodecContext &encoder, const AVFrame *frame, std::string_view action);
 
+// The pixel formats that image_of() takes, joined by '|' as the filter `format` wants them.
+std::string image_formats();
+
+// A view of the frame's pixels. Throws for any other format.
+bw_image image_of(const AVFrame &frame);
+
 // In the frame's time base; 0 if unknown.
 std::int64_t duration_of(const AVFrame &frame);
 void set_duration(AVFrame &frame, std::int64_t duration);
@@ -114,9 +123,6 @@ void set_duration(AVFrame &frame, std::int64_t duration);
 // AV_FIELD_PROGRESSIVE, or for top and bottom field first AV_FIELD_TB and AV_FIELD_BT.
 AVFieldOrder field_order_of(const AVFrame &frame);
 void mark_interlaced(AVFrame &frame, bool top_first);
-
-// Whether the colours have been multiplied by alpha, which FFmpeg tells from 8.1.
-bool is_premultiplied(const AVFrame &frame);
 
 // Removes the matrix, the primaries and the transfer function. FFmpeg's scaler refuses the rarer
 // ones even where they play no part, as in a change of size.

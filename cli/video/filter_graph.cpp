@@ -2,7 +2,6 @@
 #include "cli/video/filter_graph.hpp"
 
 extern "C" {
-#include <libavfilter/avfilter.h>
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
 }
@@ -44,10 +43,6 @@ std::string layout_name(const AVChannelLayout &layout) {
     std::array<char, 512> name{};
     av_channel_layout_describe(&layout, name.data(), name.size());
     return name.data();
-}
-
-void FilterGraph::FreeGraph::operator()(AVFilterGraph *graph) const {
-    avfilter_graph_free(&graph);
 }
 
 void FilterGraph::push(Frame frame, const std::string &filters) {

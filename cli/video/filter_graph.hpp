@@ -3,12 +3,13 @@
 
 #include "cli/video/av.hpp"
 
+extern "C" {
+#include <libavfilter/avfilter.h>
+}
+
 #include <deque>
 #include <string>
 #include <vector>
-
-struct AVFilterContext;
-struct AVFilterGraph;
 
 namespace bw::video {
 
@@ -28,16 +29,12 @@ public:
     Frame pull();
 
 private:
-    struct FreeGraph {
-        void operator()(AVFilterGraph *graph) const;
-    };
-
     void build(std::size_t inputs, std::string_view prefix);
     void collect();
 
     AVRational time_base_;
     std::string description_;
-    std::unique_ptr<AVFilterGraph, FreeGraph> graph_;
+    std::unique_ptr<AVFilterGraph, FreeBy<avfilter_graph_free>> graph_;
     std::vector<AVFilterContext *> sources_;
     AVFilterContext *sink_ = nullptr;
     std::deque<Frame> ready_;

@@ -102,7 +102,7 @@ Frame Reader::decode() {
         if (status == AVERROR_EOF || (status == AVERROR(EAGAIN) && input_ended_))
             return nullptr;
         if (status == AVERROR(EAGAIN))
-            feed_decoder();
+            note_failure(avcodec_send_packet(decoder_.get(), read_packet().get()));
         else
             note_failure(status);
     }
@@ -133,10 +133,6 @@ Packet Reader::read_packet() {
     }
     input_ended_ = true;
     return nullptr;
-}
-
-void Reader::feed_decoder() {
-    note_failure(avcodec_send_packet(decoder_.get(), read_packet().get()));
 }
 
 // A frame that cannot be decoded is skipped, and the next may be whole.
@@ -183,8 +179,8 @@ void Reader::take_orientation(AVFrame &frame) {
 
 Frame Reader::prepare(Frame frame) {
     std::string turn = orientation_.filters();
-    av_dict_set(&frame->metadata, kDeferredRotation, nullptr,
-                0); // A file's own tags may have any name.
+    // A file's own tags may have any name.
+    av_dict_set(&frame->metadata, kDeferredRotation, nullptr, 0);
     if (fields_as_rows_ && field_order_of(*frame) != AV_FIELD_PROGRESSIVE &&
         (orientation_.transposed() || orientation_.tilted())) {
         check(av_dict_set(&frame->metadata, kDeferredRotation, turn.c_str(), 0),

@@ -4,7 +4,6 @@
 #include "cli/video/appended_pictures.hpp"
 #include "cli/video/demuxer.hpp"
 #include "cli/video/filter_graph.hpp"
-#include "cli/video/image.hpp"
 #include "cli/video/orientation.hpp"
 
 #include <functional>
@@ -51,7 +50,6 @@ private:
     Frame decode();
     Frame decode_tiles();
     Packet read_packet();
-    void feed_decoder();
     void note_failure(int status);
     void set_times(AVFrame &frame);
     void mark_fields(AVFrame &frame);
