@@ -60,8 +60,8 @@ bw_status in_turn(Engine *engine, const char *name, const Body &body) noexcept {
 
 // A forked child leaves what its parent made alone: freeing it could wait for a thread, a lock or a
 // GPU that the child does not have.
-template <class Handle, class Home>
-void destroy_at_home(const Handle *handle, Home Handle::*home) {
+template <class Handle, class Home, class Owner>
+void destroy_at_home(const Handle *handle, Home Owner::*home) {
     if (handle && (handle->*home).is_here())
         delete handle;
 }
@@ -108,6 +108,10 @@ void write_struct(Struct *pointer, Struct value, const char *name) {
     check_size(required(pointer, name), name);
     value.size = std::min(pointer->size, sizeof(Struct));
     std::memcpy(pointer, &value, value.size);
+}
+
+inline bw_host read_host(const bw_host *host) {
+    return host ? read_struct(host, "host") : bw_host{};
 }
 
 inline Image read_image(const bw_image *image, const char *name) {

@@ -13,19 +13,12 @@
 using namespace bw;
 using namespace bw::api;
 
-struct bw_filter {
+struct bw_filter : EngineHandle {
     bw_filter(const FilterType &type, const OptionValues &values, const bw_host &host)
-        : device(open_device(read_device_options(values), host.cuda_context,
-                             Log(host.log, host.log_opaque), Gpus::cuda_and_opencl,
-                             interrupt_of(host), filter_trial(type))),
-          engine(type, values, device.pool) {
-        tenancy.pin_if_gpu(device.pool->device());
-    }
+        : EngineHandle(read_device_options(values), host, filter_trial(type)),
+          engine(type, values, device.pool) {}
 
-    bw_device device;
     FilterEngine engine;
-    Tenancy tenancy;
-    std::mutex turn;
 };
 
 namespace {
@@ -129,8 +122,7 @@ bw_status bw_filter_create(const char *name, const char *options, const bw_host 
     return guarded([&] {
         bw_filter *&created = result(filter, "filter");
         const FilterType &type = type_named(name);
-        created = new bw_filter(type, read_values(type, options),
-                                host ? read_struct(host, "host") : bw_host{});
+        created = new bw_filter(type, read_values(type, options), read_host(host));
     });
 }
 

@@ -1,7 +1,7 @@
 // The C API of the JPEG decoder.
 #include "api/boundary.hpp"
 #include "api/devices.hpp"
-#include "api/jpeg_file.hpp"
+#include "jpeg_gpu/metadata.hpp"
 #include "jpeg_gpu/schedule/host.hpp"
 #include "jpeg_gpu/stream.hpp"
 
@@ -40,6 +40,22 @@ namespace {
 
 static_assert(BW_JPEG_COLOUR_YCCK == int{jpeg::kYcck} &&
               BW_JPEG_SCHEDULE_COMBINED == static_cast<int>(jpeg::Schedule::combined));
+
+jpeg::Bytes read_file(bw_jpeg_file file) {
+    if (!file.data && file.bytes > 0)
+        fail(BW_ERROR_ARGUMENT, "file.data is NULL");
+    return {static_cast<const uint8_t *>(file.data), file.bytes};
+}
+
+jpeg::Bytes after(const bw_jpeg_segment &segment, jpeg::Bytes file) {
+    if (!segment.data)
+        return file;
+    const std::size_t offset =
+        reinterpret_cast<uintptr_t>(segment.data) - reinterpret_cast<uintptr_t>(file.data());
+    if (offset > file.size() || segment.bytes > file.size() - offset)
+        fail(BW_ERROR_ARGUMENT, "the segment is not one of this file's; zero it to begin");
+    return file.subspan(offset + segment.bytes);
+}
 
 // An invalid file or image fails only its own picture.
 jpeg::Request read_request(bw_jpeg_file file, const bw_image *image, std::size_t shared_size = 0) {
@@ -103,8 +119,7 @@ bw_jpeg_info describe(const jpeg::File &file, const jpeg::Settings &settings) {
 bw_status bw_jpeg_create(const char *options, const bw_host *host, bw_jpeg **jpeg) {
     return guarded([&] {
         bw_jpeg *&created = result(jpeg, "jpeg");
-        created = new bw_jpeg(jpeg::read_settings(options ? options : ""),
-                              host ? read_struct(host, "host") : bw_host{});
+        created = new bw_jpeg(jpeg::read_settings(options ? options : ""), read_host(host));
     });
 }
 
@@ -220,5 +235,29 @@ bw_status bw_jpeg_receive(bw_jpeg *jpeg, bw_jpeg_result *result) {
         if (status == BW_OK)
             write_struct(result, result_of(request), "result");
         return status;
+    });
+}
+
+bw_status bw_jpeg_next_segment(bw_jpeg_file file, bw_jpeg_segment *segment) {
+    return guarded([&] {
+        const auto next =
+            jpeg::first_metadata(after(read_struct(segment, "segment"), read_file(file)));
+        if (!next)
+            return BW_END;
+        const jpeg::Bytes payload = next->payload;
+        write_struct(segment,
+                     {.marker = next->marker, .data = payload.data(), .bytes = payload.size()},
+                     "segment");
+        return BW_OK;
+    });
+}
+
+bw_status bw_jpeg_icc_profile(bw_jpeg_file file, void *profile, size_t capacity, size_t *bytes) {
+    return guarded([&] {
+        required(bytes, "bytes") = 0;
+        const std::vector<uint8_t> found = jpeg::icc_profile(read_file(file));
+        *bytes = found.size();
+        if (profile && capacity >= found.size())
+            std::ranges::copy(found, static_cast<uint8_t *>(profile));
     });
 }

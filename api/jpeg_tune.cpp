@@ -11,7 +11,7 @@ using namespace bw::api;
 bw_status bw_jpeg_tune(const char *options, const bw_host *host, bw_jpeg_tuning *tuning) {
     return guarded([&] {
         const jpeg::Settings settings = jpeg::read_settings(options ? options : "");
-        const bw_host lent = host ? read_struct(host, "host") : bw_host{};
+        const bw_host lent = read_host(host);
         if (tuning)
             check_size(*tuning, "tuning");
         if (settings.profile.empty())

@@ -52,8 +52,7 @@ void bw_field_release(const bw_field *field) {
 bw_status bw_me_create(const char *options, const bw_host *host, bw_me **me) {
     return guarded([&] {
         bw_me *&created = result(me, "me");
-        created = new bw_me(report::read_settings(options ? options : ""),
-                            host ? read_struct(host, "host") : bw_host{});
+        created = new bw_me(report::read_settings(options ? options : ""), read_host(host));
     });
 }
 

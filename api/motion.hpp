@@ -2,31 +2,19 @@
 #pragma once
 
 #include "api/devices.hpp"
-#include "api/tenancy.hpp"
 #include "report/stream.hpp"
 
-#include <mutex>
-
-struct bw_me {
+struct bw_me : bw::api::EngineHandle {
     bw_me(const bw::report::Settings &settings, const bw_host &host)
-        : log(host.log, host.log_opaque),
-          device(bw::api::open_device(settings.search.device, host.cuda_context, log,
-                                      bw::api::Gpus::cuda_and_opencl, bw::interrupt_of(host),
-                                      bw::api::motion_trial(settings.search))),
+        : EngineHandle(settings.search.device, host, bw::api::motion_trial(settings.search)),
           engine(settings.search, device.pool),
           overlays(settings, device.pool),
-          stream(engine, overlays, settings.dump, log) {
-        tenancy.pin_if_gpu(device.pool->device());
-    }
+          stream(engine, overlays, settings.dump, log) {}
 
-    bw::Log log;
-    bw_device device;
     bw::me::Engine engine;
     bw::report::OverlayRenderer overlays;
     bw::report::Stream stream;
     bool last_send_failed = false;
-    bw::api::Tenancy tenancy;
-    std::mutex turn;
 };
 
 struct bw_picture {

@@ -6,31 +6,21 @@
 
 #include <blockwarp/oilpaint.h>
 
-#include <mutex>
-
 using namespace bw;
 using namespace bw::api;
 
-struct bw_oilpaint {
+struct bw_oilpaint : EngineHandle {
     bw_oilpaint(const OptionValues &values, const bw_host &host)
-        : device(open_device(read_device_options(values), host.cuda_context,
-                             Log(host.log, host.log_opaque), Gpus::cuda_and_opencl,
-                             interrupt_of(host), filter_trial(paint::kFilter))),
-          engine(values, device.pool) {
-        tenancy.pin_if_gpu(device.pool->device());
-    }
+        : EngineHandle(read_device_options(values), host, filter_trial(paint::kFilter)),
+          engine(values, device.pool) {}
 
-    bw_device device;
     paint::Engine engine;
-    Tenancy tenancy;
-    std::mutex turn;
 };
 
 bw_status bw_oilpaint_create(const char *options, const bw_host *host, bw_oilpaint **paint) {
     return guarded([&] {
         bw_oilpaint *&created = result(paint, "paint");
-        created = new bw_oilpaint({paint::option_table(), options ? options : ""},
-                                  host ? read_struct(host, "host") : bw_host{});
+        created = new bw_oilpaint({paint::option_table(), options ? options : ""}, read_host(host));
     });
 }
 

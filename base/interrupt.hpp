@@ -10,8 +10,4 @@ struct Interrupt {
     void *opaque = nullptr;
 };
 
-inline Interrupt interrupt_of(const bw_host &host) {
-    return {host.interrupted, host.interrupt_opaque};
-}
-
 } // namespace bw
