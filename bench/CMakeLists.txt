@@ -26,8 +26,7 @@ add_executable(blockwarp-bench
     peers/serial.cpp
     player.cpp
     prediction.cpp
-    published_search.cpp
-    row.cpp)
+    published_search.cpp)
 blockwarp_embed_opencl(blockwarp-bench published_search peers/published.cl)
 target_link_libraries(blockwarp-bench PRIVATE
     blockwarp_video blockwarp_internal blockwarp_media CLI11::CLI11 nlohmann_json::nlohmann_json)

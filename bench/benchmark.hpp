@@ -1,17 +1,42 @@
 // What a benchmark is: a function that reports rows. benchmarks.cpp lists them all.
 #pragma once
 
-#include "bench/row.hpp"
-
 #include <blockwarp/core.h>
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 
 namespace bw::bench {
+
+enum class Better { higher, lower };
+
+struct Target {
+    enum Kind {
+        ours,      // Our figure is `bound` or better.
+        ratio,     // The ratio is `bound` or more.
+        shortfall, // Our figure is worse than the peer's by `bound` at most.
+    };
+    Kind kind;
+    double bound;
+};
+
+// One figure of ours, beside a peer's and a target.
+struct Row {
+    std::string name; // The benchmark's own is put before it. May be empty.
+    double ours = 0;
+    std::optional<double> peer;
+    std::string against; // Whose figure `peer` is.
+    std::string unit;
+    Better better = Better::higher;
+    std::optional<Target> target;
+    std::string device;
+    std::string input;
+};
 
 struct Context {
     std::filesystem::path clip; // From --clip, or empty.

@@ -1,6 +1,5 @@
 // The CPU back end by itself: its exhaustive pass, its threads, and the default options.
 #include "bench/bare_search.hpp"
-#include "bench/growth.hpp"
 #include "bench/player.hpp"
 #include "bench/timing.hpp"
 #include "runtime/host.hpp"
@@ -14,10 +13,6 @@ namespace {
 using blockwarp::MotionEstimator;
 
 const std::string kOneThread = "backend=cpu:threads=1";
-
-blockwarp::Field first_field(const MotionEstimator &engine, const Clip &clip) {
-    return engine.estimate(clip.frames[1].image(), clip.frames[0].image());
-}
 
 } // namespace
 

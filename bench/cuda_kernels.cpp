@@ -1,7 +1,6 @@
 // The exhaustive kernels alone, timed by CUDA events, against the card's peak and the published
 // kernel.
-#include "bench/cuda_memory.hpp"
-#include "bench/cuda_timing.hpp"
+#include "bench/cuda.hpp"
 #include "bench/peers/cuda.hpp"
 #include "bench/published_search.hpp"
 #include "cuda/device.hpp"
@@ -63,29 +62,27 @@ public:
         return seconds;
     }
 
-    void report_ten_bits(double seconds_at_8_bits) const {
-        const BareSearch search(gpu_, clip_, kTenBits);
-        check(search, kTenBits);
-        context_.report({.name = "all PUs, 10 bits, time",
-                         .ours = search_seconds(search) * 1e3,
-                         .peer = seconds_at_8_bits * 1e3,
-                         .against = "8 bits",
-                         .unit = "ms/frame",
-                         .better = Better::lower,
-                         .target = Target{Target::ratio, 1.0 / 3},
-                         .device = device_,
-                         .input = clip_.name});
-    }
+    // `seconds` is the time of kAllPus.
+    void report_times(double seconds) const {
+        const BareSearch deep(gpu_, clip_, kTenBits);
+        check(deep, kTenBits);
+        Row row{.name = "all PUs, 10 bits, time",
+                .ours = search_seconds(deep) * 1e3,
+                .peer = seconds * 1e3,
+                .against = "8 bits",
+                .unit = "ms/frame",
+                .better = Better::lower,
+                .target = Target{Target::ratio, 1.0 / 3},
+                .device = device_,
+                .input = clip_.name};
+        context_.report(row);
 
-    void report_against_published(double seconds) const {
-        context_.report({.name = "all PUs, range 32, time",
-                         .ours = seconds * 1e3,
-                         .peer = published_seconds(gpu_, clip_) * 1e3,
-                         .against = "published kernel, 12 PU sizes",
-                         .unit = "ms/frame",
-                         .better = Better::lower,
-                         .device = device_,
-                         .input = clip_.name});
+        row.name = "all PUs, range 32, time";
+        row.ours = seconds * 1e3;
+        row.peer = published_seconds(gpu_, clip_) * 1e3;
+        row.against = "published kernel, 12 PU sizes";
+        row.target = std::nullopt;
+        context_.report(row);
     }
 
 private:
@@ -107,8 +104,7 @@ void cuda_kernels(const Context &context) {
     const KernelBench bench(context);
     const double seconds = bench.report_share(kAllPus, Target{Target::ratio, 0.45});
     bench.report_share({"block 16, range 32", "range=32:block=16"}, Target{Target::ratio, 0.7});
-    bench.report_ten_bits(seconds);
-    bench.report_against_published(seconds);
+    bench.report_times(seconds);
 }
 
 void cuda_sweep(const Context &context) {

@@ -1,6 +1,5 @@
 // The API's stream on CUDA: its rate from pinned and from device memory, and its memory.
-#include "bench/cuda_memory.hpp"
-#include "bench/growth.hpp"
+#include "bench/cuda.hpp"
 #include "bench/player.hpp"
 
 #include <fmt/core.h>
@@ -21,9 +20,7 @@ double stream_rate(const std::string &options, const Clip &clip, bw_memory memor
     const PlacedImages placed(clip.images(), memory);
     const MotionEstimator engine(options + kOnGpu);
     check_same_blocks(engine.estimate(placed.images()[1], placed.images()[0]),
-                      MotionEstimator(options + "backend=cpu")
-                          .estimate(clip.frames[1].image(), clip.frames[0].image()),
-                      "backend=cpu");
+                      first_field(MotionEstimator(options + "backend=cpu"), clip), "backend=cpu");
 
     const int fields = std::max(static_cast<int>(6e8 / clip.pixels()), 16);
     Player player(engine, placed.images());

@@ -17,6 +17,33 @@
 namespace bw::bench {
 namespace {
 
+// Above 1 if ours is the better, whichever way the unit runs.
+double ratio_of(const Row &row) {
+    const double peer = row.peer.value();
+    if (row.ours == peer)
+        return 1; // Also for two zeros.
+    return row.better == Better::higher ? row.ours / peer : peer / row.ours;
+}
+
+bool meets_target(const Row &row) {
+    const auto [kind, bound] = row.target.value();
+    const auto lead_over = [&](double other) {
+        return row.better == Better::higher ? row.ours - other : other - row.ours;
+    };
+    if (kind == Target::ratio)
+        return ratio_of(row) >= bound;
+    return kind == Target::ours ? lead_over(bound) >= 0 : lead_over(row.peer.value()) >= -bound;
+}
+
+std::string describe_target(const Row &row) {
+    const auto [kind, bound] = row.target.value();
+    if (kind == Target::ratio)
+        return fmt::format("ratio >= {:.3g}", bound);
+    if (kind == Target::shortfall)
+        return fmt::format("at most {:g} worse", bound);
+    return fmt::format("{} {:g}", row.better == Better::higher ? ">=" : "<=", bound);
+}
+
 Record blank_record(std::string_view name) {
     return {{"name", name},    {"ours", nullptr},  {"peer", nullptr},
             {"unit", nullptr}, {"ratio", nullptr}, {"device", nullptr}};
@@ -37,7 +64,7 @@ Record record_of_row(std::string_view benchmark, const Row &row) {
     record["input"] = row.input;
     if (row.peer) {
         record["peer"] = *row.peer;
-        record["ratio"] = ratio_of(row).value();
+        record["ratio"] = ratio_of(row);
         record["against"] = row.against;
     }
     if (row.target) {

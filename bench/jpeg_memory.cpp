@@ -1,6 +1,6 @@
 // The JPEG decoder's memory: under the caller's cap, and flat however many pictures pass.
 #include "bench/clip.hpp"
-#include "bench/cuda_memory.hpp"
+#include "bench/cuda.hpp"
 #include "bench/jpeg_photos.hpp"
 
 #include <blockwarp/blockwarp.hpp>

@@ -1,5 +1,5 @@
 // JPEG files in ordinary memory to RGB in device memory, against nvJPEG.
-#include "bench/cuda_memory.hpp"
+#include "bench/cuda.hpp"
 #include "bench/jpeg_photos.hpp"
 #include "bench/peers/nvjpeg.hpp"
 #include "bench/timing.hpp"

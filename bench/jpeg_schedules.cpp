@@ -57,10 +57,8 @@ std::vector<double> seconds_per_photo(const Photos &photos, std::span<const Jpeg
                 spent += pass;
             }
         }
-    std::vector<double> medians;
-    medians.reserve(times.size());
-    for (const std::vector<double> &own : times)
-        medians.push_back(median_of(std::ssize(own), [&](int pass) { return own[pass]; }));
+    std::vector<double> medians(times.size());
+    std::ranges::transform(times, medians.begin(), median);
     return medians;
 }
 
@@ -149,8 +147,7 @@ void jpeg_schedules(const Context &context) {
     report("model/tuning", tuned.tuning.seconds, "s", 60, "generated pictures");
     report("model/median error, generated", 100 * tuned.tuning.median_error, "%", 10,
            "further generated pictures");
-    report("model/median error, photos",
-           100 * median_of(std::ssize(errors), [&](int index) { return errors[index]; }), "%", 10,
+    report("model/median error, photos", 100 * median(errors), "%", 10,
            "every size and schedule above");
 }
 

@@ -1,6 +1,5 @@
 // Oil paint on CUDA: its kernels against the tutorial's, and its stream.
-#include "bench/cuda_memory.hpp"
-#include "bench/cuda_timing.hpp"
+#include "bench/cuda.hpp"
 #include "bench/oilpaint.hpp"
 #include "cuda/device.hpp"
 #include "painterly/plan.hpp"

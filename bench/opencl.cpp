@@ -179,10 +179,7 @@ void opencl_default(const Context &context) {
     for (const std::string goal : {"goal=motion", "goal=coding"}) {
         const blockwarp::MotionEstimator ours(goal + ":backend=opencl");
         const blockwarp::MotionEstimator cpu(goal + ":backend=cpu");
-        const auto first_field = [&](const blockwarp::MotionEstimator &engine) {
-            return engine.estimate(clip.frames[1].image(), clip.frames[0].image());
-        };
-        check_same_blocks(first_field(ours), first_field(cpu), "backend=cpu");
+        check_same_blocks(first_field(ours, clip), first_field(cpu, clip), "backend=cpu");
         context.report({.name = goal,
                         .ours = Player(ours, clip.images()).frames_per_second(3, 30),
                         .peer = Player(cpu, clip.images()).frames_per_second(3, 10),
@@ -199,9 +196,7 @@ void opencl_start(const Context &context) {
     const Clip clip = load_clip(context, 2, 256, 256);
     const auto extra_seconds = [&] {
         const blockwarp::MotionEstimator estimator("backend=opencl");
-        const auto search = [&] {
-            (void)estimator.estimate(clip.frames[1].image(), clip.frames[0].image());
-        };
+        const auto search = [&] { first_field(estimator, clip); };
         const double first = seconds_of(search);
         return first - seconds_of(search);
     };

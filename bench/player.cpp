@@ -1,7 +1,6 @@
 // Drives the API's stream.
 #include "bench/player.hpp"
 
-#include "bench/clip.hpp"
 #include "bench/timing.hpp"
 
 #include <cstring>
