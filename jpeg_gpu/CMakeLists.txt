@@ -5,7 +5,6 @@ add_library(blockwarp_jpeg STATIC
     device/codebook.cpp
     device/decode.cpp
     device/layout.cpp
-    device/reconstruct.cpp
     device/unstuff.cpp
     device/upload.cpp
     device/view.cpp

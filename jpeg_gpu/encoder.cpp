@@ -2,7 +2,6 @@
 
 #include "jpeg_gpu/libjpeg_session.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <random>
 

@@ -21,17 +21,12 @@ constexpr std::array kSchedules{
 
 std::vector<Option> own_options() {
     return {
-        {"schedule", BW_OPTION_CHOICE, "auto", "who does what; the pixels are the same", 0, 0,
-         std::vector(kSchedules.begin(), kSchedules.end())},
-        {"output",
-         BW_OPTION_CHOICE,
-         "rgb",
-         "the kind of pixels to give",
-         0,
-         0,
-         {{"rgb", "RGB, whatever the file holds"},
-          {"gray", "luma alone"},
-          {"native", "the file's own planes where a format fits them, otherwise RGB"}}},
+        choice("schedule", "auto", "who does what; the pixels are the same",
+               std::vector(kSchedules.begin(), kSchedules.end())),
+        choice("output", "rgb", "the kind of pixels to give",
+               {{"rgb", "RGB, whatever the file holds"},
+                {"gray", "luma alone"},
+                {"native", "the file's own planes where a format fits them, otherwise RGB"}}),
         {"orient", BW_OPTION_BOOLEAN, "1", "turn the picture as its EXIF orientation says", 0, 1},
         {"strict", BW_OPTION_BOOLEAN, "0", "refuse a damaged file, rather than warn", 0, 1},
         {"max_pixels", BW_OPTION_INTEGER, "268435456", "refuse a picture of more pixels", 1,

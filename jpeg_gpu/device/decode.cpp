@@ -1,6 +1,7 @@
 #include "jpeg_gpu/device/decode.hpp"
 
 #include "jpeg_gpu/device/from_codes.hpp"
+#include "jpeg_gpu/device/from_coefficients.hpp"
 #include "jpeg_gpu/device/guess.hpp"
 #include "jpeg_gpu/device/join.hpp"
 #include "jpeg_gpu/device/mark.hpp"
@@ -147,12 +148,18 @@ Decoding::Decoding(std::shared_ptr<BufferPool> pool, std::shared_ptr<Queue> queu
     : work_(std::make_unique<Work>(Batch(std::move(pool), std::move(queue)), Inputs(jobs),
                                    threads)) {}
 
-Decoding::Decoding(Decoding &&) noexcept = default;
-Decoding &Decoding::operator=(Decoding &&) noexcept = default;
 Decoding::~Decoding() = default;
 
 std::vector<bool> Decoding::finish() {
     return work_->finish();
+}
+
+void reconstruct(Batch &batch, const Frame &frame, const int16_t *coefficients,
+                 const Target &target, int first_row, int last_row) {
+    if (first_row >= last_row)
+        return;
+    for (const View &view : views_of(frame, target, first_row, last_row))
+        run(batch, ReconstructPass{{tile_count(view), 1}, view, coefficients});
 }
 
 } // namespace bw::jpeg::device

@@ -1,4 +1,5 @@
 // Decodes files wholly on a device, Huffman codes included, any mix of them in a few launches.
+// Or only turns coefficients from the CPU into pixels there.
 #pragma once
 
 #include "base/parallel.hpp"
@@ -26,8 +27,6 @@ public:
     // threads must outlive this.
     Decoding(std::shared_ptr<BufferPool> pool, std::shared_ptr<Queue> queue,
              std::span<const Job> jobs, const ThreadPool &threads);
-    Decoding(Decoding &&) noexcept;
-    Decoding &operator=(Decoding &&) noexcept;
     ~Decoding(); // Waits.
 
     // Call once. Waits, and says for each job whether its target holds the picture. If not, the
@@ -39,5 +38,11 @@ private:
     class Work;
     std::unique_ptr<Work> work_;
 };
+
+// Queues the reconstruction of MCU rows [first_row, last_row). `coefficients` are the whole
+// frame's; they and `target` are in the batch's device memory. If a component is smoothed
+// vertically, the MCU rows just above and below the range are read too.
+void reconstruct(Batch &batch, const Frame &frame, const int16_t *coefficients,
+                 const Target &target, int first_row, int last_row);
 
 } // namespace bw::jpeg::device

@@ -1,6 +1,6 @@
 #include "jpeg_gpu/schedule/chunk_pipeline.hpp"
 
-#include "jpeg_gpu/device/reconstruct.hpp"
+#include "jpeg_gpu/device/decode.hpp"
 #include "jpeg_gpu/memory.hpp"
 
 #include <utility>

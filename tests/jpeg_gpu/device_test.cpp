@@ -2,7 +2,6 @@
 #include "base/error.hpp"
 #include "jpeg_gpu/canvas.hpp"
 #include "jpeg_gpu/device/decode.hpp"
-#include "jpeg_gpu/device/reconstruct.hpp"
 #include "jpeg_gpu/encoder.hpp"
 #include "jpeg_gpu/libjpeg.hpp"
 #include "jpeg_gpu/markers.hpp"
