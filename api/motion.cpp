@@ -2,7 +2,7 @@
 #include "api/motion.hpp"
 
 #include "api/boundary.hpp"
-#include "report/dump/part_mode.hpp"
+#include "report/dump/format.hpp"
 
 using namespace bw;
 using namespace bw::api;

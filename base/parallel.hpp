@@ -17,8 +17,6 @@ public:
     // 0 takes default_threads(). No number takes more than the cores that the process may run on.
     explicit ThreadPool(int threads, Interrupt interrupt = {});
     ~ThreadPool();
-    ThreadPool(const ThreadPool &) = delete;
-    ThreadPool &operator=(const ThreadPool &) = delete;
 
     [[nodiscard]] int threads() const { return threads_; }
 

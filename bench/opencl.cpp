@@ -7,7 +7,6 @@
 #include "bench/published_search.hpp"
 #include "bench/timing.hpp"
 #include "opencl/device.hpp"
-#include "opencl/launch.hpp"
 #include "painterly/plan.hpp"
 #include "painterly/settings.hpp"
 #include "runtime/host.hpp"

@@ -21,11 +21,7 @@ public:
     // For the command's other outputs.
     [[nodiscard]] const blockwarp::Guard &guard() const { return guard_; }
     [[nodiscard]] bool writes_video() const { return plan_.has_value(); }
-    [[nodiscard]] AVRational time_base() const { return reader_.time_base(); }
-    [[nodiscard]] double seconds(const AVFrame &frame) const { return reader_.seconds(frame); }
-    [[nodiscard]] double end_seconds(const AVFrame &frame) const {
-        return reader_.seconds(av_sat_add64(frame.pts, video::duration_of(frame)));
-    }
+    [[nodiscard]] const video::Reader &reader() const { return reader_; }
 
     // Creates the output and starts the clock. With a `frame_rate`, the output has that rate, and
     // the times of its frames count in frames. Otherwise they are in the input's time base.

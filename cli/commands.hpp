@@ -3,7 +3,7 @@
 
 #include "cli/engine_options.hpp"
 #include "cli/jpeg_plan.hpp"
-#include "cli/output/output_settings.hpp"
+#include "cli/output/video_writer.hpp"
 
 #include <string>
 

@@ -76,7 +76,7 @@ void run_filter(const bw_filter_info &filter, const ClipSettings &settings) {
         }
         latest_pts = frame->pts;
         const bw_image image = video::image_of(*frame);
-        engine.send(bw_av_frame(frame.get(), &image, run.time_base()));
+        engine.send(bw_av_frame(frame.get(), &image, run.reader().time_base()));
         sources.add(*frame);
     };
     const auto take = [&](blockwarp::Frame result) {

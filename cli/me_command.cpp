@@ -51,7 +51,7 @@ Findings estimate(const blockwarp::MotionEstimator &engine, ClipRun &run,
     Findings findings;
     std::deque<video::Frame> awaiting_fields;
     const auto send = [&](video::Frame frame) {
-        engine.send(video::image_of(*frame), run.seconds(*frame));
+        engine.send(video::image_of(*frame), run.reader().seconds(*frame));
         awaiting_fields.push_back(run.writes_video() ? std::move(frame) : nullptr);
     };
     run.feed(engine, send, [&](const std::optional<blockwarp::Field> &field) {

@@ -84,9 +84,10 @@ void find_cuts(const blockwarp::MotionEstimator &engine, ClipRun &run, ShotTable
     std::deque<Sent> sent;
     video::Frame previous;
     const auto send = [&](video::Frame frame) {
-        sent.push_back({run.end_seconds(*frame),
+        const std::int64_t end = av_sat_add64(frame->pts, video::duration_of(*frame));
+        sent.push_back({run.reader().seconds(end),
                         previous ? cut_across_formats(engine, *frame, *previous) : std::nullopt});
-        engine.send(video::image_of(*frame), run.seconds(*frame));
+        engine.send(video::image_of(*frame), run.reader().seconds(*frame));
         previous = std::move(frame);
     };
     run.feed(engine, send, [&](const std::optional<blockwarp::Field> &field) {

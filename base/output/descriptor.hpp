@@ -37,8 +37,6 @@ class LockedFile {
 public:
     // Creates `path` if need be, but changes nothing in it. Errors speak of `name`.
     LockedFile(const std::string &path, int access, mode_t permissions, const std::string &name);
-    LockedFile(const LockedFile &) = delete;
-    LockedFile &operator=(const LockedFile &) = delete;
     ~LockedFile();
 
     [[nodiscard]] int get() const { return descriptor_.get(); }

@@ -18,8 +18,6 @@ public:
     // device is left for the writer to open.
     File(Guard guard, Place place);
     File(const Guard &guard, const std::string &name);
-    File(const File &) = delete;
-    File &operator=(const File &) = delete;
     // Removes what was written, unless it was published, kept or released.
     ~File();
 

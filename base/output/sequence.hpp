@@ -18,8 +18,6 @@ class Sequence {
 public:
     // With `appends`, files below the first number that is added are this run's own.
     Sequence(Guard guard, const std::string &pattern, bool appends = false);
-    Sequence(const Sequence &) = delete;
-    Sequence &operator=(const Sequence &) = delete;
     // Warns of the files that still wait.
     ~Sequence();
 

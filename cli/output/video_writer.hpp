@@ -2,14 +2,22 @@
 #pragma once
 
 #include "cli/output/frame_clock.hpp"
-#include "cli/output/output_settings.hpp"
 #include "cli/video/reader.hpp"
 
 #include <blockwarp/blockwarp.hpp>
 
 #include <memory>
+#include <string>
 
 namespace bw::cli {
+
+// What the command line says about the output.
+struct OutputSettings {
+    std::string path; // Empty for none.
+    std::string codec;
+    std::string codec_options;
+    bool overwrite = false;
+};
 
 // The format and the encoder that the settings select. Making a plan touches no file, and throws
 // UsageError if this FFmpeg lacks either.

@@ -13,7 +13,7 @@ namespace bw::video {
 // Frames come upright, in display order, and in a format that image_of() takes. Failures throw
 // std::runtime_error; damage is skipped and reported by damaged().
 //
-//     Reader reader("clip.mp4");
+//     Reader reader("clip.mp4", {});
 //     while (const Frame frame = reader.read())
 //         use(image_of(*frame), reader.seconds(*frame));
 class Reader {
@@ -28,7 +28,6 @@ public:
         bool fields_as_rows = false;
     };
 
-    explicit Reader(const std::string &name) : Reader(name, Settings{}) {}
     Reader(const std::string &name, const Settings &settings);
 
     // Null at the end. A frame's pts and duration are always set, in time_base().

@@ -78,8 +78,6 @@ class Dump::Worker {
 public:
     Worker(const std::string &path, Mode mode, const output::Guard &guard)
         : writer_(target_.open(path, mode == Mode::resume, guard)), thread_([this] { run(); }) {}
-    Worker(const Worker &) = delete;
-    Worker &operator=(const Worker &) = delete;
     ~Worker() { abandon(); }
 
     void push(const bw_field &field) {

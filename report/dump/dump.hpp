@@ -26,8 +26,6 @@ public:
     Dump(const std::string &path, Mode mode, const output::Guard &guard);
     // With the rules of bw_dump_open().
     Dump(const std::string &path, Mode mode, const Log &log = Log());
-    Dump(const Dump &) = delete;
-    Dump &operator=(const Dump &) = delete;
     // Abandons a dump that was not closed: writes what is queued, but replaces no older dump.
     ~Dump();
 

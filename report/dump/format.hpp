@@ -1,6 +1,7 @@
-// The dump formats, and how a file's name picks one.
+// The dump formats, how a file's name picks one, and the names that they write.
 #pragma once
 
+#include <array>
 #include <string_view>
 
 namespace bw::report {
@@ -14,6 +15,14 @@ DumpFormat dump_format(std::string_view path);
 // A dense format has one vector for each cell of the picture, and so room for one reference.
 constexpr bool is_dense(DumpFormat format) {
     return format == DumpFormat::npy || format == DumpFormat::flo;
+}
+
+// HEVC's name for a way to split a CU. Empty for a number that is no bw_part_mode; otherwise a
+// terminating zero follows it.
+constexpr std::string_view part_mode_name(int part_mode) {
+    constexpr std::array<std::string_view, 8> kNames = {"2Nx2N", "2NxN",  "Nx2N",  "",
+                                                        "2NxnU", "2NxnD", "nLx2N", "nRx2N"};
+    return part_mode >= 0 && part_mode < std::ssize(kNames) ? kNames[part_mode] : "";
 }
 
 } // namespace bw::report

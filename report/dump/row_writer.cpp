@@ -2,7 +2,7 @@
 #include "report/dump/writer.hpp"
 
 #include "base/fail.hpp"
-#include "report/dump/part_mode.hpp"
+#include "report/dump/format.hpp"
 #include "report/dump/record_file.hpp"
 
 #include <fmt/compile.h>
