@@ -30,13 +30,12 @@ Frame tile(const bw_image &source, int width, int height) {
     return tiled;
 }
 
-template <class AnyClip>
-AnyClip load(const Context &context, int count, int width, int height) {
-    using Frame = decltype(AnyClip::frames)::value_type;
+template <class Frame>
+ClipOf<Frame> load(const Context &context, int count, int width, int height) {
     constexpr bool kIsRgb = std::is_same_v<Frame, Rgb>;
     const std::filesystem::path path = clip_path(context);
     const std::string source = path.empty() ? "the sample scene" : path.filename().string();
-    AnyClip clip{fmt::format("{} at {}x{}", source, width, height), {}};
+    ClipOf<Frame> clip{fmt::format("{} at {}x{}", source, width, height), {}};
     if (path.empty()) {
         const media::Scene scene = media::landscape(kSceneSize);
         for (int index = 0; index < std::min(count, kMaxSceneFrames); ++index) {
@@ -71,22 +70,16 @@ bw_image Rgb::image() const {
     return image;
 }
 
-std::vector<bw_image> Clip::images() const {
-    std::vector<bw_image> all(frames.size());
-    std::ranges::transform(frames, all.begin(), &Gray::image);
-    return all;
-}
-
 std::filesystem::path clip_path(const Context &context) {
     return context.clip.empty() ? find_test_data("video/street_1080p.264") : context.clip;
 }
 
 Clip load_clip(const Context &context, int count, int width, int height) {
-    return load<Clip>(context, count, width, height);
+    return load<Gray>(context, count, width, height);
 }
 
 RgbClip load_rgb_clip(const Context &context, int count, int width, int height) {
-    return load<RgbClip>(context, count, width, height);
+    return load<Rgb>(context, count, width, height);
 }
 
 int back_and_forth(int position, size_t count) {

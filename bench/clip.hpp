@@ -5,6 +5,7 @@
 
 #include <blockwarp/image.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -20,14 +21,6 @@ struct Gray {
     [[nodiscard]] bw_image image() const;
 };
 
-struct Clip {
-    std::string name;         // With the size.
-    std::vector<Gray> frames; // At least two.
-
-    [[nodiscard]] double pixels() const { return static_cast<double>(frames[0].samples.size()); }
-    [[nodiscard]] std::vector<bw_image> images() const;
-};
-
 // Red, green and blue bytes in rows without gaps.
 struct Rgb {
     int width = 0, height = 0;
@@ -36,10 +29,20 @@ struct Rgb {
     [[nodiscard]] bw_image image() const;
 };
 
-struct RgbClip {
-    std::string name;
-    std::vector<Rgb> frames;
+template <class Frame>
+struct ClipOf {
+    std::string name;          // With the size.
+    std::vector<Frame> frames; // At least two.
+
+    [[nodiscard]] double pixels() const { return 1.0 * frames[0].width * frames[0].height; }
+    [[nodiscard]] std::vector<bw_image> images() const {
+        std::vector<bw_image> all(frames.size());
+        std::ranges::transform(frames, all.begin(), &Frame::image);
+        return all;
+    }
 };
+using Clip = ClipOf<Gray>;
+using RgbClip = ClipOf<Rgb>;
 
 // --clip, else the test data's 1080p clip, else an empty path.
 std::filesystem::path clip_path(const Context &context);

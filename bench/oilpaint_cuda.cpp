@@ -14,12 +14,6 @@ const std::string kOnGpu = "backend=cuda";
 // With their targets, more than a GPU's cache holds.
 constexpr int kFrames = 12;
 
-PlacedImages place(const RgbClip &clip, bw_memory memory) {
-    std::vector<bw_image> images(clip.frames.size());
-    std::ranges::transform(clip.frames, images.begin(), &Rgb::image);
-    return {images, memory};
-}
-
 // `target` holds the clip's first frame, painted.
 void check_against_cpu(const RgbClip &clip, const std::string &options, const bw_image &target) {
     Rgb ours = clip.frames[0];
@@ -35,8 +29,8 @@ public:
     explicit KernelBench(const Context &context)
         : pool_(std::make_shared<BufferPool>(cuda::open_device(nullptr, 0))),
           clip_(load_rgb_clip(context, kFrames)),
-          sources_(place(clip_, BW_MEMORY_CUDA)),
-          targets_(place(clip_, BW_MEMORY_CUDA)) {}
+          sources_(clip_.images(), BW_MEMORY_CUDA),
+          targets_(clip_.images(), BW_MEMORY_CUDA) {}
 
     [[nodiscard]] Row time_ours(const std::string &name, const std::string &options) const {
         Batch batch(pool_, pool_->device().make_queue());
@@ -92,8 +86,9 @@ private:
     PlacedImages sources_, targets_;
 };
 
-double stream_rate(const RgbClip &clip, const std::vector<bw_image> &sources,
-                   const std::vector<bw_image> &targets) {
+double stream_rate(const RgbClip &clip, bw_memory memory) {
+    const PlacedImages from(clip.images(), memory), to(clip.images(), memory);
+    const std::vector<bw_image> &sources = from.images(), &targets = to.images();
     constexpr int kFramesPlayed = 300;
     const blockwarp::OilPainter painter(kOnGpu);
     const auto play = [&](int /*run*/) {
@@ -138,13 +133,12 @@ void oilpaint_stream(const Context &context) {
     require_gpu();
     const RgbClip clip = load_rgb_clip(context, kFrames);
     const auto row_for = [&](const char *name, bw_memory memory, std::optional<Target> target) {
-        return Row{
-            .name = name,
-            .ours = stream_rate(clip, place(clip, memory).images(), place(clip, memory).images()),
-            .unit = "frames/s",
-            .target = target,
-            .device = device_name(kOnGpu),
-            .input = clip.name};
+        return Row{.name = name,
+                   .ours = stream_rate(clip, memory),
+                   .unit = "frames/s",
+                   .target = target,
+                   .device = device_name(kOnGpu),
+                   .input = clip.name};
     };
     context.report(row_for("pinned frames", BW_MEMORY_PINNED, Target{Target::ours, 1500}));
     context.report(row_for("device frames", BW_MEMORY_CUDA, {}));
