@@ -15,9 +15,7 @@ if ! grep -qs 'X265_BUILD 215)' "$tree/source/CMakeLists.txt"; then
     echo "$0: $tree is not x265 4.1, the one release that blockwarp supports" >&2
     exit 1
 fi
-# shellcheck source=encoder/anchors.sh
 source "$here/anchors.sh"
-# shellcheck source=encoder/cmake4.sh
 source "$here/cmake4.sh"
 
 for source in "$here"/gpu_me*; do

@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Runs every benchmark, and rewrites this machine's file in bench/results/ and the docs' tables.
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 # Such as nvidia-h100-80gb-hbm3 or x86-64-2-cores.

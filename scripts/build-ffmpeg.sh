@@ -6,9 +6,7 @@
 # time, through $ORIGIN/../lib. So one tree serves every checkout, a change to the library rebuilds
 # nothing here, and the command can link to these libav* libraries without a cycle.
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
-# shellcheck source=scripts/third-party.sh
 source "$scripts/third-party.sh"
 
 prefix=$(realpath -m "$1")

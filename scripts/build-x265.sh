@@ -6,9 +6,7 @@
 # they are linked against a stub. `stock` gives x265-stock instead, for the tests to compare with:
 # ungrafted, for 8 bits and without assembly.
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
-# shellcheck source=scripts/third-party.sh
 source "$scripts/third-party.sh"
 
 prefix=$(realpath -m "$1")
@@ -40,9 +38,7 @@ build_grafted() {
 
 build_stock() {
     local tree=$work/src
-    # shellcheck source=encoder/anchors.sh
     source "$root/encoder/anchors.sh"
-    # shellcheck source=encoder/cmake4.sh
     source "$root/encoder/cmake4.sh"
     edit CMakeLists.txt
     allow_cmake_4

@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Packs a finished build, with the libraries that it needs, into one relocatable archive.
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 limit_mb=40

@@ -2,7 +2,6 @@
 # Grafts the filters and the decoder into trimmed builds of older FFmpeg series, and runs their
 # tests on each. Run `./dev build` first. usage: check-ffmpeg-series.sh [SERIES...]
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 [[ $# -gt 0 ]] || set -- 8.1 7.1

@@ -2,9 +2,7 @@
 # Installs blockwarp in each way, outside the checkout, and uses it from there.
 # usage: check-install.sh [prefix|deb|fetch|gpus...]
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
-# shellcheck source=scripts/third-party.sh
 source "$scripts/third-party.sh"
 
 [[ $# -gt 0 ]] || set -- prefix deb fetch gpus

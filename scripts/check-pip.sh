@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Installs the last commit's Python package as a user would, and uses it outside the checkout.
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 "$scripts/install.sh" build python
 

@@ -2,9 +2,7 @@
 # Tests both ends of each range of versions that the project declares, on a finished build. Each end
 # has an environment in the cache, whose Python comes from micromamba. Only the extension is compiled.
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
-# shellcheck source=scripts/third-party.sh
 source "$scripts/third-party.sh"
 cd "$root"
 

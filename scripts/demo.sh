@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Runs the filters on the sample scene, or on the clip named, and says what to look at.
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 out=$build/demo

@@ -2,7 +2,6 @@
 # Prints the path of a verified source tarball, which it downloads into the cache if need be.
 # usage: fetch-source.sh ffmpeg|x265|nv-codec-headers SERIES
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 package=$1 series=$2

@@ -2,7 +2,6 @@
 # Runs the fuzzers of a finished build side by side: briefly and from a fixed seed, as CI does,
 # or for SECONDS from a random one. usage: fuzz.sh [SECONDS]
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 seconds=${1:-}

@@ -2,7 +2,6 @@
 # Installs whatever is missing from the named groups: build, python, lint, jpeg, opencl, drivers, fuzz,
 # bench, bundle, package.
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 as_root() {

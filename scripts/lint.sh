@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Runs each linter over the named files, or over all that git does not ignore.
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 files=()

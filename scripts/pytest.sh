@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Runs pytest, with these arguments, on the programs of a finished build.
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 cd "$root"
 

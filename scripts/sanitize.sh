@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Runs the tests of the finished builds `sanitize` and `threads`.
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 cd "$root"
 # These builds have no back end for a GPU.

@@ -2,9 +2,7 @@
 # Builds build/tracing/libx265.so.*, whose gpu-me writes traces for fit.py. Run `./dev build` first.
 # It borrows the tree that ./dev built, and then puts it back as it was.
 set -euo pipefail
-# shellcheck source=scripts/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/environment.sh"
-# shellcheck source=encoder/anchors.sh
 source "$root/encoder/anchors.sh"
 
 work=$(realpath -e "$build/x265-tree")
