@@ -14,4 +14,4 @@ add_library(blockwarp_base STATIC
 target_include_directories(blockwarp_base PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(blockwarp_base PUBLIC BW_HAVE_CUDA=$<BOOL:${BLOCKWARP_HAVE_CUDA}>)
 target_link_libraries(blockwarp_base PUBLIC fmt::fmt Threads::Threads
-                                     PRIVATE spdlog::spdlog TBB::tbb)
+                                     PRIVATE TBB::tbb)

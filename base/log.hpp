@@ -4,26 +4,29 @@
 #include <blockwarp/core.h>
 
 #include <memory>
+#include <mutex>
 #include <string_view>
-
-namespace spdlog {
-class logger;
-}
 
 namespace bw {
 
-// Messages arrive as printable() makes them. Copies share one logger. Safe to use from any thread.
+// Messages arrive as printable() makes them. Any thread may log, and a log and its copies make one
+// call to the callback at a time.
 class Log {
 public:
-    explicit Log(bw_log_fn callback = nullptr, void *opaque = nullptr);
+    explicit Log(bw_log_fn callback = nullptr, void *opaque = nullptr)
+        : callback_(callback), opaque_(opaque) {}
 
-    void error(std::string_view message) const noexcept;
-    void warning(std::string_view message) const noexcept;
-    void info(std::string_view message) const noexcept;
-    void debug(std::string_view message) const noexcept;
+    void error(std::string_view message) const noexcept { write(BW_LOG_ERROR, message); }
+    void warning(std::string_view message) const noexcept { write(BW_LOG_WARNING, message); }
+    void info(std::string_view message) const noexcept { write(BW_LOG_INFO, message); }
+    void debug(std::string_view message) const noexcept { write(BW_LOG_DEBUG, message); }
 
 private:
-    std::shared_ptr<spdlog::logger> logger_;
+    void write(bw_log_level level, std::string_view message) const noexcept;
+
+    bw_log_fn callback_;
+    void *opaque_;
+    std::shared_ptr<std::mutex> turn_ = std::make_shared<std::mutex>();
 };
 
 } // namespace bw

@@ -49,7 +49,7 @@ apt_offers() {
 
 install_build() {
     apt_install build-essential cmake ninja-build pkg-config ccache nasm curl ca-certificates \
-        xz-utils libhwy-dev libtbb-dev libspdlog-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
+        xz-utils libhwy-dev libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
         libjpeg-dev libpng-dev libeigen3-dev libgtest-dev libgmock-dev libbenchmark-dev \
         libx264-dev libnuma-dev libdav1d-dev zlib1g-dev libffmpeg-nvenc-dev opencl-c-headers
     if command -v nvcc >/dev/null; then
