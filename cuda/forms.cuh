@@ -52,7 +52,8 @@ void launch_blocks(Queue &queue, const Pass &pass, const LaunchShape &shape, int
     void launch(On<Backend::cuda>, Queue &queue, const Pass &pass, const LaunchShape &) {          \
         constexpr int kThreads = bw::cuda::kPassThreads;                                           \
         const int blocks = divide_up(pass.grid.columns * pass.grid.rows, kThreads / (lanes));      \
-        bw::cuda::launch_kernel(queue, body##_kernel, {dim3(blocks), dim3(kThreads)}, pass);       \
+        if (blocks > 0)                                                                            \
+            bw::cuda::launch_kernel(queue, body##_kernel, {dim3(blocks), dim3(kThreads)}, pass);   \
     }
 
 #define BW_BLOCK_FORM(Pass, body, Scratch, blocks)                                                 \

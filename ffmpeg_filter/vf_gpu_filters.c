@@ -76,11 +76,13 @@ static int send_frame(BlockwarpStream *stream, AVFilterContext *ctx, AVFrame **f
     const Engine *engine = stream->engine;
     bw_image image;
     const bw_frame input = bw_av_frame(*frame, &image, ctx->inputs[0]->time_base);
+    bw_status status;
     int ret;
 
-    if ((ret = ff_blockwarp_image(ctx, *frame, &image)) < 0 ||
-        (ret = ff_blockwarp_check(ctx, bw_filter_send(engine->filter, &input))) < 0)
+    if ((ret = ff_blockwarp_image(ctx, *frame, &image)) < 0)
         return ret;
+    if ((status = bw_filter_send(engine->filter, &input)) != BW_OK)
+        return status < 0 ? ff_blockwarp_check(ctx, status) : AVERROR_BUG;
 
     /* A result is only what the crop encloses, so the rest is kept, and not in a decoder's surface. */
     if (is_cropped_cuda(*frame))
@@ -147,6 +149,7 @@ static int receive_frame(BlockwarpStream *stream, AVFilterContext *ctx, AVFrame 
                                           : copy_result(engine, ctx, result, *source, output);
 
         engine->next = NULL;
+        av_frame_remove_side_data(*source, AV_FRAME_DATA_A53_CC); /* Captions must not repeat. */
         if (ret < 0 || stream->rate.num) /* At a rate of its own, the next may have this source too. */
             return ret < 0 ? ret : 1;
     }

@@ -3,6 +3,8 @@
 #include "base/fail.hpp"
 #include "runtime/filter/filter.hpp"
 
+#include <algorithm>
+
 namespace bw {
 namespace {
 
@@ -28,7 +30,9 @@ int64_t ResultClock::result_from(Position position) {
 }
 
 int ResultClock::phase(int64_t number, Position start, Position end) {
-    return static_cast<int>((of_result(number) - start) * kFullPhase / (end - start));
+    const Wide span = end - start;
+    const Wide nearest = ((of_result(number) - start) * kFullPhase + span / 2) / span;
+    return std::min(static_cast<int>(nearest), kFullPhase - 1);
 }
 
 // Rounded up, so that a frame never seems to have begun at a result that precedes it.

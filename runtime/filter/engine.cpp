@@ -164,7 +164,8 @@ void FilterEngine::advance() {
 
 std::pair<int64_t, int64_t> FilterEngine::needs(int64_t number, bw_rational source_rate) const {
     const int64_t source = clock_ ? clock_->source_of(number, source_rate) : number;
-    return {source - timing_.reach.earlier, source + timing_.reach.later};
+    // A last frame of unknown duration lasts as long as the one before it.
+    return {source - std::max(timing_.reach.earlier, clock_ ? 1 : 0), source + timing_.reach.later};
 }
 
 Pending<std::unique_ptr<Result>> FilterEngine::render(int64_t number,

@@ -219,7 +219,7 @@ TEST_P(Filters, ResultsInAnyOrderAreThoseOfAStream) {
     std::vector<TestPicture> pictures;
     for (int time = 0; time < 20; ++time)
         pictures.emplace_back(Shape{20, 6},
-                              flat(frames.emplace_back(Flat{dice.roll(0, 255), time, 1}).value));
+                              flat(frames.emplace_back(Flat{dice.roll(0, 255), time}).value));
 
     for (const auto &[type, text] :
          {std::pair{&kAverage, ""}, {&kCrossfade, "fps=60"}, {&kCrossfade, "fps=7"}}) {
@@ -230,8 +230,8 @@ TEST_P(Filters, ResultsInAnyOrderAreThoseOfAStream) {
             const auto [first, last] = engine.needs(number, {25, 1});
             std::vector<FilterInput> inputs;
             for (int64_t n = std::max<int64_t>(first, 0); n <= last && n < std::ssize(frames); ++n)
-                inputs.push_back({{.pts = n, .duration = 1, .time_base = {1, 25}, .source = n},
-                                  Image(pictures[n].view())});
+                inputs.push_back(
+                    {{.pts = n, .time_base = {1, 25}, .source = n}, Image(pictures[n].view())});
             const auto pending = engine.render(number, inputs);
             pending.batch.wait();
             ASSERT_EQ(samples_of(*pending.result->image)[0], expected.values[number]) << number;
