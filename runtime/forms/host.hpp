@@ -9,9 +9,9 @@ namespace bw {
 
 template <class Tag, class Pass>
 void share_items(Queue &queue, const Pass &pass, const LaunchShape &shape) {
-    threads_of(queue).for_ranges(pass.grid.columns * pass.grid.rows, [&](int first, int last) {
-        run_items(Tag(), pass, shape, first, last);
-    });
+    if (const int items = pass.grid.columns * pass.grid.rows; items > 0)
+        threads_of(queue).for_ranges(
+            items, [&](int first, int last) { run_items(Tag(), pass, shape, first, last); });
 }
 
 template <class Pass>

@@ -72,7 +72,7 @@ TEST_F(OpenClOnASmallPicture, GivesHintsForTheMostReferences) {
     EXPECT_EQ(costs_on("opencl", references), costs_on("reference", references));
 }
 
-TEST_F(OpenClOnASmallPicture, PaintsAloneAndInCrews) {
+TEST_F(OpenClOnASmallPicture, PaintsWithOneLaneAColumnAndWithSeveral) {
     const auto paint = [](const std::string &brush, int depth, bw_format format) {
         const auto on = [&](const char *backend) {
             return painted(brush + ":backend=" + backend, {13, 7, depth, format},
