@@ -14,10 +14,13 @@ from ._container import Picture
 Filter: TypeAlias = tuple[str, str | None]
 
 _DEEP = "(|(9|1[0-6])le)"
-# Pixel formats that the library takes as they are, by bw_format. All others are converted. Motion
-# reads only the luma of YUV, which therefore passes for gray.
+# Pixel formats that the library takes as they are, by bw_format. All others are converted.
 _PATTERNS = {
-    0: f"(gray|yuv[aj]?4(20|22|44|40|11|10)p){_DEEP}",
+    0: f"gray{_DEEP}",
+    **{
+        number: f"yuv[aj]?{chroma}p{_DEEP}"
+        for number, chroma in enumerate((420, 422, 444, 440, 411, 410), 1)
+    },
     12: "rgb24|rgb48le",
     13: "bgr24|bgr48le",
     14: "rgba|rgb0|rgba64le",

@@ -160,7 +160,10 @@ def test_a_page_shows_the_stored_results(tmp_path, script, page):
     if not REPORT.with_name("results").exists():
         pytest.skip("a bundle has no results")
     text = (REPORT.parents[1] / page).read_text()
-    blank, tables = re.subn(r"(?s)(<!-- [^>]+ -->\n).*?(<!-- end -->)", r"\1\2", text)
+    # test_cuts_bench.py checks the table of scene cuts.
+    blank, tables = re.subn(
+        r"(?s)(<!-- (?!scene cuts|end)[^>]+ -->\n).*?(<!-- end -->)", r"\1\2", text
+    )
     assert tables > 0
     copy = tmp_path / "page.md"
     copy.write_text(blank)

@@ -131,7 +131,7 @@ def test_a_lost_gpu_fails_the_run(blockwarp, ffmpeg, make, files, modules, engin
     Path("old.mp4").write_bytes(b"precious")
     fault = os.environ | {
         "LD_PRELOAD": modules("blockwarp-tests-failing-device.so"),
-        "BLOCKWARP_FAIL_IN": f"bw_{engine}_{step}",
+        "BLOCKWARP_FAIL_IN": f"bw_{'me' if engine == 'me' else 'filter'}_{step}",
     }
     for result in (
         blockwarp(engine, source, "-o", "old.mp4", "-y", env=fault, check=False),

@@ -38,12 +38,12 @@ bw_status bw_me_receive(bw_me *me, const bw_field **field) {
     FAIL_OR_FORWARD(bw_me_receive, me, field);
 }
 
-bw_status bw_oilpaint_send(bw_oilpaint *paint, const bw_image *source, const bw_image *target) {
-    FAIL_OR_FORWARD(bw_oilpaint_send, paint, source, target);
+bw_status bw_filter_send(bw_filter *filter, const bw_frame *frame) {
+    FAIL_OR_FORWARD(bw_filter_send, filter, frame);
 }
 
-bw_status bw_oilpaint_receive(bw_oilpaint *paint) {
-    FAIL_OR_FORWARD(bw_oilpaint_receive, paint);
+bw_status bw_filter_receive(bw_filter *filter, const bw_frame **result) {
+    FAIL_OR_FORWARD(bw_filter_receive, filter, result);
 }
 
 const char *bw_error_message(void) {

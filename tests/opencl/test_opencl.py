@@ -106,7 +106,8 @@ def test_without_a_driver_only_opencl_by_name_fails(blockwarp, tmp_path):
 @pytest.mark.usefixtures("device")
 def test_programs_are_built_once_and_again_if_their_file_is_damaged(blockwarp, tmp_path):
     def stored_after_a_run():
-        env = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+        # The trial has programs of its own, which a second run would not open.
+        env = os.environ | {"XDG_CACHE_HOME": str(tmp_path), "BLOCKWARP_SKIP_OPENCL_TRIAL": "1"}
         assert paint(blockwarp, "--backend", "opencl", env=env).stdout == expected
         return {path: path.stat().st_ino for path in tmp_path.glob("blockwarp/opencl/*")}
 
@@ -197,6 +198,7 @@ def test_every_kernel_is_clean_under_oclgrind(blockwarp, missing, tmp_path):
 
     # A binary holds its kernel's name, which is that of the pass's body.
     built = b"".join(path.read_bytes() for path in tmp_path.glob("blockwarp/opencl/*"))
-    lists = "".join(path.read_text() for path in ROOT.glob("me_core/**/*.h"))
-    bodies = set(re.findall(r"X\(\w+Pass, (\w+),", lists))
+    engines = ("me_core", "report", "painterly")
+    passes = "".join(path.read_text() for name in engines for path in ROOT.glob(f"{name}/**/*.h"))
+    bodies = set(re.findall(r"^BW_(?:BLOCK_)?PASS\(\w+,\s+(\w+),", passes, re.MULTILINE))
     assert {body for body in bodies if f"{body}_kernel".encode() not in built} == DRAWN_ON_THE_CPU

@@ -56,7 +56,7 @@ void launch_searches(const Pool &pool) {
         Batch batch(pool, pool->device().make_queue());
         me::queue_search(batch, engine.settings(), {picture, {{picture, -1}, {picture, -2}}});
         if (engine.settings().goal == me::Goal::coding)
-            engine.request_hints({picture, {{{{picture}, {picture}}, {{picture}}}}});
+            engine.request_hints({picture, {{{{picture}, {picture, 1}}, {{picture}}}}});
         run(batch, me::PredictionPass{.grid = {1, 1}});
     }
 }
