@@ -7,8 +7,8 @@
 
 namespace bw::me {
 
-Engine::Engine(Settings settings, std::shared_ptr<BufferPool> pool)
-    : settings_(std::move(settings)),
+Engine::Engine(const Settings &settings, std::shared_ptr<BufferPool> pool)
+    : settings_(settings),
       pool_(std::move(pool)),
       uploads_(pool_->device().make_queue()),
       searches_(pool_->device().make_queue()) {

@@ -9,7 +9,7 @@ namespace bw::me {
 
 class Engine {
 public:
-    Engine(Settings settings, std::shared_ptr<BufferPool> pool);
+    Engine(const Settings &settings, std::shared_ptr<BufferPool> pool);
 
     [[nodiscard]] const Settings &settings() const { return settings_; }
     [[nodiscard]] const std::shared_ptr<BufferPool> &pool() const { return pool_; }

@@ -39,10 +39,12 @@
     void launch(On<Backend::cpu>, Queue &, const Pass &, const LaunchShape &);                     \
     void launch(On<Backend::reference>, Queue &, const Pass &, const LaunchShape &);
 
+// NOLINTBEGIN(misc-definitions-in-headers): only one generated source defines each form.
 #define BW_PASS(Pass, body, lanes, Scratch)                                                        \
     BW_HANDWRITTEN_PASS(Pass, kEveryBackend) BW_TEAM_FORM(Pass, body, lanes, Scratch)
 #define BW_BLOCK_PASS(Pass, body, Scratch, blocks)                                                 \
     BW_HANDWRITTEN_PASS(Pass, (blocks).backends) BW_BLOCK_FORM(Pass, body, Scratch, blocks)
+// NOLINTEND(misc-definitions-in-headers)
 
 // Where passes are compiled for a back end, its forms.* header has defined these two.
 #ifndef BW_TEAM_FORM

@@ -217,6 +217,7 @@ TEST_P(Filters, ResultsInAnyOrderAreThoseOfAStream) {
     Dice dice(1);
     std::vector<Flat> frames;
     std::vector<TestPicture> pictures;
+    pictures.reserve(20);
     for (int time = 0; time < 20; ++time)
         pictures.emplace_back(Shape{20, 6},
                               flat(frames.emplace_back(Flat{dice.roll(0, 255), time}).value));
