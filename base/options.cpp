@@ -46,18 +46,19 @@ std::optional<bool> parse_boolean(std::string_view text) {
 std::optional<bw_rational> parse_rate(std::string_view text) {
     constexpr int kMillion = 1'000'000;
     const std::size_t slash = text.find('/');
-    std::optional<int64_t> num = parse_number<int>(text.substr(0, slash));
-    std::optional<int64_t> den = kMillion;
-    if (slash != std::string_view::npos)
-        den = parse_number<int>(text.substr(slash + 1));
-    else if (const auto real = parse_number<double>(text); real && *real > 0 && *real < kMillion)
-        num = std::llround(*real * kMillion);
-    else
+    int64_t num = 0;
+    int64_t den = kMillion;
+    if (slash != std::string_view::npos) {
+        num = parse_number<int>(text.substr(0, slash)).value_or(0);
+        den = parse_number<int>(text.substr(slash + 1)).value_or(0);
+    } else if (const double real = parse_number<double>(text).value_or(0);
+               real > 0 && real < kMillion) {
+        num = std::llround(real * kMillion);
+    }
+    const int64_t common = std::gcd(num, den);
+    if (num < 1 || den < 1 || num / common > INT32_MAX)
         return std::nullopt;
-    if (!num || !den || *num < 1 || *den < 1 || *num / std::gcd(*num, *den) > INT32_MAX)
-        return std::nullopt;
-    const int64_t common = std::gcd(*num, *den);
-    return bw_rational{static_cast<int32_t>(*num / common), static_cast<int32_t>(*den / common)};
+    return bw_rational{static_cast<int32_t>(num / common), static_cast<int32_t>(den / common)};
 }
 
 std::span<const char *const> choices_of(const bw_option &option) {
