@@ -4,7 +4,6 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -50,19 +49,19 @@ static int add_input(BlockwarpFiles *files, AVFormatContext *input)
 }
 
 /* Adds the files that are open for reading, whether the shell, a nested protocol or the movie filter
- * opened them. */
+ * opened them. Other threads own the descriptors, so only their links are looked at. A link's
+ * permissions say how its file was opened. */
 static int add_files_being_read(BlockwarpFiles *files)
 {
     glob_t found = { 0 };
     int ret = glob("/dev/fd/*", 0, NULL, &found) == GLOB_NOSPACE ? AVERROR(ENOMEM) : 0;
 
     for (size_t i = 0; ret >= 0 && i < found.gl_pathc; i++) {
-        const int fd = (int)strtol(av_basename(found.gl_pathv[i]), NULL, 10);
-        struct stat status;
+        struct stat link, file;
         char *path;
 
-        if ((fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY ||
-            fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) ||
+        if (lstat(found.gl_pathv[i], &link) != 0 || link.st_mode & S_IWUSR ||
+            stat(found.gl_pathv[i], &file) != 0 || !S_ISREG(file.st_mode) ||
             !(path = realpath(found.gl_pathv[i], NULL)))
             continue;
         ret = add(files, av_strdup(path));
