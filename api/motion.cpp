@@ -135,3 +135,12 @@ bw_status bw_me_search(bw_me *me, const bw_search *search, const bw_field **fiel
         found = new report::Field(std::move(field_found), std::move(colours));
     });
 }
+
+bw_status bw_me_flow(bw_me *me, const bw_flow *flow) {
+    return in_turn(me, "me", [&] {
+        const bw_flow given = read_struct(flow, "flow");
+        me->engine.find_flow(required(given.current, "flow->current").picture,
+                             required(given.reference, "flow->reference").picture,
+                             {&required(given.vectors, "flow->vectors"), given.confidence});
+    });
+}

@@ -97,6 +97,12 @@ std::string search_results(const me::Settings &settings, const Pool &pool) {
         };
         const me::Search search{picture(2), {{picture(1), -1}, {picture(0), -2}}};
         append_field(results, engine.search(search));
+        if (settings.goal == me::Goal::motion && settings.search == me::SearchMethod::pyramid) {
+            constexpr std::size_t kPixels = std::size_t{kWidth} * kHeight;
+            std::vector<float> flow(3 * kPixels);
+            engine.find_flow(search.current, picture(1), {flow.data(), &flow[2 * kPixels]});
+            append<float>(results, flow);
+        }
         // An encoder's engine. Hints are made at 8 bits in any case.
         if (depth == 8 && settings.goal == me::Goal::coding && settings.block == 0)
             append_hints(results, *engine.request_hints({search.current, {{{{picture(1)}}}}, 27}));

@@ -13,6 +13,7 @@ typedef int int32_t;
 typedef uint uint32_t;
 typedef long int64_t;
 typedef ulong uint64_t;
+#define INT32_MAX INT_MAX
 #define UINT32_MAX UINT_MAX
 #define UINT64_MAX ULONG_MAX
 

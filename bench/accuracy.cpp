@@ -32,8 +32,23 @@ constexpr Measure kMeanError{"px", [](double error) { return error; }};
 constexpr Measure kMovingArea{"% of the area",
                               [](double error) { return error > 0.5 ? 100.0 : 0; }};
 
-// Our vectors are quarter pixels, which alone costs about 0.096 px; the peer's are not.
-enum class Peer { exact, rounded };
+// The vectors of blocks are quarter pixels, which alone costs about 0.096 px.
+enum class Vectors { dense, blocks };
+
+// With x and y side by side.
+std::vector<float> our_flow(const Pair &pair, Vectors kind) {
+    const blockwarp::MotionEstimator engine;
+    if (kind == Vectors::blocks)
+        return engine.estimate(pair.current.image(), pair.reference.image()).flow();
+    const size_t pixels = pair.current.samples.size();
+    std::vector<float> planes(2 * pixels);
+    engine.flow(engine.prepare(pair.current.image()), engine.prepare(pair.reference.image()),
+                planes.data());
+    std::vector<float> flow(2 * pixels);
+    for (size_t i = 0; i < flow.size(); ++i)
+        flow[i] = planes[i % 2 * pixels + i / 2];
+    return flow;
+}
 
 double score(const std::vector<float> &flow, const media::Flow &truth, const Measure &measure) {
     double sum = 0;
@@ -45,9 +60,8 @@ double score(const std::vector<float> &flow, const media::Flow &truth, const Mea
 }
 
 Row compare(const std::string &name, const Pair &pair, const Measure &measure,
-            std::optional<Target> target, Peer peer = Peer::exact) {
-    const blockwarp::MotionEstimator engine("search=pyramid:goal=motion");
-    std::vector<float> flow = engine.estimate(pair.current.image(), pair.reference.image()).flow();
+            std::optional<Target> target, Vectors kind) {
+    std::vector<float> flow = our_flow(pair, kind);
     Row row{.name = name,
             .ours = score(flow, pair.truth, measure),
             .unit = measure.unit,
@@ -59,11 +73,6 @@ Row compare(const std::string &name, const Pair &pair, const Measure &measure,
         dis(pair.current.samples.data(), pair.reference.samples.data(), pair.current.width,
             pair.current.height, flow.data());
         row.against = "OpenCV DIS, medium";
-        if (peer == Peer::rounded) {
-            std::ranges::transform(flow, flow.begin(),
-                                   [](float v) { return std::round(4 * v) / 4; });
-            row.against += ", rounded to quarter pixels";
-        }
         row.peer = score(flow, pair.truth, measure);
     }
     if (row.peer || (target && target->kind == Target::ours))
@@ -121,14 +130,22 @@ Pair read_sintel(const std::filesystem::path &folder) {
     return pair;
 }
 
+// A row for the blocks, and one for dense flow.
+void report(const Context &context, const std::string &name, const Pair &pair,
+            const Measure &measure, std::optional<Target> for_blocks,
+            std::optional<Target> for_dense) {
+    context.report(compare(name, pair, measure, for_blocks, Vectors::blocks));
+    context.report(compare(name + ", dense", pair, measure, for_dense, Vectors::dense));
+}
+
 } // namespace
 
 void accuracy_sintel(const Context &context) {
     const std::filesystem::path folder = find_test_data("flow");
     if (folder.empty())
         throw Skip("it needs the Sintel pair, from BLOCKWARP_TEST_DATA");
-    context.report(
-        compare("end-point error", read_sintel(folder), kMeanError, Target{Target::ours, 1.03}));
+    const Target target{Target::ours, 1.03};
+    report(context, "end-point error", read_sintel(folder), kMeanError, target, target);
 }
 
 void accuracy_scenes(const Context &context) {
@@ -145,21 +162,16 @@ void accuracy_scenes(const Context &context) {
     const media::Scene drift = media::drift(kSize);
     const media::Scene sample = media::landscape(kSize);
 
-    const Pair drifting = film(drift, 1, clean);
-    context.report(compare("sub-pixel drift", drifting, kMeanError, as_good));
-    context.report(
-        compare("sub-pixel drift, both rounded", drifting, kMeanError, {}, Peer::rounded));
-    context.report(
-        compare("sub-pixel drift, noise of 3", film(drift, 1, noisy), kMeanError, as_good));
+    report(context, "sub-pixel drift", film(drift, 1, clean), kMeanError, {}, as_good);
+    report(context, "sub-pixel drift, noise of 3", film(drift, 1, noisy), kMeanError, {}, as_good);
     for (const int speed : {120, 200})
-        context.report(compare(fmt::format("blurred motion of {} px", speed),
-                               film(media::fast_motion(kSize, speed), 1, clean), kMeanError,
-                               as_good));
-    context.report(compare("sample scene", film(sample, 1, clean), kMeanError, {}));
-    context.report(compare("sample scene, flash", film(sample, 1, flashing), kMeanError, {}));
-    context.report(
-        compare("moving in a still, noise of 3", film(sample, 0, noisy), kMovingArea, still));
-    context.report(compare("moving in a fade of 10%", film(sample, 0, fading), kMovingArea, still));
+        report(context, fmt::format("blurred motion of {} px", speed),
+               film(media::fast_motion(kSize, speed), 1, clean), kMeanError, as_good, as_good);
+    report(context, "sample scene", film(sample, 1, clean), kMeanError, {}, {});
+    report(context, "sample scene, flash", film(sample, 1, flashing), kMeanError, {}, {});
+    report(context, "moving in a still, noise of 3", film(sample, 0, noisy), kMovingArea, still,
+           still);
+    report(context, "moving in a fade of 10%", film(sample, 0, fading), kMovingArea, still, still);
 }
 
 } // namespace bw::bench

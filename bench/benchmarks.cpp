@@ -33,6 +33,7 @@ std::span<const Benchmark> benchmarks() {
         {"cpu/sweep", BW_CALL(cpu_sweep)},
         {"cpu/threads", BW_CALL(cpu_threads)},
         {"cpu/default", BW_CALL(cpu_default)},
+        {"cpu/flow", BW_CALL(cpu_flow)},
         {"prediction", BW_CALL(prediction)},
         {"accuracy/sintel", BW_CALL(accuracy_sintel)},
         {"accuracy/scenes", BW_CALL(accuracy_scenes)},

@@ -1,5 +1,6 @@
 // The CPU back end by itself: its exhaustive pass, its threads, and the default options.
 #include "bench/bare_search.hpp"
+#include "bench/peers/dis.hpp"
 #include "bench/player.hpp"
 #include "bench/timing.hpp"
 #include "runtime/host.hpp"
@@ -77,6 +78,33 @@ void cpu_default(const Context &context) {
         const int runs = std::max(static_cast<int>(2e7 / clip.pixels()), 3);
         return Player(engine, clip.images()).frames_per_second(runs, 1);
     });
+}
+
+void cpu_flow(const Context &context) {
+    const Clip clip = load_clip(context, 2);
+    const Gray &current = clip.frames[1];
+    const Gray &reference = clip.frames[0];
+    std::vector<float> flow(2 * current.samples.size());
+    const MotionEstimator engine(kOneThread);
+    Row row{.ours = 1e3 * median_seconds(5,
+                                         [&](int) {
+                                             engine.flow(engine.prepare(current.image()),
+                                                         engine.prepare(reference.image()),
+                                                         flow.data());
+                                         }),
+            .unit = "ms/pair",
+            .better = Better::lower,
+            .device = device_name(kOneThread),
+            .input = clip.name};
+    if (const auto dis = find_peer<decltype(bw_bench_dis)>("dis")) {
+        row.peer = 1e3 * median_seconds(5, [&](int) {
+                       dis(current.samples.data(), reference.samples.data(), current.width,
+                           current.height, flow.data());
+                   });
+        row.against = "OpenCV DIS, medium";
+        row.target = Target{Target::ratio, 1};
+    }
+    context.report(row);
 }
 
 } // namespace bw::bench

@@ -8,6 +8,7 @@ add_library(blockwarp_me STATIC
     stream.cpp
     coding/search.cpp
     cut/cut.cpp
+    dense/dense.cpp
     flow/pyramid.cpp
     flow/search.cpp
     hints/fitted_policy.cpp
@@ -21,6 +22,7 @@ blockwarp_embed_opencl(blockwarp_me exhaustive_search opencl/exhaustive.cl)
 blockwarp_add_passes(blockwarp_me
     coding/descend.h coding/pool.h coding/score.h coding/triage.h
     cut/compare.h cut/score.h cut/shrink.h
+    dense/check.h dense/diffuse.h dense/fill.h dense/smooth.h dense/upsample.h dense/weigh.h
     flow/dominant.h flow/evidence.h flow/fit_tone.h flow/halve.h flow/join_scans.h flow/linearise.h
     flow/narrow.h flow/propagate.h flow/review.h flow/scan.h flow/slopes.h flow/solve.h
     flow/tabulate.h

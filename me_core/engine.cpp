@@ -29,6 +29,28 @@ Field Engine::search(Search search) {
     return field;
 }
 
+void Engine::find_flow(const std::shared_ptr<const Picture> &current,
+                       const std::shared_ptr<const Picture> &reference, DenseFlow target) {
+    if (settings_.goal != Goal::motion || settings_.search != SearchMethod::pyramid)
+        fail(BW_ERROR_OPTION, "dense flow needs search=pyramid and goal=motion");
+    check(*current, *reference);
+    Batch batch(pool_, searches_);
+    use_picture(batch, current);
+    use_picture(batch, reference);
+    if (batch.device().is_host()) {
+        find_dense_flow(batch, settings_, *current, *reference, target);
+        return;
+    }
+    const std::size_t pixels = std::size_t{1} * current->luma().width * current->luma().height;
+    const DenseFlow found{batch.allocate<float>(2 * pixels),
+                          target.confidence ? batch.allocate<float>(pixels) : nullptr};
+    find_dense_flow(batch, settings_, *current, *reference, found);
+    batch.queue().copy_bytes(target.vectors, found.vectors, 2 * pixels * sizeof(float));
+    if (target.confidence)
+        batch.queue().copy_bytes(target.confidence, found.confidence, pixels * sizeof(float));
+    batch.queue().finish();
+}
+
 std::unique_ptr<EncoderHints> Engine::request_hints(const HintRequest &request) {
     for (const auto &list : request.lists)
         for (const WeightedPicture &reference : list)

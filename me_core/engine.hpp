@@ -2,6 +2,7 @@
 // otherwise.
 #pragma once
 
+#include "me_core/dense/dense.hpp"
 #include "me_core/hints/hints.hpp"
 #include "me_core/plan.hpp"
 
@@ -19,6 +20,10 @@ public:
 
     // Blocks. Throws unless the search is one that Search allows.
     Field search(Search search);
+
+    // Blocks. `target` is host memory.
+    void find_flow(const std::shared_ptr<const Picture> &current,
+                   const std::shared_ptr<const Picture> &reference, DenseFlow target);
 
     // Queues the work and returns. Any thread may call it at any time.
     std::unique_ptr<EncoderHints> request_hints(const HintRequest &request);

@@ -9,6 +9,7 @@ void bw_bench_dis(const uint8_t *current, const uint8_t *reference, int width, i
     const auto picture = [=](const uint8_t *samples) {
         return cv::_InputArray(samples, width * height).getMat().reshape(1, height);
     };
+    cv::setNumThreads(1);
     // An output of the right size would be taken for a first guess.
     cv::Mat result;
     cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_MEDIUM)

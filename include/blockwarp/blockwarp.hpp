@@ -197,6 +197,11 @@ public:
     [[nodiscard]] Field search(const bw_search &search) const {
         return Field(detail::create<const bw_field>(bw_me_search, get(), &search));
     }
+    void flow(const Picture &current, const Picture &reference, float *vectors,
+              float *confidence = nullptr) const {
+        const bw_flow request{sizeof(bw_flow), current.get(), reference.get(), vectors, confidence};
+        check(bw_me_flow(get(), &request));
+    }
     [[nodiscard]] Hints request_hints(const bw_hint_request &request) const {
         return Hints(detail::create<bw_hints>(bw_me_request_hints, get(), &request));
     }

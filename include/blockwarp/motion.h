@@ -162,6 +162,21 @@ typedef struct bw_search {
 /* Blocks until done. Ignores the options `dir`, `refs`, `dump` and `dump_pus`. */
 BW_API bw_status bw_me_search(bw_me *me, const bw_search *search, const bw_field **field);
 
+/* Dense flow ---------------------------------------------------------------------------------- */
+
+/* The pixel at (x, y) of `current` is at (x, y) + its vector in `reference`. Results are planes of
+ * the pictures' size in host memory, with no gaps between rows. */
+typedef struct bw_flow {
+    size_t size;
+    const bw_picture *current, *reference;
+    float *vectors;    /* In pixels: a plane of x, and then one of y. */
+    float *confidence; /* 0 to 1, or NULL if it is not wanted. */
+} bw_flow;
+
+/* Blocks until done. The engine must have search=pyramid and goal=motion, as it has by default. Of
+ * its other options for the search, only `range` and `cut_threshold` count. */
+BW_API bw_status bw_me_flow(bw_me *me, const bw_flow *flow);
+
 #ifdef __cplusplus
 }
 #endif

@@ -17,6 +17,7 @@ from ._errors import (
 )
 from ._field import MotionField
 from ._filters import FILTERS, filter_function, run_filter
+from ._flow import flow
 from ._jpeg import JpegDecoder, JpegFile, decode_jpeg, decode_jpegs
 from ._motion import MotionEstimator, motion, stream_motion, video_motion
 from ._oilpaint import OilPainter, oilpaint
@@ -45,6 +46,7 @@ __all__ = [
     "decode_jpeg",
     "decode_jpegs",
     "devices",
+    "flow",
     "motion",
     "oilpaint",
     "run_filter",

@@ -64,9 +64,19 @@ def _on_gpu(array: Any, bit_depth: int | None) -> Picture | None:
     return Picture(array, _native.Image(exported[0], bit_depth or 0, exported[1]))
 
 
+def host_view(array: Any) -> NDArray[Any]:
+    """The memory of any library's array on the host."""
+    return np.asarray(array if hasattr(array, "__array__") else _from_protocols(array))
+
+
+def as_kind_of(like: object, array: NDArray[Any]) -> Any:
+    """A tensor on the same memory if `like` is a tensor, and otherwise `array`."""
+    torch = _library_of(like, "torch", "Tensor")
+    return torch.from_numpy(array) if torch else array
+
+
 def _on_host(array: Any) -> NDArray[Any]:
-    host: NDArray[Any]
-    host = np.asarray(array) if hasattr(array, "__array__") else _from_protocols(array)
+    host = host_view(array)
     if host.dtype not in _SAMPLE_TYPES:
         raise TypeError(f"a picture of type {host.dtype}: must be uint8 or uint16")
     return host
@@ -85,7 +95,7 @@ def _in_place(
     return image if aligned and (packed is None or packed == image.packed) else None
 
 
-def _channels_last(host: NDArray[Any]) -> NDArray[Any]:
+def channels_last(host: NDArray[Any]) -> NDArray[Any]:
     if host.ndim == 2:
         return host[..., np.newaxis]
     return host if host.shape[2] in (1, 3, 4) else np.moveaxis(host, 0, 2)
@@ -102,7 +112,7 @@ def _staging_array(view: NDArray[Any], packed: bool | None) -> NDArray[Any]:
 def _check_depth(host: NDArray[Any], bit_depth: int, has_alpha: bool) -> None:
     if host.max(initial=0) >> bit_depth == 0:
         return
-    highest = int(_channels_last(host)[..., : 4 if has_alpha else 3].max())
+    highest = int(channels_last(host)[..., : 4 if has_alpha else 3].max())
     if highest >> bit_depth:
         raise ArgumentError(
             f"bit_depth={bit_depth}: a sample is {highest}, and must be at most "
@@ -118,7 +128,7 @@ def lend(
         return picture
     host, view = _on_host(array), None
     if not (image := _in_place(host, bit_depth, packed)):
-        view = _channels_last(host)
+        view = channels_last(host)
         host = _staging_array(view, packed)
         host[...] = view
         image = _native.Image(host, bit_depth or 0, 0)
@@ -151,7 +161,7 @@ def lend_target(array: Any, bit_depth: int | None = None, source: Picture | None
     image = _in_place(host, bit_depth, packed)
     if image and not (source and _overlaps_partly(host, source.host)):
         return Picture(array, image, host)
-    view = _channels_last(host)
+    view = channels_last(host)
     staging = _staging_array(view, packed)
     return Picture(array, _native.Image(staging, bit_depth or 0, 0), staging, view)
 

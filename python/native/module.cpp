@@ -13,6 +13,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -97,6 +98,28 @@ void fill_flow(const Bytes &blocks, int width, int height, int step, int directi
     });
 }
 
+using Planes = nb::ndarray<float, nb::ndim<4>, nb::c_contig, nb::device::cpu>;
+
+// `pairs` index `images`. A picture is prepared for its first pair, and kept for the next.
+void find_flow(Engine<blockwarp::MotionEstimator> &self, const std::vector<const Image *> &images,
+               const std::vector<std::pair<std::size_t, std::size_t>> &pairs, const Planes &vectors,
+               const std::optional<Planes> &confidence) {
+    self.call([&](const blockwarp::MotionEstimator &me) {
+        std::map<std::size_t, blockwarp::Picture> prepared;
+        for (std::size_t n = 0; const auto &pair : pairs) {
+            std::erase_if(prepared, [&](const auto &kept) {
+                return kept.first != pair.first && kept.first != pair.second;
+            });
+            for (const std::size_t index : {pair.first, pair.second})
+                if (!prepared.contains(index))
+                    prepared.emplace(index, me.prepare(images.at(index)->view()));
+            me.flow(prepared.at(pair.first), prepared.at(pair.second), &vectors(n, 0, 0, 0),
+                    confidence ? &(*confidence)(n, 0, 0, 0) : nullptr);
+            ++n;
+        }
+    });
+}
+
 void bind_motion(nb::module_ &scope) {
     using Handle = blockwarp::MotionEstimator;
     using Self = Engine<Handle>;
@@ -115,6 +138,7 @@ void bind_motion(nb::module_ &scope) {
                      return me.estimate(current.view(), reference.view());
                  }));
              })
+        .def("flow", find_flow, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
         .def("resume",
              [](Self &self, std::int64_t frame) {
                  self.call([&](const Handle &me) { me.resume(frame); });

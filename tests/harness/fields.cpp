@@ -31,6 +31,18 @@ blockwarp::Field estimate(const std::string &options, const TestPicture &current
     return blockwarp::MotionEstimator(options).estimate(current.view(), reference.view());
 }
 
+DensePlanes dense_flow(const std::string &options, const TestPicture &current,
+                       const TestPicture &reference) {
+    const std::ptrdiff_t pixels = std::ptrdiff_t{current.view().width} * current.view().height;
+    std::vector<float> vectors(2 * pixels, NAN);
+    std::vector<float> confidence(pixels, NAN);
+    const blockwarp::MotionEstimator engine(options);
+    engine.flow(engine.prepare(current.view()), engine.prepare(reference.view()), vectors.data(),
+                confidence.data());
+    const auto middle = vectors.begin() + pixels;
+    return {{vectors.begin(), middle}, {middle, vectors.end()}, confidence};
+}
+
 std::string describe(const bw_block &block) {
     return fmt::format("{}x{} at ({}, {}), mode {} of a CU of {}, chosen {}: vector ({}, {}) into "
                        "{}, distortion {}, cost {}",

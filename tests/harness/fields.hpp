@@ -18,6 +18,15 @@ std::vector<blockwarp::Field> run_stream(const std::string &options,
 blockwarp::Field estimate(const std::string &options, const TestPicture &current,
                           const TestPicture &reference);
 
+struct DensePlanes {
+    std::vector<float> x, y, confidence;
+
+    bool operator==(const DensePlanes &) const = default;
+};
+
+DensePlanes dense_flow(const std::string &options, const TestPicture &current,
+                       const TestPicture &reference);
+
 std::string describe(const bw_block &block);
 
 testing::AssertionResult same_field(const blockwarp::Field &actual,

@@ -48,6 +48,14 @@ TEST_F(OpenClOnASmallPicture, FollowsMotion) {
     search("range=4");
 }
 
+TEST_F(OpenClOnASmallPicture, FindsDenseFlow) {
+    const auto on = [](const std::string &backend) {
+        return dense_flow("range=4:backend=" + backend, TestPicture({14, 9}, texture(1, 8, 1)),
+                          TestPicture({14, 9}, texture(1, 8)));
+    };
+    EXPECT_TRUE(on("opencl") == on("reference"));
+}
+
 TEST_F(OpenClOnASmallPicture, GivesHintsForTheMostReferences) {
     const auto costs_on = [](const std::string &backend, int references) {
         const blockwarp::MotionEstimator engine("search=full:goal=coding:range=1:backend=" +

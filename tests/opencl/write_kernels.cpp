@@ -57,6 +57,8 @@ void launch_searches(const Pool &pool) {
         me::queue_search(batch, engine.settings(), {picture, {{picture, -1}, {picture, -2}}});
         if (engine.settings().goal == me::Goal::coding)
             engine.request_hints({picture, {{{{picture}, {picture, 1}}, {{picture}}}}});
+        else
+            me::find_dense_flow(batch, engine.settings(), *picture, *picture, {});
         run(batch, me::PredictionPass{.grid = {1, 1}});
     }
 }
