@@ -139,6 +139,10 @@ bw_status bw_me_search(bw_me *me, const bw_search *search, const bw_field **fiel
 bw_status bw_me_flow(bw_me *me, const bw_flow *flow) {
     return in_turn(me, "me", [&] {
         const bw_flow given = read_struct(flow, "flow");
+        if (me->device.pool->device().backend() == Backend::opencl && !me->has_passed_flow_trial) {
+            hold_trial(shared_device(me->device), flow_trial(), me->log);
+            me->has_passed_flow_trial = true;
+        }
         me->engine.find_flow(required(given.current, "flow->current").picture,
                              required(given.reference, "flow->reference").picture,
                              {&required(given.vectors, "flow->vectors"), given.confidence});

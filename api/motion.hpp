@@ -15,6 +15,7 @@ struct bw_me : bw::api::EngineHandle {
     bw::report::OverlayRenderer overlays;
     bw::report::Stream stream;
     bool last_send_failed = false;
+    bool has_passed_flow_trial = false;
 };
 
 struct bw_picture {

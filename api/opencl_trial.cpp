@@ -97,16 +97,22 @@ std::string search_results(const me::Settings &settings, const Pool &pool) {
         };
         const me::Search search{picture(2), {{picture(1), -1}, {picture(0), -2}}};
         append_field(results, engine.search(search));
-        if (settings.goal == me::Goal::motion && settings.search == me::SearchMethod::pyramid) {
-            constexpr std::size_t kPixels = std::size_t{kWidth} * kHeight;
-            std::vector<float> flow(3 * kPixels);
-            engine.find_flow(search.current, picture(1), {flow.data(), &flow[2 * kPixels]});
-            append<float>(results, flow);
-        }
         // An encoder's engine. Hints are made at 8 bits in any case.
         if (depth == 8 && settings.goal == me::Goal::coding && settings.block == 0)
             append_hints(results, *engine.request_hints({search.current, {{{{picture(1)}}}}, 27}));
     }
+    return results;
+}
+
+std::string flow_results(const Pool &pool) {
+    constexpr std::size_t kPixels = std::size_t{kWidth} * kHeight;
+    me::Engine engine(me::read_settings("range=12"), pool);
+    std::vector<float> flow(3 * kPixels);
+    engine.find_flow(engine.prepare(TestFrame(1, 8, BW_FORMAT_GRAY).image()),
+                     engine.prepare(TestFrame(0, 8, BW_FORMAT_GRAY).image()),
+                     {flow.data(), &flow[2 * kPixels]});
+    std::string results;
+    append<float>(results, flow);
     return results;
 }
 
@@ -163,6 +169,10 @@ Trial motion_trial(const me::Settings &settings) {
             [tried](const Pool &pool) { return search_results(tried, pool); }};
 }
 
+Trial flow_trial() {
+    return {"dense flow", "", flow_results, false};
+}
+
 Trial filter_trial(const FilterType &type) {
     return {fmt::format("{} pictures", type.name), "",
             [&type](const Pool &pool) { return filter_results(type, pool); }};
@@ -195,7 +205,8 @@ void hold_trial(const std::shared_ptr<Device> &device, const Trial &trial, const
             return;
         }
         fault = fmt::format("it gave wrong {} on a test picture", trial.subject);
-        verdict(info).store(fault);
+        if (trial.bars_the_device)
+            verdict(info).store(fault);
     }
     const std::filesystem::path folder = in_cache_folder(kVerdictFolder);
     fail(BW_ERROR_UNAVAILABLE, "{} is not usable ({}, but {}); update its driver{}", info.name,

@@ -24,11 +24,14 @@ struct Trial {
     std::string subject; // For messages.
     std::string variant; // All else that decides which kernels it runs.
     std::function<std::string(const std::shared_ptr<BufferPool> &)> results; // As bytes.
+    bool bars_the_device = true; // Whether a failure counts against its other uses too.
 };
 
 // Each runs the kernels that such an engine needs anyway, at 8 and at 10 bits.
 Trial motion_trial(const me::Settings &settings);
 Trial filter_trial(const FilterType &type);
+// Held at the first call for dense flow, which most engines never get.
+Trial flow_trial();
 
 // The description, marked as not usable if the device has failed a trial.
 DeviceInfo with_verdict(DeviceInfo info);

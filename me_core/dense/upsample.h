@@ -32,8 +32,9 @@ BW_KERNEL int spline_weight(int cell, int pixel) {
 }
 
 // Up to 2^16. Either kind of trust still ranks the cells that have none of the other.
-BW_KERNEL int confidence_of(Trust trust) {
-    return (16 + trust.agreement * 240 / kFullTrust) * (32 + trust.match * 224 / kFullTrust);
+// It takes a pointer, because Mesa 22.3 gives wrong results with a copy of the struct.
+BW_KERNEL int confidence_of(BW_GLOBAL const Trust *trust) {
+    return (16 + trust->agreement * 240 / kFullTrust) * (32 + trust->match * 224 / kFullTrust);
 }
 
 typedef struct Surroundings {
@@ -51,10 +52,9 @@ BW_KERNEL void survey(const UpsamplePass *pass, int column, int row, Surrounding
         const int x = column + i % 3 - 1;
         const int y = row + i / 3 - 1;
         const int cell = node_index(pass->flow, x, y);
-        const Trust trust = pass->trust[cell];
         around->vectors[i] = pass->flow.vectors[cell];
         around->brightness[i] = row8(pass->guide, y)[x];
-        around->confidence[i] = confidence_of(trust);
+        around->confidence[i] = confidence_of(&pass->trust[cell]);
         farthest = max_int(farthest, vector_distance(around->vectors[i], own));
         spread += vector_distance(around->vectors[i], own);
     }
