@@ -3,7 +3,7 @@
 
 #include "api/boundary.hpp"
 #include "api/output.hpp"
-#include "report/dump/flow.hpp"
+#include "me_core/field.hpp"
 
 #include <blockwarp/dump.h>
 
@@ -24,7 +24,7 @@ bw_status bw_field_flow(const bw_field *field, int step, bw_direction direction,
         within(direction, BW_DIRECTION_PREV, BW_DIRECTION_NEXT, "direction");
         if (step < 1)
             fail(BW_ERROR_ARGUMENT, "step={}: must be 1 or more", step);
-        report::fill_flow(given, step, direction, &required(flow, "flow"));
+        report::fill_flow({given}, step, direction, &required(flow, "flow"));
     });
 }
 
@@ -45,7 +45,9 @@ bw_status bw_dump_open_guarded(const bw_guard *guard, const char *path, bw_dump 
 
 bw_status bw_dump_write(bw_dump *dump, const bw_field *field, int64_t frame, double time) {
     return guarded([&] {
-        bw_field numbered = read_struct(field, "field");
+        report::FieldView numbered{read_struct(field, "field")};
+        if (numbered.self == field)
+            numbered = report::view_with_dense_flow(static_cast<const me::Field &>(*field));
         if (frame < 0)
             fail(BW_ERROR_ARGUMENT, "frame={}: must be 0 or more", frame);
         numbered.frame = frame;

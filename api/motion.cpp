@@ -39,6 +39,29 @@ me::Search read_search(const bw_search *pointer, report::ReferenceColours &colou
 
 } // namespace
 
+bw_me::bw_me(const report::Settings &settings, const bw_host &host)
+    : EngineHandle(settings.search.device, host, motion_trial(settings.search)),
+      engine(settings.search, device.pool),
+      overlays(settings, device.pool),
+      stream(engine, overlays, settings.dump, log) {
+    if (settings.draw.flow)
+        engine.want_dense_flow(1);
+    expect_dump(settings.dump);
+}
+
+void bw_me::expect_dump(const std::string &path) {
+    if (const int step = path.empty() ? 0 : report::dense_step(report::dump_format(path)))
+        engine.want_dense_flow(step);
+    if (engine.settings().dense_step > 0)
+        try_dense_flow();
+}
+
+void bw_me::try_dense_flow() {
+    if (device.pool->device().backend() == Backend::opencl && !has_passed_flow_trial)
+        hold_trial(shared_device(device), flow_trial(), log);
+    has_passed_flow_trial = true;
+}
+
 const char *bw_part_mode_name(int part_mode) {
     const std::string_view name = report::part_mode_name(part_mode);
     return name.empty() ? nullptr : name.data();
@@ -112,6 +135,10 @@ bw_status bw_me_receive(bw_me *me, const bw_field **field) {
     });
 }
 
+bw_status bw_me_expect_dump(bw_me *me, const char *path) {
+    return in_turn(me, "me", [&] { me->expect_dump(&required(path, "path")); });
+}
+
 bw_status bw_me_resume(bw_me *me, int64_t first_frame) {
     return in_turn(me, "me", [&] { me->stream.resume(first_frame); });
 }
@@ -139,12 +166,18 @@ bw_status bw_me_search(bw_me *me, const bw_search *search, const bw_field **fiel
 bw_status bw_me_flow(bw_me *me, const bw_flow *flow) {
     return in_turn(me, "me", [&] {
         const bw_flow given = read_struct(flow, "flow");
-        if (me->device.pool->device().backend() == Backend::opencl && !me->has_passed_flow_trial) {
-            hold_trial(shared_device(me->device), flow_trial(), me->log);
-            me->has_passed_flow_trial = true;
-        }
-        me->engine.find_flow(required(given.current, "flow->current").picture,
-                             required(given.reference, "flow->reference").picture,
-                             {&required(given.vectors, "flow->vectors"), given.confidence});
+        if (given.pair_count == 0)
+            return;
+        const auto read = [](const bw_image *const *images, std::size_t pair, const char *name) {
+            return Image(read_struct((&required(images, name))[pair], name), BW_MAX_PICTURE_SIDE,
+                         true);
+        };
+        std::vector<me::ImagePair> pairs;
+        pairs.reserve(given.pair_count);
+        for (std::size_t pair = 0; pair < given.pair_count; ++pair)
+            pairs.push_back({read(given.current, pair, "flow->current"),
+                             read(given.reference, pair, "flow->reference")});
+        me->try_dense_flow();
+        me->engine.find_flow(pairs, {&required(given.vectors, "flow->vectors"), given.confidence});
     });
 }

@@ -5,11 +5,12 @@
 #include "report/stream.hpp"
 
 struct bw_me : bw::api::EngineHandle {
-    bw_me(const bw::report::Settings &settings, const bw_host &host)
-        : EngineHandle(settings.search.device, host, bw::api::motion_trial(settings.search)),
-          engine(settings.search, device.pool),
-          overlays(settings, device.pool),
-          stream(engine, overlays, settings.dump, log) {}
+    bw_me(const bw::report::Settings &settings, const bw_host &host);
+
+    // As bw_me_expect_dump(). An empty name is no dump.
+    void expect_dump(const std::string &path);
+    // Holds an OpenCL device to the CPU's dense flow, once.
+    void try_dense_flow();
 
     bw::me::Engine engine;
     bw::report::OverlayRenderer overlays;

@@ -72,6 +72,7 @@ void append(std::string &results, std::span<const T> values) {
 void append_field(std::string &results, const me::Field &field) {
     append(results, std::span(field.blocks, field.block_count));
     results += fmt::format("{} {} {}", field.mean_motion, field.mean_distortion, field.cut_score);
+    append<double>(results, field.camera);
 }
 
 void append_hints(std::string &results, me::EncoderHints &hints) {
@@ -108,9 +109,9 @@ std::string flow_results(const Pool &pool) {
     constexpr std::size_t kPixels = std::size_t{kWidth} * kHeight;
     me::Engine engine(me::read_settings("range=12"), pool);
     std::vector<float> flow(3 * kPixels);
-    engine.find_flow(engine.prepare(TestFrame(1, 8, BW_FORMAT_GRAY).image()),
-                     engine.prepare(TestFrame(0, 8, BW_FORMAT_GRAY).image()),
-                     {flow.data(), &flow[2 * kPixels]});
+    const TestFrame current(1, 8, BW_FORMAT_GRAY), reference(0, 8, BW_FORMAT_GRAY);
+    const me::ImagePair pair{current.image(), reference.image()};
+    engine.find_flow({&pair, 1}, {flow.data(), &flow[2 * kPixels]});
     std::string results;
     append<float>(results, flow);
     return results;

@@ -71,7 +71,7 @@ void check_range(const char *field, int value, int low, int high) {
 
 } // namespace
 
-Image::Image(const bw_image &view, int max_side) : view_(view) {
+Image::Image(const bw_image &view, int max_side, bool takes_floats) : view_(view) {
     if (width() > max_side || height() > max_side)
         fail(BW_ERROR_LIMIT, "a picture of {0}x{1} is past the limit of {2}x{2}", width(), height(),
              max_side);
@@ -85,8 +85,9 @@ Image::Image(const bw_image &view, int max_side) : view_(view) {
     check_range("alpha", view_.alpha, BW_ALPHA_IGNORED, BW_ALPHA_PREMULTIPLIED);
     check_range("field_order", view_.field_order, BW_FIELD_ORDER_PROGRESSIVE,
                 BW_FIELD_ORDER_BOTTOM_FIRST);
-    check_range("bit_depth", depth(), 8, 16);
-    check_range("bit_shift", view_.bit_shift, 0, depth() == 8 ? 0 : 16 - depth());
+    if (!(takes_floats && has_floats()))
+        check_range("bit_depth", depth(), 8, 16);
+    check_range("bit_shift", view_.bit_shift, 0, sample_bytes() == 2 ? 16 - depth() : 0);
     for (const int plane : planes(Planes::all))
         check_plane(plane);
 }
@@ -100,8 +101,9 @@ void Image::check_plane(int plane) const {
     if (rows(plane) > 1 && static_cast<std::size_t>(std::abs(stride)) < row_bytes(plane))
         fail(BW_ERROR_ARGUMENT, "image strides[{}]={}: a row takes {} bytes", plane, stride,
              row_bytes(plane));
-    if (depth() > 8 && (address % 2 != 0 || stride % 2 != 0))
-        fail(BW_ERROR_ARGUMENT, "image planes[{}]: 16-bit samples must be aligned", plane);
+    if (address % sample_bytes() != 0 || stride % sample_bytes() != 0)
+        fail(BW_ERROR_ARGUMENT, "image planes[{}]: {}-bit samples must be aligned", plane,
+             8 * sample_bytes());
 }
 
 bool Image::has_packed_alpha() const {
@@ -123,14 +125,13 @@ int Image::component_count() const {
 Component Image::component(int index) const {
     const Format &format = kFormats[view_.format];
     const Place place = index == kAlpha ? format.alpha : format.places[index];
-    const int sample_bytes = depth() > 8 ? 2 : 1;
     const bool chroma = index == 1 || index == 2;
     const int log2_x = chroma ? format.log2_chroma_x : 0;
     const int log2_y = chroma ? format.log2_chroma_y : 0;
-    const int offset_bytes = place.offset * sample_bytes;
+    const int offset_bytes = place.offset * sample_bytes();
     return {.data = static_cast<uint8_t *>(view_.planes[place.plane]) + offset_bytes,
             .stride_bytes = view_.strides[place.plane],
-            .step_bytes = place.step * sample_bytes,
+            .step_bytes = place.step * sample_bytes(),
             .width = divide_up(width(), 1 << log2_x),
             .height = divide_up(height(), 1 << log2_y),
             .log2_step_x = log2_x,

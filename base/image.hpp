@@ -17,7 +17,8 @@ enum class Planes { luma, colours, all };
 class Image {
 public:
     // Throws, naming the field, unless `view` is a picture within the limits.
-    explicit Image(const bw_image &view, int max_side = BW_MAX_PICTURE_SIDE);
+    explicit Image(const bw_image &view, int max_side = BW_MAX_PICTURE_SIDE,
+                   bool takes_floats = false);
 
     [[nodiscard]] const bw_image &view() const { return view_; }
     [[nodiscard]] int width() const { return view_.width; }
@@ -25,6 +26,8 @@ public:
     [[nodiscard]] int depth() const { return view_.bit_depth; }
     [[nodiscard]] bw_memory memory() const { return view_.memory; }
     [[nodiscard]] bool is_rgb() const;
+    [[nodiscard]] bool has_floats() const { return depth() == BW_DEPTH_FLOAT; }
+    [[nodiscard]] int sample_bytes() const { return has_floats() ? 4 : depth() > 8 ? 2 : 1; }
 
     // Y; Y, U and V; or R, G and B. Alpha is not counted.
     [[nodiscard]] int component_count() const;

@@ -58,7 +58,7 @@ add_opencv_peer(xphoto xphoto xphoto/oilpainting.hpp)
 target_link_libraries(blockwarp-bench PRIVATE ${CMAKE_DL_LIBS})
 
 if(BLOCKWARP_HAVE_CUDA)
-    target_sources(blockwarp-bench PRIVATE cuda_kernels.cpp cuda_stream.cpp peers/cuda.cu)
+    target_sources(blockwarp-bench PRIVATE cuda_flow.cpp cuda_kernels.cpp cuda_stream.cpp peers/cuda.cu)
     target_sources(blockwarp-bench PRIVATE jpeg_memory.cpp jpeg_schedules.cpp)
     target_sources(blockwarp-bench PRIVATE oilpaint_cuda.cpp peers/tutorial.cu)
     target_sources(blockwarp-bench PRIVATE jpeg_nvjpeg.cpp)

@@ -42,8 +42,7 @@ std::vector<float> our_flow(const Pair &pair, Vectors kind) {
         return engine.estimate(pair.current.image(), pair.reference.image()).flow();
     const size_t pixels = pair.current.samples.size();
     std::vector<float> planes(2 * pixels);
-    engine.flow(engine.prepare(pair.current.image()), engine.prepare(pair.reference.image()),
-                planes.data());
+    engine.flow(pair.current.image(), pair.reference.image(), planes.data());
     std::vector<float> flow(2 * pixels);
     for (size_t i = 0; i < flow.size(); ++i)
         flow[i] = planes[i % 2 * pixels + i / 2];
@@ -172,6 +171,31 @@ void accuracy_scenes(const Context &context) {
     report(context, "moving in a still, noise of 3", film(sample, 0, noisy), kMovingArea, still,
            still);
     report(context, "moving in a fade of 10%", film(sample, 0, fading), kMovingArea, still, still);
+}
+
+void accuracy_camera(const Context &context) {
+    constexpr uint32_t kScenes = 8;
+    const blockwarp::MotionEstimator engine;
+    for (const int speed : {1, 5, 20}) {
+        double worst = 0;
+        for (uint32_t seed = 1; seed <= kScenes; ++seed) {
+            const Pair pair =
+                film(media::foreground(kSize, speed, seed), 1,
+                     [](media::Picture &picture, uint32_t frame) { picture.add_noise(2, frame); });
+            const blockwarp::Field field =
+                engine.estimate(pair.current.image(), pair.reference.image());
+            worst = std::max(worst, media::corner_error(pair.truth, field->camera));
+        }
+        context.report(
+            {.name = fmt::format("worst corner, motion up to {} px", speed),
+             .ours = worst,
+             .unit = "px",
+             .better = Better::lower,
+             .target = Target{Target::ours, 0.1},
+             .device = device_name(""),
+             .input = fmt::format("{} generated scenes with noise of 2, a third of each foreground",
+                                  kScenes)});
+    }
 }
 
 } // namespace bw::bench

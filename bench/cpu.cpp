@@ -86,12 +86,10 @@ void cpu_flow(const Context &context) {
     const Gray &reference = clip.frames[0];
     std::vector<float> flow(2 * current.samples.size());
     const MotionEstimator engine(kOneThread);
-    Row row{.ours = 1e3 * median_seconds(5,
-                                         [&](int) {
-                                             engine.flow(engine.prepare(current.image()),
-                                                         engine.prepare(reference.image()),
-                                                         flow.data());
-                                         }),
+    Row row{.ours =
+                1e3 *
+                median_seconds(
+                    5, [&](int) { engine.flow(current.image(), reference.image(), flow.data()); }),
             .unit = "ms/pair",
             .better = Better::lower,
             .device = device_name(kOneThread),

@@ -80,8 +80,10 @@ void run_me(const ClipSettings &settings) {
     const bw_host host = interruptible(console_host());
     const blockwarp::MotionEstimator engine(checked_string(BW_ENGINE_ME, options), &host);
     std::optional<blockwarp::Dump> dump;
-    if (dump_option && !dump_option.mapped().empty())
+    if (dump_option && !dump_option.mapped().empty()) {
+        engine.expect_dump(dump_option.mapped());
         dump.emplace(run.guard(), dump_option.mapped());
+    }
 
     run.start();
     const Findings findings = estimate(engine, run, dump);

@@ -29,6 +29,14 @@ __device__ inline void run_team(const Pass &pass, Body body) {
              item - y * pass.grid.columns, y);
 }
 
+// For `plans` passes on one grid.
+template <class Parameter>
+void launch_teams(Queue &queue, void (*kernel)(Parameter), Grid grid, int lanes, int plans,
+                  const Parameter &parameter) {
+    if (const int blocks = divide_up(grid.columns * grid.rows, kPassThreads / lanes); blocks > 0)
+        launch_kernel(queue, kernel, {dim3(blocks, plans), dim3(kPassThreads)}, parameter);
+}
+
 // `kernel_of` takes a variant as an integral constant.
 template <class Scratch, class Pass, class KernelOf, int... kVariants>
 void launch_blocks(Queue &queue, const Pass &pass, const LaunchShape &shape, int lanes,
@@ -50,10 +58,17 @@ void launch_blocks(Queue &queue, const Pass &pass, const LaunchShape &shape, int
         bw::cuda::run_team<lanes, Scratch>(pass, [](auto... arguments) { body(arguments...); });   \
     }                                                                                              \
     void launch(On<Backend::cuda>, Queue &queue, const Pass &pass, const LaunchShape &) {          \
-        constexpr int kThreads = bw::cuda::kPassThreads;                                           \
-        const int blocks = divide_up(pass.grid.columns * pass.grid.rows, kThreads / (lanes));      \
-        if (blocks > 0)                                                                            \
-            bw::cuda::launch_kernel(queue, body##_kernel, {dim3(blocks), dim3(kThreads)}, pass);   \
+        bw::cuda::launch_teams(queue, body##_kernel, pass.grid, lanes, 1, pass);                   \
+    }
+
+#define BW_TABLE_FORM(Pass, body, lanes, Scratch)                                                  \
+    static __global__ void __launch_bounds__(bw::cuda::kPassThreads)                               \
+        body##_table_kernel(const Pass *__restrict__ table) {                                      \
+        bw::cuda::run_team<lanes, Scratch>(table[blockIdx.y],                                      \
+                                           [](auto... arguments) { body(arguments...); });         \
+    }                                                                                              \
+    void launch_table(Queue &queue, Grid grid, const Pass *table, int count) {                     \
+        bw::cuda::launch_teams(queue, body##_table_kernel, grid, lanes, count, table);             \
     }
 
 #define BW_BLOCK_FORM(Pass, body, Scratch, blocks)                                                 \

@@ -52,6 +52,7 @@ static const AVOption gpu_me_options[] = {
         BLOCKWARP_VALUE("draw", "blocks", "the partition", BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("draw", "flow", "direction and speed on a colour wheel", BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("draw", "cost", "a heat map of the cost", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("draw", "confidence", "a heat map of how far the vectors can be trusted", BLOCKWARP_FILTERING),
     BLOCKWARP_OPTION(13, "show", "the picture under the overlay (default source)", NULL, BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("show", "source", "the frame itself", BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("show", "prediction", "the references, moved by the vectors", BLOCKWARP_FILTERING),
@@ -69,17 +70,21 @@ static const AVOption gpu_me_options[] = {
     BLOCKWARP_OPTION(15, "mb_size", "mestimate's name for block", NULL, BLOCKWARP_FILTERING),
     BLOCKWARP_OPTION(16, "search_param", "mestimate's name for range", NULL, BLOCKWARP_FILTERING),
     BLOCKWARP_OPTION(17, "cut_threshold", "the cut_score from which scene_cut is set (from 0 to 1) (default 0.5)", NULL, BLOCKWARP_FILTERING),
-    BLOCKWARP_OPTION(18, "backend", "where to run; the results are the same everywhere (default auto)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(18, "dense", "a vector for each pixel, with goal=motion and block=tree (default auto)", NULL, BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("dense", "auto", "in .flo, .npy and draw=flow", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("dense", "0", "never: those give the blocks' vectors", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("dense", "1", "in a field's flow too", BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(19, "backend", "where to run; the results are the same everywhere (default auto)", NULL, BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("backend", "auto", "CUDA, else an OpenCL GPU, else the CPU; the log says which", BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("backend", "cuda", "an NVIDIA GPU", BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("backend", "opencl", "any OpenCL device; not for JPEG", BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("backend", "cpu", "vector instructions on threads", BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("backend", "reference", "the slow scalar code that specifies the results", BLOCKWARP_FILTERING),
-    BLOCKWARP_OPTION(19, "device", "index of the device within the back end (from 0 to 255) (default 0)", NULL, BLOCKWARP_FILTERING),
-    BLOCKWARP_OPTION(20, "async_depth", "frames in flight (from 1 to 16)", "1", BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(20, "device", "index of the device within the back end (from 0 to 255) (default 0)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(21, "async_depth", "frames in flight (from 1 to 16)", "1", BLOCKWARP_FILTERING),
     { NULL }
 };
-_Static_assert(21 <= BLOCKWARP_MAX_OPTIONS, "no room for the values");
+_Static_assert(22 <= BLOCKWARP_MAX_OPTIONS, "no room for the values");
 
 static const AVOption gpu_jpeg_options[] = {
     BLOCKWARP_OPTION(0, "schedule", "who does what; the pixels are the same (default auto)", NULL, BLOCKWARP_DECODING),

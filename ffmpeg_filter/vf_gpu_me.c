@@ -20,9 +20,11 @@ static bw_status describe(BlockwarpStream *stream, const char *options)
 static int create(BlockwarpStream *stream, const char *options, const bw_host *host)
 {
     bw_me *me = NULL;
-    const bw_status status = bw_me_create(options, host, &me);
+    bw_status status = bw_me_create(options, host, &me);
 
     stream->engine = me;
+    if (status == BW_OK && stream->dump_name)
+        status = bw_me_expect_dump(me, stream->dump_name);
     return ff_blockwarp_check(stream, status);
 }
 
@@ -102,6 +104,15 @@ static int set_metadata(AVFrame *frame, const char *key, double value)
     return av_dict_set(&frame->metadata, key, text, 0);
 }
 
+static int set_camera(AVFrame *frame, const double *terms)
+{
+    char text[128];
+
+    snprintf(text, sizeof(text), "%.9f %.9f %.9f %.9f %.9f %.9f",
+             terms[0], terms[1], terms[2], terms[3], terms[4], terms[5]);
+    return av_dict_set(&frame->metadata, "lavfi.gpu_me.camera", text, 0);
+}
+
 static int is_set(AVFilterContext *ctx, const char *option, const char *unless)
 {
     const char *value = ff_blockwarp_option(ctx->priv, option);
@@ -123,7 +134,8 @@ static int apply_field(bw_me *me, AVFilterContext *ctx, AVFrame **frame, const b
     if ((ret = attach_vectors(*frame, field)) < 0 ||
         (ret = set_metadata(*frame, "lavfi.gpu_me.mean_motion", field->mean_motion)) < 0 ||
         (ret = set_metadata(*frame, "lavfi.gpu_me.mean_distortion", field->mean_distortion)) < 0 ||
-        (ret = set_metadata(*frame, "lavfi.gpu_me.cut_score", field->cut_score)) < 0)
+        (ret = set_metadata(*frame, "lavfi.gpu_me.cut_score", field->cut_score)) < 0 ||
+        (ret = set_camera(*frame, field->camera)) < 0)
         return ret;
     return av_dict_set_int(&(*frame)->metadata, "lavfi.gpu_me.scene_cut", field->scene_cut, 0);
 }

@@ -15,6 +15,12 @@ Engine::Engine(const Settings &settings, std::shared_ptr<BufferPool> pool)
     std::ranges::generate(hint_queues_, [&] { return pool_->device().make_queue(); });
 }
 
+void Engine::want_dense_flow(int step) {
+    if (settings_.dense != Dense::never &&
+        (settings_.dense_step == 0 || step < settings_.dense_step))
+        settings_.dense_step = step;
+}
+
 std::shared_ptr<const Picture> Engine::prepare(const Image &image) {
     return std::make_shared<Picture>(batch_for(image, pool_, uploads_), image, settings_.goal);
 }
@@ -29,26 +35,10 @@ Field Engine::search(Search search) {
     return field;
 }
 
-void Engine::find_flow(const std::shared_ptr<const Picture> &current,
-                       const std::shared_ptr<const Picture> &reference, DenseFlow target) {
-    if (settings_.goal != Goal::motion || settings_.search != SearchMethod::pyramid)
-        fail(BW_ERROR_OPTION, "dense flow needs search=pyramid and goal=motion");
-    check(*current, *reference);
-    Batch batch(pool_, searches_);
-    use_picture(batch, current);
-    use_picture(batch, reference);
-    if (batch.device().is_host()) {
-        find_dense_flow(batch, settings_, *current, *reference, target);
-        return;
-    }
-    const std::size_t pixels = std::size_t{1} * current->luma().width * current->luma().height;
-    const DenseFlow found{batch.allocate<float>(2 * pixels),
-                          target.confidence ? batch.allocate<float>(pixels) : nullptr};
-    find_dense_flow(batch, settings_, *current, *reference, found);
-    batch.queue().copy_bytes(target.vectors, found.vectors, 2 * pixels * sizeof(float));
-    if (target.confidence)
-        batch.queue().copy_bytes(target.confidence, found.confidence, pixels * sizeof(float));
-    batch.queue().finish();
+void Engine::find_flow(std::span<const ImagePair> pairs, FlowPlanes target) {
+    if (!pair_flow_)
+        pair_flow_.emplace(settings_, pool_->shared_device());
+    pair_flow_->find(pairs, target);
 }
 
 std::unique_ptr<EncoderHints> Engine::request_hints(const HintRequest &request) {

@@ -2,9 +2,11 @@
 // otherwise.
 #pragma once
 
-#include "me_core/dense/dense.hpp"
+#include "me_core/dense/pairs.hpp"
 #include "me_core/hints/hints.hpp"
 #include "me_core/plan.hpp"
+
+#include <optional>
 
 namespace bw::me {
 
@@ -15,15 +17,18 @@ public:
     [[nodiscard]] const Settings &settings() const { return settings_; }
     [[nodiscard]] const std::shared_ptr<BufferPool> &pool() const { return pool_; }
 
+    // Gives the fields of searches from now on a dense flow with at least this detail, if the
+    // options allow one.
+    void want_dense_flow(int step);
+
     // Queues the upload and returns.
     std::shared_ptr<const Picture> prepare(const Image &image);
 
     // Blocks. Throws unless the search is one that Search allows.
     Field search(Search search);
 
-    // Blocks. `target` is host memory.
-    void find_flow(const std::shared_ptr<const Picture> &current,
-                   const std::shared_ptr<const Picture> &reference, DenseFlow target);
+    // As PairFlow::find().
+    void find_flow(std::span<const ImagePair> pairs, FlowPlanes target);
 
     // Queues the work and returns. Any thread may call it at any time.
     std::unique_ptr<EncoderHints> request_hints(const HintRequest &request);
@@ -38,6 +43,7 @@ private:
     // Requests take these in rotation, so that one need not wait for the one before it.
     std::array<std::shared_ptr<Queue>, 3> hint_queues_;
     std::atomic<std::size_t> hint_requests_ = 0;
+    std::optional<PairFlow> pair_flow_; // Made at its first use.
 };
 
 } // namespace bw::me

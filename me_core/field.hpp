@@ -6,7 +6,9 @@
 
 #include <blockwarp/motion.h>
 
+#include <array>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace bw::me {
@@ -21,7 +23,13 @@ struct Field : bw_field {
     // Both are null if there was no reference.
     std::shared_ptr<Buffer> host, device;
     int directions = 0;
-    bool has_summary_reference = false;
+    std::optional<int> summary_reference; // An index of `distances`.
+
+    // As bw_field::dense, but with a vector for every `dense_step`th pixel. Under dense=auto only
+    // dumps and overlays see them.
+    std::array<std::shared_ptr<Buffer>, 2> dense_planes;
+    int dense_step = 0;
+    bool shows_dense_flow = false;
 };
 
 // Fills in the public fields that come from the device, when the search is done.

@@ -1,5 +1,6 @@
 #include "me_core/motion.hpp"
 
+#include "me_core/camera/camera.hpp"
 #include "me_core/cut/cut.hpp"
 #include "me_core/flow/search.hpp"
 #include "me_core/picture.hpp"
@@ -31,10 +32,9 @@ private:
     std::unique_ptr<Event> ready_;
 };
 
-struct StoredMotion {
+struct StoredFlow {
     Flow shape; // Without vectors.
     Stored<Vector> vectors;
-    Stored<DominantMotion> camera;
 };
 
 const Picture &picture_of(Batch &batch, const Frame &frame) {
@@ -45,35 +45,34 @@ const Picture &picture_of(Batch &batch, const Frame &frame) {
     return *picture;
 }
 
-std::shared_ptr<const StoredMotion> motion_between(Batch &batch, const Frame &current,
-                                                   const Frame &reference) {
-    const Picture &ours = picture_of(batch, current);
-    return current.pixels->cache.get<StoredMotion>(reference.number, [&] {
-        auto [flow, camera] = find_motion(
-            batch, {ours.pyramid(), picture_of(batch, reference).pyramid(), kDefaultRange});
-        Stored<Vector> vectors(batch, std::exchange(flow.vectors, nullptr),
-                               std::size_t{1} * flow.columns * flow.rows);
-        return std::make_shared<StoredMotion>(
-            StoredMotion{flow, std::move(vectors), {batch, camera}});
-    });
-}
-
 } // namespace
 
 Flow flow_between(Batch &batch, const Frame &current, const Frame &reference) {
-    const auto motion = motion_between(batch, current, reference);
-    Flow flow = motion->shape;
-    flow.vectors = motion->vectors.read(batch);
+    const Picture &ours = picture_of(batch, current);
+    const auto stored = current.pixels->cache.get<StoredFlow>(reference.number, [&] {
+        Flow flow = find_motion(batch, {ours.pyramid(), picture_of(batch, reference).pyramid(),
+                                        kDefaultRange})
+                        .flow;
+        Stored<Vector> vectors(batch, std::exchange(flow.vectors, nullptr),
+                               std::size_t{1} * flow.columns * flow.rows);
+        return std::make_shared<StoredFlow>(StoredFlow{flow, std::move(vectors)});
+    });
+    Flow flow = stored->shape;
+    flow.vectors = stored->vectors.read(batch);
     return flow;
 }
 
-const DominantMotion *camera_between(Batch &batch, const Frame &current, const Frame &reference) {
-    using Camera = Stored<DominantMotion>;
+const Camera *camera_between(Batch &batch, const Frame &current, const Frame &reference) {
     const auto find = [&] {
-        return std::make_shared<Camera>(
-            batch, motion_between(batch, current, reference)->camera.read(batch));
+        auto *camera = batch.allocate<Camera>(1);
+        find_camera(batch,
+                    {.current = picture_of(batch, current).pyramid().levels[0].luma,
+                     .reference = picture_of(batch, reference).pyramid().levels[0].luma,
+                     .flow = flow_between(batch, current, reference)},
+                    camera);
+        return std::make_shared<Stored<Camera>>(batch, camera);
     };
-    return current.cache->get<Camera>(reference.number, find)->read(batch);
+    return current.cache->get<Stored<Camera>>(reference.number, find)->read(batch);
 }
 
 const int32_t *cut_score_between(Batch &batch, const Frame &current, const Frame &reference) {

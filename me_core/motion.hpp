@@ -5,6 +5,7 @@
 // windows find them in the frames' caches.
 #pragma once
 
+#include "me_core/camera/camera.h"
 #include "me_core/cut/thumbnail.h"
 #include "me_core/flow/flow.h"
 #include "runtime/filter/frame.hpp"
@@ -18,7 +19,7 @@ Flow flow_between(Batch &batch, const Frame &current, const Frame &reference);
 // The next two stay cached after the frames have given up their pixels.
 
 // The camera's motion, in the same direction.
-const DominantMotion *camera_between(Batch &batch, const Frame &current, const Frame &reference);
+const Camera *camera_between(Batch &batch, const Frame &current, const Frame &reference);
 
 // How likely it is that the frames are of different shots: 0 to kFullCutScore.
 const int32_t *cut_score_between(Batch &batch, const Frame &current, const Frame &reference);

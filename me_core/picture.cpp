@@ -28,14 +28,23 @@ Plane allocate_plane(Batch &batch, int width, int height, int depth) {
             depth};
 }
 
-Picture::Picture(Batch batch, const Image &image, Goal goal) : batch_(std::move(batch)) {
-    const Image source = make_readable(batch_, image, Planes::luma);
-    const Plane whole = import_plane(batch_, source, image.depth());
-    luma_ = whole.depth > kMaxSearchDepth ? import_plane(batch_, source, kMaxSearchDepth) : whole;
-    const ToneCurve *curve = fit_tone_curve(batch_, whole);
-    pyramid_ = goal == Goal::motion ? build_motion_pyramid(batch_, whole, curve)
-                                    : build_coding_pyramid(batch_, luma_);
-    thumbnail_ = make_thumbnail(batch_, image, whole, curve);
+PicturePlanes make_planes(Batch &batch, const Image &image, Goal goal, Uses uses) {
+    const Image source = make_readable(batch, image, Planes::luma);
+    PicturePlanes planes{.luma = import_plane(batch, source, image.depth())};
+    const ToneCurve *curve = fit_tone_curve(batch, planes.luma);
+    const Plane whole = planes.luma;
+    if (whole.depth > kMaxSearchDepth && uses.blocks)
+        planes.luma = import_plane(batch, source, kMaxSearchDepth);
+    planes.pyramid = goal == Goal::motion ? build_motion_pyramid(batch, whole, curve)
+                                          : build_coding_pyramid(batch, planes.luma);
+    if (uses.cuts)
+        planes.thumbnail = make_thumbnail(batch, image, whole, curve);
+    return planes;
+}
+
+Picture::Picture(Batch batch, const Image &image, Goal goal)
+    : batch_(std::move(batch)),
+      planes_(make_planes(batch_, image, goal, {.blocks = true, .cuts = true})) {
     batch_.seal();
 }
 

@@ -13,27 +13,39 @@ namespace bw::me {
 // Uninitialised, margins included.
 Plane allocate_plane(Batch &batch, int width, int height, int depth);
 
+struct PicturePlanes {
+    Plane luma; // For blocks, at most kMaxSearchDepth bits deep.
+    Pyramid pyramid;
+    Thumbnail thumbnail; // For cuts.
+};
+
+// What a picture is needed for, besides its pyramid.
+struct Uses {
+    bool blocks = false, cuts = false;
+};
+
+// Queues the work in `batch`, which owns the memory.
+PicturePlanes make_planes(Batch &batch, const Image &image, Goal goal, Uses uses);
+
 class Picture {
 public:
     // Queues the work in `batch`, which it keeps.
     Picture(Batch batch, const Image &image, Goal goal);
 
-    [[nodiscard]] const Plane &luma() const { return luma_; }
-    [[nodiscard]] const Pyramid &pyramid() const { return pyramid_; }
-    [[nodiscard]] const Thumbnail &thumbnail() const { return thumbnail_; }
+    [[nodiscard]] const Plane &luma() const { return planes_.luma; }
+    [[nodiscard]] const Pyramid &pyramid() const { return planes_.pyramid; }
+    [[nodiscard]] const Thumbnail &thumbnail() const { return planes_.thumbnail; }
     // Follow it before reading the planes.
     [[nodiscard]] const Batch &preparation() const { return batch_; }
 
     [[nodiscard]] bool is_comparable_with(const Picture &other) const {
-        return luma_.width == other.luma_.width && luma_.height == other.luma_.height &&
-               luma_.depth == other.luma_.depth;
+        return luma().width == other.luma().width && luma().height == other.luma().height &&
+               luma().depth == other.luma().depth;
     }
 
 private:
     Batch batch_;
-    Plane luma_{}; // At most kMaxSearchDepth bits deep.
-    Pyramid pyramid_{};
-    Thumbnail thumbnail_{};
+    PicturePlanes planes_;
 };
 
 // Lets what `batch` queues from now on read the picture.

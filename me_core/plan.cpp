@@ -1,8 +1,9 @@
 #include "me_core/plan.hpp"
 
+#include "me_core/camera/camera.hpp"
 #include "me_core/coding/search.hpp"
 #include "me_core/cut/cut.hpp"
-#include "me_core/flow/search.hpp"
+#include "me_core/dense/dense.hpp"
 #include "me_core/passes/measure.h"
 #include "me_core/passes/pack.h"
 #include "me_core/passes/pick_references.h"
@@ -34,9 +35,14 @@ public:
         for (int direction = 0; direction < tables_.directions && !costs_are_final(); ++direction)
             finish(direction);
         pack(field);
+        for (int direction = 0; direction < tables_.directions && wants_dense_flow(); ++direction)
+            add_dense_flow(tables_.first[direction], field);
     }
 
 private:
+    [[nodiscard]] const Picture &picture(int index) const {
+        return *search_.references[index].picture;
+    }
     [[nodiscard]] int ctus() const { return ctu_count(layout_); }
     [[nodiscard]] Grid ctu_grid() const { return {layout_.ctu_columns, layout_.ctu_rows}; }
     [[nodiscard]] Grid list_grid() const { return {most_listed(layout_, search_.all_pus), ctus()}; }
@@ -51,6 +57,10 @@ private:
                settings_.subpel == 1;
     }
 
+    [[nodiscard]] bool wants_dense_flow() const {
+        return settings_.dense_step > 0 && !search_.leave_on_device;
+    }
+
     void add_reference(int index, const Reference &reference) {
         if (index == 0 || (reference.distance > 0) != (tables_.distances[index - 1] > 0))
             ++tables_.directions;
@@ -60,13 +70,14 @@ private:
         if (reference.predictors)
             predictors_[index] = reinterpret_cast<const Vector *>(
                 upload(batch_, std::span(reference.predictors, ctus())));
-        find_matches(*reference.picture, predictors_[index], tables_.matches[index]);
+        find_matches(index, predictors_[index], tables_.matches[index]);
     }
 
     // Gives every PU a vector, and a cost that the partition can be chosen by.
-    void find_matches(const Picture &reference, const Vector *predictors, Match *matches) {
+    void find_matches(int index, const Vector *predictors, Match *matches) {
+        const Picture &reference = picture(index);
         if (settings_.goal == Goal::motion) {
-            follow_motion(reference, predictors, matches);
+            motions_[index] = follow_motion(reference, predictors, matches);
             return;
         }
         search_cheapest(batch_, settings_.search,
@@ -75,7 +86,7 @@ private:
                         current_.pyramid(), reference.pyramid());
     }
 
-    void follow_motion(const Picture &reference, const Vector *predictors, Match *matches) {
+    Motion follow_motion(const Picture &reference, const Vector *predictors, Match *matches) {
         FlowSearch flow{current_.pyramid(), reference.pyramid(), settings_.range};
         if (settings_.search == SearchMethod::full) {
             const Layout tiles = make_layout(layout_.width, layout_.height, kTileSize);
@@ -88,8 +99,10 @@ private:
             search_.references, [](const Reference &other) { return other.distance < 0; });
         const bool has_other_references =
             earlier > 1 || std::ssize(search_.references) - earlier > 1;
-        tabulate_flow(batch_, flow, find_motion(batch_, flow).flow,
+        const Motion motion = find_motion(batch_, flow);
+        tabulate_flow(batch_, flow, motion.flow,
                       {layout_, settings_.subpel, has_other_references, matches});
+        return motion;
     }
 
     void choose_partition() {
@@ -104,10 +117,9 @@ private:
         const int last = tables_.first[direction + 1];
         auto *cell_vectors = batch_.allocate<Vector>(std::size_t{1} * ctus() * kCellsPerCtu);
         const auto blocks = [&](int index) {
-            return ListedMatches{
-                layout_,      current_.luma(),   search_.references[index].picture->luma(),
-                model_,       partitions_,       tables_.matches[index],
-                cell_vectors, predictors_[index]};
+            return ListedMatches{layout_,      current_.luma(),   picture(index).luma(),
+                                 model_,       partitions_,       tables_.matches[index],
+                                 cell_vectors, predictors_[index]};
         };
         for (int index = first; index < last && settings_.goal == Goal::coding; ++index)
             refine(blocks(index));
@@ -143,43 +155,80 @@ private:
     }
 
     void pack(Field &field) {
-        const std::size_t bytes = (1 + most_blocks() * tables_.directions) * sizeof(Block);
+        const std::size_t bytes =
+            sizeof(Summary) + most_blocks() * tables_.directions * sizeof(Block);
         const std::shared_ptr<Buffer> results = batch_.allocate_shared(bytes, Memory::device);
         auto *summary = results->data<Summary>();
 
         const int nearest =
             search_.summary_direction < 0 ? 0 : tables_.first[tables_.directions - 1];
-        field.has_summary_reference = tables_.distances[nearest] * search_.summary_direction > 0;
+        if (tables_.distances[nearest] * search_.summary_direction > 0)
+            field.summary_reference = nearest;
         field.directions = tables_.directions;
 
         auto *tallies = batch_.allocate<Tally>(ctus());
         auto *first_blocks = batch_.allocate<int32_t>(ctus());
-        score_cut(batch_, current_.thumbnail(), search_.references[nearest].picture->thumbnail(),
-                  &summary->cut_score);
+        find_camera(batch_,
+                    {.current = current_.pyramid().levels[0].luma,
+                     .reference = picture(nearest).pyramid().levels[0].luma,
+                     .flow = motions_[nearest].flow,
+                     .layout = layout_,
+                     .partitions = partitions_,
+                     .matches = tables_.matches[nearest]},
+                    &summary->camera);
         run(batch_,
             TallyPass{
                 {1, ctus()}, layout_, model_, partitions_, tables_.matches[nearest], tallies});
         run(batch_, SummaryPass{{1, 1}, ctus(), partitions_, tallies, first_blocks, summary});
-        run(batch_, PackPass{{tables_.directions, ctus()},
-                             layout_,
-                             model_,
-                             tables_,
-                             partitions_,
-                             first_blocks,
-                             summary,
-                             results->data<Block>() + 1});
-
-        if (batch_.device().is_host()) {
-            field.host = results;
-            return;
+        PackPass pass{.grid = {tables_.directions, ctus()},
+                      .layout = layout_,
+                      .model = model_,
+                      .tables = tables_,
+                      .partitions = partitions_,
+                      .first_blocks = first_blocks,
+                      .summary = summary,
+                      .current = current_.pyramid().levels[0].luma,
+                      .least_cut_score = least_cut_score(settings_.cut_threshold),
+                      .blocks = reinterpret_cast<Block *>(summary + 1)};
+        for (int index = 0; index < tables_.first[tables_.directions]; ++index) {
+            pass.references[index] = picture(index).pyramid().levels[0].luma.origin;
+            score_cut(batch_, current_.thumbnail(), picture(index).thumbnail(),
+                      &summary->cut_scores[index]);
         }
+        run(batch_, pass, {.steps = int64_t{4} * kOrdinarySteps});
+
         // How many blocks there are is known only on the device. Copying as many as there can be
         // is cheaper than a round trip to ask.
-        const std::size_t wanted = search_.leave_on_device ? sizeof(Summary) : bytes;
-        field.host = batch_.allocate_shared(wanted, Memory::pinned);
-        batch_.queue().copy_bytes(field.host->data(), summary, wanted);
+        field.host = on_host(results, search_.leave_on_device ? sizeof(Summary) : bytes);
         if (search_.leave_on_device)
             field.device = results;
+    }
+
+    void add_dense_flow(int index, Field &field) {
+        const Pyramid &current = current_.pyramid();
+        const Pyramid &reference = picture(index).pyramid();
+        const Flow backward = find_motion(batch_, {reference, current, settings_.range}).flow;
+        const int step = settings_.dense_step;
+        const std::size_t bytes =
+            2 * sizeof(float) * divide_up(layout_.width, step) * divide_up(layout_.height, step);
+        const std::shared_ptr<Buffer> vectors = batch_.allocate_shared(bytes, Memory::device);
+        upsample_cells(
+            batch_, current,
+            refine_cells(batch_, {current, reference, settings_.range}, motions_[index], backward),
+            {.step = step,
+             .vectors = vectors->data<float>(),
+             .frames = std::abs(tables_.distances[index])});
+        field.dense_planes[tables_.distances[index] > 0 ? 1 : 0] = on_host(vectors, bytes);
+        field.dense_step = step;
+    }
+
+    // The first `bytes` of a result, once the batch is done.
+    std::shared_ptr<Buffer> on_host(const std::shared_ptr<Buffer> &result, std::size_t bytes) {
+        if (batch_.device().is_host())
+            return result;
+        std::shared_ptr<Buffer> copy = batch_.allocate_shared(bytes, Memory::pinned);
+        batch_.queue().copy_bytes(copy->data(), result->data(), bytes);
+        return copy;
     }
 
     Batch &batch_;
@@ -190,6 +239,7 @@ private:
     CostModel model_;
     MatchTables tables_{};
     std::array<const Vector *, kMaxReferences> predictors_{};
+    std::array<Motion, kMaxReferences> motions_{}; // With goal=motion.
     Partition *partitions_ = nullptr;
 };
 
@@ -208,6 +258,7 @@ Field queue_search(Batch &batch, const Settings &settings, Search search) {
     field.model = cost_model(settings, luma.depth);
     field.depth = luma.depth;
     field.cut_threshold = settings.cut_threshold;
+    field.shows_dense_flow = settings.dense == Dense::always;
 
     // The order of MatchTables: earlier frames, then later ones, each from the nearest.
     std::ranges::sort(search.references, {}, [](const Reference &reference) {

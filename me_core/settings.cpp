@@ -60,6 +60,10 @@ std::vector<Option> own_options() {
         alias("mb_size", "mestimate's name for block", "block"),
         alias("search_param", "mestimate's name for range", "range"),
         {"cut_threshold", BW_OPTION_REAL, "0.5", "the cut_score from which scene_cut is set", 0, 1},
+        choice("dense", "auto", "a vector for each pixel, with goal=motion and block=tree",
+               {{"auto", "in .flo, .npy and draw=flow"},
+                {"0", "never: those give the blocks' vectors"},
+                {"1", "in a field's flow too"}}),
     };
 }
 
@@ -97,6 +101,9 @@ Settings read_settings(OptionValues values) {
         return values.text("dir") == other_way ? 0 : values.integer("refs");
     };
 
+    const bool can_be_dense = values.text("goal") == "motion" && values.text("block") == "tree";
+    const Dense dense = can_be_dense ? values.choice<Dense>("dense") : Dense::never;
+
     return {
         .search = values.choice<SearchMethod>("search"),
         .range = values.integer("range"),
@@ -109,6 +116,8 @@ Settings read_settings(OptionValues values) {
         .references = {references_unless("next"), references_unless("prev")},
         .all_pus = values.text("dump_pus") == "all",
         .cut_threshold = values.real("cut_threshold"),
+        .dense = dense,
+        .dense_step = dense == Dense::always ? 1 : 0,
         .device = read_device_options(values),
     };
 }

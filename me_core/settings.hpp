@@ -10,6 +10,7 @@ namespace bw::me {
 
 enum class SearchMethod { pyramid, full };
 enum class Goal { motion, coding };
+enum class Dense { on_request, never, always };
 
 constexpr int kDefaultRange = 256; // Of search=pyramid.
 
@@ -24,6 +25,8 @@ struct Settings {
     Reach references;
     bool all_pus;
     double cut_threshold;
+    Dense dense;
+    int dense_step; // Pixels between the dense vectors of a field; 0 for none.
     DeviceOptions device;
 };
 

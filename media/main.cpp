@@ -6,10 +6,12 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include <array>
 #include <cerrno>
 #include <charconv>
 #include <cstdio>
 #include <fstream>
+#include <functional>
 #include <iostream>
 #include <map>
 #include <string>
@@ -54,11 +56,21 @@ void write_y4m(const Scene &scene, int frames, std::ostream &stream, const std::
     check_written(stream.flush(), name);
 }
 
-void write_file(const Scene &scene, int frames, const std::string &path) {
+// From frame `frames` - 1 to the one before it, in Middlebury's format.
+void write_flo(const Scene &scene, int frames, std::ostream &stream) {
+    const std::array<int32_t, 2> size{scene.size().width, scene.size().height};
+    stream.write("PIEH", 4).write(reinterpret_cast<const char *>(size.data()), sizeof size);
+    for (const Point vector : scene.flow(frames - 1, frames - 2).vectors) {
+        const std::array floats{static_cast<float>(vector.x), static_cast<float>(vector.y)};
+        stream.write(reinterpret_cast<const char *>(floats.data()), sizeof floats);
+    }
+}
+
+void write_file(const std::string &path, const std::function<void(std::ostream &)> &write) {
     blockwarp::Output output({{.size = sizeof(bw_guard_rules)}, {}}, path);
     std::ofstream file(output.path(), std::ios::binary);
     check_written(file, path);
-    write_y4m(scene, frames, file, path);
+    write(file);
     file.close();
     check_written(file, path);
     output.publish();
@@ -72,7 +84,7 @@ int run(int argc, char **argv) {
         {"drift", [](Size size) { return drift(size); }},
         {"fast", [](Size size) { return fast_motion(size); }},
     };
-    std::string output;
+    std::string output, truth;
     std::string scene_name = "landscape";
     Size size{1280, 720};
     int frames = 120;
@@ -89,6 +101,7 @@ int run(int argc, char **argv) {
     app.add_option("--scene", scene_name, "What to show")
         ->check(CLI::IsMember(scenes))
         ->capture_default_str();
+    app.add_option("--truth", truth, "A .flo file for the last frame's flow to the one before it");
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError &error) {
@@ -99,7 +112,9 @@ int run(int argc, char **argv) {
     if (output == "-")
         write_y4m(scene, frames, std::cout, "standard output");
     else
-        write_file(scene, frames, output);
+        write_file(output, [&](std::ostream &file) { write_y4m(scene, frames, file, output); });
+    if (!truth.empty())
+        write_file(truth, [&](std::ostream &file) { write_flo(scene, frames, file); });
     return 0;
 }
 

@@ -62,4 +62,16 @@ Flow Scene::flow(double from_frame, double to_frame) const {
     return flow;
 }
 
+double corner_error(const Flow &flow, std::span<const double, 6> camera) {
+    double worst = 0;
+    for (const int y : {0, flow.size.height - 1}) {
+        for (const int x : {0, flow.size.width - 1}) {
+            const Point vector{camera[0] * x + camera[1] * y + camera[2],
+                               camera[3] * x + camera[4] * y + camera[5]};
+            worst = std::max(worst, length(vector - flow.at(x, y)));
+        }
+    }
+    return worst;
+}
+
 } // namespace bw::media

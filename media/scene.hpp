@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 namespace bw::media {
@@ -33,6 +34,9 @@ struct Flow {
     [[nodiscard]] Point at(int x, int y) const { return vectors[size.index(x, y)]; }
     [[nodiscard]] bool is_visible(int x, int y) const { return visible[size.index(x, y)] != 0; }
 };
+
+// How far a to f, as in bw_field's `camera`, are from the flow at the worst of its four corners.
+double corner_error(const Flow &flow, std::span<const double, 6> camera);
 
 class Scene {
 public:

@@ -22,6 +22,10 @@ Scene moving_object(Size size, Point velocity, Point background_velocity = {}, u
 // Three layers that creep, turn and zoom by less than a pixel a frame.
 Scene drift(Size size, uint32_t seed = 1);
 
+// A camera that pans, turns and zooms by up to `speed` pixels a frame, as the seed has it. A disc
+// that fills a third of the picture, clear of its corners, moves otherwise.
+Scene foreground(Size size, double speed, uint32_t seed = 1);
+
 // A background that passes at `speed` and two discs, in view around frame 0, that cross it about
 // as fast in other directions; all blurred by a shutter that is open for a quarter of the frame.
 Scene fast_motion(Size size, double speed = 120, uint32_t seed = 1);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 namespace bw::media {
@@ -101,6 +102,21 @@ Scene drift(Size size, uint32_t seed) {
         disc(size, 0.55, {0.33, 0.45}, {{-0.42, 0.23}, 0, -1.2 * unit}, layer_seed(seed, 1)));
     layers.push_back(
         disc(size, 0.35, {0.68, 0.6}, {{0.12, 0.58}, -1.5 * unit, 0}, layer_seed(seed, 2)));
+    return {size, std::move(layers)};
+}
+
+Scene foreground(Size size, double speed, uint32_t seed) {
+    Random random(seed);
+    const auto any = [&](double scale) { return scale * speed * random.uniform(-1, 1); };
+    const double unit = 1 / length(centre(size));
+    const Motion camera{{any(1), any(1)}, any(unit), any(unit)};
+    const Motion own{{any(1), any(1)}, 0, any(unit)};
+    const double diameter =
+        std::sqrt(4 * static_cast<double>(size.area()) / (3 * std::numbers::pi));
+    std::vector<Layer> layers;
+    layers.push_back(background(size, camera, layer_seed(seed, 0)));
+    layers.push_back(disc(size, diameter / std::min(size.width, size.height),
+                          {random.uniform(0.35, 0.65), 0.5}, own, layer_seed(seed, 1)));
     return {size, std::move(layers)};
 }
 

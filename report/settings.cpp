@@ -22,7 +22,8 @@ std::vector<Option> all_options() {
                             {"arrows", "the vectors"},
                             {"blocks", "the partition"},
                             {"flow", "direction and speed on a colour wheel"},
-                            {"cost", "a heat map of the cost"}},
+                            {"cost", "a heat map of the cost"},
+                            {"confidence", "a heat map of how far the vectors can be trusted"}},
                            BW_OPTION_FLAGS),
                     choice("show", "source", "the picture under the overlay",
                            {{"source", "the frame itself"},
@@ -45,10 +46,14 @@ Settings read_settings(std::string_view options) {
                       .draw = {.arrows = values.flag("draw", "arrows"),
                                .blocks = values.flag("draw", "blocks"),
                                .flow = values.flag("draw", "flow"),
-                               .cost = values.flag("draw", "cost")},
+                               .cost = values.flag("draw", "cost"),
+                               .confidence = values.flag("draw", "confidence")},
                       .show = values.choice<Show>("show")};
+    if (settings.draw.cost && settings.draw.confidence)
+        fail(BW_ERROR_OPTION, "draw={}: cost and confidence are both heat maps, so take one",
+             values.text("draw"));
     const Reach references = settings.search.references;
-    if (!settings.dump.empty() && is_dense(dump_format(settings.dump)) &&
+    if (!settings.dump.empty() && dense_step(dump_format(settings.dump)) > 0 &&
         references.earlier + references.later > 1)
         fail(BW_ERROR_OPTION,
              "dump={}: .npy and .flo hold one vector a place, so they take dir=prev or dir=next "

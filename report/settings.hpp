@@ -10,7 +10,10 @@ namespace bw::report {
 enum class Show { source, prediction, residual };
 
 struct Drawing {
-    bool arrows = false, blocks = false, flow = false, cost = false;
+    bool arrows = false, blocks = false, flow = false, cost = false, confidence = false;
+
+    [[nodiscard]] bool fills() const { return flow || cost || confidence; }
+    [[nodiscard]] bool any() const { return arrows || blocks || fills(); }
 };
 
 struct Settings {

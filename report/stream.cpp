@@ -64,7 +64,7 @@ std::unique_ptr<Field> Stream::next_field() {
         return nullptr;
     }
     if (dump_) {
-        dump_->write(*field);
+        dump_->write(view_with_dense_flow(*field));
         // A host that stops early, as ffmpeg -frames:v does, would not hear of a later failure.
         if (settings_.device.async_depth == 1)
             dump_->flush();

@@ -8,5 +8,6 @@ add_library(blockwarp_runtime STATIC
     filter/result.cpp
     host.cpp
     instruction_set.cpp
+    lockstep.cpp
     transfer.cpp)
 target_link_libraries(blockwarp_runtime PUBLIC blockwarp_base PkgConfig::hwy)

@@ -1,6 +1,7 @@
 #include "runtime/batch.hpp"
 
 #include "base/error.hpp"
+#include "runtime/lockstep.hpp"
 
 namespace bw {
 
@@ -15,6 +16,18 @@ Batch::~Batch() {
             queue_->finish();
     } catch (...) { // NOLINT(bugprone-empty-catch): a failed device touches no more memory.
     }
+}
+
+void *Batch::allocate_bytes(std::size_t bytes, Memory memory) {
+    return lockstep_ ? lockstep_->allocate(bytes, memory) : allocate_own(bytes, memory);
+}
+
+void *Batch::allocate_own(std::size_t bytes, Memory memory) {
+    return buffers_.emplace_back(pool_->acquire(memory, bytes)).data();
+}
+
+void Batch::release_scratch() {
+    std::erase_if(buffers_, [](const Buffer &buffer) { return buffer.memory() == Memory::device; });
 }
 
 std::shared_ptr<Buffer> Batch::allocate_shared(std::size_t bytes, Memory memory) {

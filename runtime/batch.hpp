@@ -7,6 +7,8 @@
 
 namespace bw {
 
+class Lockstep;
+
 // Queue the work, then seal(). The destructor waits for the work before it lets go of anything,
 // also when an exception cut the queueing short, so a pooled buffer is never reused too early.
 class Batch {
@@ -25,7 +27,7 @@ public:
     // Uninitialised, and valid as long as the batch.
     template <class T>
     [[nodiscard]] T *allocate(std::size_t count, Memory memory = Memory::device) {
-        return buffers_.emplace_back(pool_->acquire(memory, count * sizeof(T))).data<T>();
+        return static_cast<T *>(allocate_bytes(count * sizeof(T), memory));
     }
     // For a result, which outlives the batch.
     [[nodiscard]] std::shared_ptr<Buffer> allocate_shared(std::size_t bytes, Memory memory);
@@ -35,15 +37,25 @@ public:
     void follow(const Batch &other) { queue_->follow(*end_of(other)); }
 
     void seal();
+    // Returns the device memory of allocate() to the pool while the work may still be running. All
+    // that is later allocated from that pool must therefore follow this batch.
+    void release_scratch();
     [[nodiscard]] bool done() const { return end_of(*this)->reached(); }
     void wait() const { end_of(*this)->wait(); }
 
+    // Not null while that takes the batch's passes and allocations.
+    [[nodiscard]] Lockstep *lockstep() const { return lockstep_; }
+
 private:
+    friend class Lockstep;
     static const Event *end_of(const Batch &batch);
+    [[nodiscard]] void *allocate_bytes(std::size_t bytes, Memory memory);
+    [[nodiscard]] void *allocate_own(std::size_t bytes, Memory memory);
 
     std::shared_ptr<BufferPool> pool_;
     std::shared_ptr<Queue> queue_;
     std::unique_ptr<Event> end_; // Set by seal().
+    Lockstep *lockstep_ = nullptr;
     std::vector<Buffer> buffers_;
     std::vector<std::shared_ptr<const void>> kept_;
 };

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] T *data() const {
         return static_cast<T *>(pool_ ? block_.data : nullptr);
     }
+    [[nodiscard]] Memory memory() const { return block_.memory; }
 
 private:
     friend class BufferPool;
@@ -52,6 +53,7 @@ public:
     ~BufferPool();
 
     [[nodiscard]] Device &device() const { return *device_; }
+    [[nodiscard]] const std::shared_ptr<Device> &shared_device() const { return device_; }
 
     // Without slack it reuses a buffer of just this size, so round a size that varies.
     [[nodiscard]] Buffer acquire(Memory memory, std::size_t bytes);

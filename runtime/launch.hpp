@@ -3,8 +3,9 @@
 
 #include "base/error.hpp"
 #include "base/portable.h"
-#include "runtime/batch.hpp"
+#include "runtime/lockstep.hpp"
 
+#include <cstring>
 #include <type_traits>
 
 namespace bw {
@@ -46,10 +47,30 @@ struct Blocks {
     }
 };
 
+// What Lockstep calls for a pass that it has held back.
+template <class Pass>
+void launch_held(Queue &queue, const void *passes, const void *table, int count) {
+    Pass first;
+    std::memcpy(&first, passes, sizeof first);
+    if (table)
+        launch_table(queue, first.grid, static_cast<const Pass *>(table), count);
+    else
+        launch(On<Backend::cuda>(), queue, first, {});
+}
+
+template <class Pass>
+constexpr bool kRunsInLockstep =
+    requires(Queue &queue, const Pass *table) { launch_table(queue, Grid(), table, 0); };
+
 template <class Pass>
 void run(const Batch &batch, const Pass &pass, const LaunchShape &shape = {}) {
     constexpr Backends kHas = backends_of(static_cast<const Pass *>(nullptr));
     const Backend backend = batch.device().backend();
+    if (Lockstep *lockstep = batch.lockstep()) {
+        if constexpr (kRunsInLockstep<Pass> && BW_HAVE_CUDA)
+            return lockstep->hold(launch_held<Pass>, std::as_bytes(std::span(&pass, 1)));
+        throw Error(BW_ERROR_INTERNAL, "a pass was queued in lockstep, and has no form for that");
+    }
     if constexpr (kHas.cuda && BW_HAVE_CUDA)
         if (backend == Backend::cuda)
             return launch(On<Backend::cuda>(), batch.queue(), pass, shape);

@@ -9,6 +9,9 @@
 //     On a GPU a team has `lanes` lanes, a power of two up to kMaxTeamSize. The body is
 //     void body(const Pass *, Team, BW_LOCAL Scratch *, int x, int y).
 //
+// BW_LOCKSTEP_PASS(Pass, body, lanes, Scratch)
+//     The same, with a second CUDA kernel for runtime/lockstep.hpp.
+//
 // BW_BLOCK_PASS(Pass, body, Scratch, (Blocks{...}))
 //     On a GPU a team is a whole block of threads. The body takes one more argument, `int variant`,
 //     which is a constant in each of its kernels.
@@ -23,6 +26,7 @@
 #ifdef __OPENCL_C_VERSION__
 
 #define BW_PASS(Pass, body, lanes, Scratch)
+#define BW_LOCKSTEP_PASS(Pass, body, lanes, Scratch)
 #define BW_BLOCK_PASS(Pass, body, Scratch, blocks)
 #define BW_HANDWRITTEN_PASS(Pass, backends)
 
@@ -42,6 +46,9 @@
 // NOLINTBEGIN(misc-definitions-in-headers): only one generated source defines each form.
 #define BW_PASS(Pass, body, lanes, Scratch)                                                        \
     BW_HANDWRITTEN_PASS(Pass, kEveryBackend) BW_TEAM_FORM(Pass, body, lanes, Scratch)
+#define BW_LOCKSTEP_PASS(Pass, body, lanes, Scratch)                                               \
+    void launch_table(Queue &, Grid, const Pass *, int);                                           \
+    BW_PASS(Pass, body, lanes, Scratch) BW_TABLE_FORM(Pass, body, lanes, Scratch)
 #define BW_BLOCK_PASS(Pass, body, Scratch, blocks)                                                 \
     BW_HANDWRITTEN_PASS(Pass, (blocks).backends) BW_BLOCK_FORM(Pass, body, Scratch, blocks)
 // NOLINTEND(misc-definitions-in-headers)
@@ -50,6 +57,9 @@
 #ifndef BW_TEAM_FORM
 #define BW_TEAM_FORM(Pass, body, lanes, Scratch)
 #define BW_BLOCK_FORM(Pass, body, Scratch, blocks)
+#endif
+#ifndef BW_TABLE_FORM // Only CUDA has this one.
+#define BW_TABLE_FORM(Pass, body, lanes, Scratch)
 #endif
 
 #endif

@@ -29,6 +29,11 @@ if [[ -n ${BLOCKWARP_TEST_DATA:-} ]]; then
         --programs "$build/bin" >"$build/cuts.json"
     install -D -m 644 "$build/cuts.json" "$root/bench/results/cuts/results.json"
     "$venv/bin/python" "$root/bench/cuts/tally.py"
+
+    step "Comparing dense flow with OpenCV's"
+    PYTHONPATH=$build/python "$venv/bin/python" "$root/bench/flow/compare.py" >"$build/flow.json"
+    install -D -m 644 "$build/flow.json" "$root/bench/results/flow/results.json"
+    PYTHONPATH=$build/python "$venv/bin/python" "$root/bench/flow/draw.py" --programs "$build/bin"
 fi
 
 if ! nvidia-smi &>/dev/null || [[ -z ${BLOCKWARP_TEST_DATA:-} ]]; then

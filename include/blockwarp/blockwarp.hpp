@@ -189,6 +189,9 @@ public:
         const auto *field = detail::create<const bw_field>(bw_me_receive, get());
         return field ? std::optional<Field>(field) : std::nullopt;
     }
+    void expect_dump(const std::string &path) const {
+        check(bw_me_expect_dump(get(), path.c_str()));
+    }
     void resume(int64_t first_frame) const { check(bw_me_resume(get(), first_frame)); }
 
     [[nodiscard]] Picture prepare(const bw_image &image) const {
@@ -197,10 +200,11 @@ public:
     [[nodiscard]] Field search(const bw_search &search) const {
         return Field(detail::create<const bw_field>(bw_me_search, get(), &search));
     }
-    void flow(const Picture &current, const Picture &reference, float *vectors,
+    void flow(const bw_flow &pairs) const { check(bw_me_flow(get(), &pairs)); }
+    void flow(const bw_image &current, const bw_image &reference, float *vectors,
               float *confidence = nullptr) const {
-        const bw_flow request{sizeof(bw_flow), current.get(), reference.get(), vectors, confidence};
-        check(bw_me_flow(get(), &request));
+        const bw_image *const images[] = {&current, &reference};
+        flow({sizeof(bw_flow), 1, &images[0], &images[1], vectors, confidence});
     }
     [[nodiscard]] Hints request_hints(const bw_hint_request &request) const {
         return Hints(detail::create<bw_hints>(bw_me_request_hints, get(), &request));

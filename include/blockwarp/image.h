@@ -7,6 +7,9 @@
 /* The largest width and height of a picture, for motion and paint. */
 #define BW_MAX_PICTURE_SIDE 16384
 
+/* A `bit_depth` that only bw_me_flow() takes: aligned floats from 0 to 1, gray or RGB. */
+#define BW_DEPTH_FLOAT 32
+
 /* How samples are laid out, whatever their depth. Chroma planes round their size up. */
 typedef enum bw_format {
     BW_FORMAT_GRAY = 0,

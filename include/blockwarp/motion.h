@@ -41,9 +41,9 @@ typedef struct bw_block {
     uint8_t cu_size;       /* The side of its CU, or of the fixed grid's blocks. */
     uint8_t part_mode;     /* A bw_part_mode. */
     bw_vector mv;
-    int16_t reference; /* The reference's frame number less this frame's: -1 is the previous. */
-    uint8_t chosen;    /* 1 if it is part of the chosen partition. */
-    uint8_t reserved;
+    int16_t reference;   /* The reference's frame number less this frame's: -1 is the previous. */
+    uint8_t chosen;      /* 1 if it is part of the chosen partition. */
+    uint8_t confidence;  /* 0 to 100: how far the vector can be trusted. */
     uint64_t distortion; /* In the option `metric`. */
     uint64_t cost;       /* Distortion + lambda * bits. */
 } bw_block;
@@ -69,6 +69,13 @@ typedef struct bw_field {
     int32_t scene_cut;      /* 1 if that reference belongs to another shot. */
     const void *self;       /* How the library tells its own fields from copies. */
     double cut_score;       /* 0 to 1; `scene_cut` is set from the option `cut_threshold` up. */
+    /* a to f: the background at pixel (x, y) moves by (a x + b y + c, d x + e y + f) to that same
+     * reference. All 0 across a cut, or if the picture has too little to follow. */
+    double camera[6];
+    /* With dense=1, the flow to the nearest earlier reference and to the nearest later one, laid
+     * out like the `vectors` of one pair in bw_flow, and divided by that reference's distance.
+     * Otherwise NULL. */
+    const float *dense[2];
 } bw_field;
 
 /* Blocks in CUDA memory are reused at once, so your work on them must be done. May block. */
@@ -84,7 +91,7 @@ typedef enum bw_direction {
 /* Fills `flow`, of shape (ceil(height / step), ceil(width / step), 2), with the vector in pixels
  * of the chosen block at each cell's top left; with NaN if the field has no block in `direction`.
  * Each vector is divided by the distance of its reference, so all are the motion of one frame.
- * The field must be in host memory. */
+ * A field that has `dense` gives that pixel's vector instead. The field must be in host memory. */
 BW_API bw_status bw_field_flow(const bw_field *field, int step, bw_direction direction,
                                float *flow);
 
@@ -129,6 +136,10 @@ BW_API bw_status bw_me_send(bw_me *me, const bw_image *image, double time);
  * With dump_pus=all the field has every PU. BW_END comes once the dump is whole. */
 BW_API bw_status bw_me_receive(bw_me *me, const bw_field **field);
 
+/* Says that you will give this engine's fields to bw_dump_write(), for a dump named `path`. With
+ * dense=auto they then carry the dense flow that a .flo or .npy file needs. */
+BW_API bw_status bw_me_expect_dump(bw_me *me, const char *path);
+
 /* Before the first bw_me_send(): numbers frames from `first_frame`, and adds to the dump that an
  * earlier engine left rather than replace it. */
 BW_API bw_status bw_me_resume(bw_me *me, int64_t first_frame);
@@ -164,17 +175,24 @@ BW_API bw_status bw_me_search(bw_me *me, const bw_search *search, const bw_field
 
 /* Dense flow ---------------------------------------------------------------------------------- */
 
-/* The pixel at (x, y) of `current` is at (x, y) + its vector in `reference`. Results are planes of
- * the pictures' size in host memory, with no gaps between rows. */
+/* The pixel at (x, y) of a current picture is at (x, y) + its vector in that picture's reference.
+ * All pictures have one size, format and depth. One that several pairs share is prepared once.
+ *
+ * Results are planes of the pictures' size with no gaps, one pair's after another's. They are in
+ * CUDA memory if the pictures are, and otherwise in host memory. */
 typedef struct bw_flow {
     size_t size;
-    const bw_picture *current, *reference;
-    float *vectors;    /* In pixels: a plane of x, and then one of y. */
+    size_t pair_count;
+    const bw_image *const *current; /* One for each pair, here and below. */
+    const bw_image *const *reference;
+    /* In pixels: for each pair a plane of x, and then one of y. All NaN for a pair with a float
+     * below -0.5, above 1.5 or NaN. */
+    float *vectors;
     float *confidence; /* 0 to 1, or NULL if it is not wanted. */
 } bw_flow;
 
-/* Blocks until done. The engine must have search=pyramid and goal=motion, as it has by default. Of
- * its other options for the search, only `range` and `cut_threshold` count. */
+/* For pictures in CUDA memory it only queues work, on the `cuda_stream` that they must all name.
+ * Otherwise it blocks. Of the options for the search, only `range` and `cut_threshold` count. */
 BW_API bw_status bw_me_flow(bw_me *me, const bw_flow *flow);
 
 #ifdef __cplusplus

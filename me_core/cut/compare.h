@@ -351,6 +351,6 @@ BW_KERNEL void compare_cut_window(const CutWindowPass *pass, Team team,
         pass->windows[row * pass->grid.columns + column] = window;
 }
 
-BW_PASS(CutWindowPass, compare_cut_window, 32, CutWindowScratch)
+BW_LOCKSTEP_PASS(CutWindowPass, compare_cut_window, 32, CutWindowScratch)
 
 BW_NAMESPACE_END

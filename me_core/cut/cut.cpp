@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace bw::me {
 namespace {
@@ -101,6 +102,12 @@ void score_cut(Batch &batch, const Thumbnail &current, const Thumbnail &referenc
                             .window_count = static_cast<int>(count),
                             .least_change = least_change,
                             .text_change = 256 * kTextChange / std::min(current.factor, 4)});
+}
+
+// As a score is reported, so that the two compare as a user would expect.
+int least_cut_score(double threshold) {
+    const auto nearest = static_cast<int>(std::lround(threshold * kFullCutScore));
+    return nearest + (static_cast<double>(nearest) / kFullCutScore < threshold ? 1 : 0);
 }
 
 } // namespace bw::me

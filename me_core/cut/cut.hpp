@@ -21,4 +21,7 @@ Thumbnail make_thumbnail(Batch &batch, const Image &image, const Plane &luma,
 // Sets `score`, in the device's memory, from 0 to kFullCutScore.
 void score_cut(Batch &batch, const Thumbnail &current, const Thumbnail &reference, int32_t *score);
 
+// The least score that counts as a cut, for a threshold of 0 to 1.
+int least_cut_score(double threshold);
+
 } // namespace bw::me

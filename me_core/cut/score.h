@@ -261,6 +261,6 @@ BW_KERNEL void score_cut_windows(const CutScorePass *pass, Team team, BW_LOCAL N
                            (int)(kFullCutScore * (int64_t)65536 / (65536 + against)));
 }
 
-BW_PASS(CutScorePass, score_cut_windows, 32, NoScratch)
+BW_LOCKSTEP_PASS(CutScorePass, score_cut_windows, 32, NoScratch)
 
 BW_NAMESPACE_END

@@ -119,6 +119,6 @@ BW_KERNEL void average_thumbnail_run(const ThumbnailPass *pass, Team team,
     }
 }
 
-BW_PASS(ThumbnailPass, average_thumbnail_run, 32, ThumbnailScratch)
+BW_LOCKSTEP_PASS(ThumbnailPass, average_thumbnail_run, 32, ThumbnailScratch)
 
 BW_NAMESPACE_END

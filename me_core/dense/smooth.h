@@ -2,7 +2,8 @@
 // item is a run of cells in one row.
 #pragma once
 
-#include "me_core/dense/check.h"
+#include "me_core/dense/surface.h"
+#include "runtime/pass.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
 
@@ -12,12 +13,17 @@ typedef struct SmoothPass {
     int spacing; // Of those cells.
 } SmoothPass;
 
+// As divide_rounded(), in 32 bits, which a GPU divides far more quickly.
+BW_FUNCTION int quotient_rounded(int value, int divisor) {
+    return (value + (value < 0 ? -divisor : divisor) / 2) / divisor;
+}
+
 BW_KERNEL void smooth_cells(const SmoothPass *pass, Team team, BW_LOCAL NoScratch *scratch,
                             int part, int row) {
     (void)scratch;
     const Flow source = pass->source;
-    const int end = min_int((part + 1) * kCellRun, source.columns);
-    for (int column = part * kCellRun + team.lane; column < end; column += team.size) {
+    const int end = min_int((part + 1) * kNodeRun, source.columns);
+    for (int column = part * kNodeRun + team.lane; column < end; column += team.size) {
         const Vector own = source.vectors[row * source.columns + column];
         int sum_x = 0, sum_y = 0, total = kSurfaceDistance;
         BW_UNROLL
@@ -35,6 +41,6 @@ BW_KERNEL void smooth_cells(const SmoothPass *pass, Team team, BW_LOCAL NoScratc
     }
 }
 
-BW_PASS(SmoothPass, smooth_cells, 32, NoScratch)
+BW_LOCKSTEP_PASS(SmoothPass, smooth_cells, 32, NoScratch)
 
 BW_NAMESPACE_END

@@ -3,6 +3,7 @@
 // have nothing else to go by. There is one item.
 #pragma once
 
+#include "me_core/flow/affine_fit.h"
 #include "me_core/flow/window.h"
 #include "runtime/pass.h"
 
@@ -59,72 +60,31 @@ BW_KERNEL bool has_still_background(Team team, BW_LOCAL const DominantScratch *s
     return 100 * (int)team_sum(team, still) >= kBackgroundShare * kLatticePoints;
 }
 
-typedef struct FitSums {
-    int64_t weight, x, y, xx, xy, yy;
-    int64_t v[2], vx[2], vy[2];
-} FitSums;
-
 // Positions are in nodes, under 2^10; vectors are under 2^13, and weights under 2^8.
 BW_KERNEL FitSums sum_inliers(Flow flow, Team team, BW_LOCAL const DominantScratch *scratch,
                               DominantMotion motion, int tolerance) {
-    FitSums sums = {0, 0, 0, 0, 0, 0, {0, 0}, {0, 0}, {0, 0}};
+    FitSums sums = no_points();
     for (int i = team.lane; i < kLatticePoints; i += team.size) {
         const int x = lattice_node(i % kLatticeSide, flow.columns);
         const int y = lattice_node(i / kLatticeSide, flow.rows);
         const Vector vector = scratch->vectors[i];
         const int error =
             vector_distance(vector, dominant_vector(motion, flow, x, y, kMaxRange * kFlowUnit));
-        const int64_t weight = scratch->weights[i] * max_int(tolerance - error, 0) / tolerance;
-        sums.weight += weight;
-        sums.x += weight * x;
-        sums.y += weight * y;
-        sums.xx += weight * x * x;
-        sums.xy += weight * x * y;
-        sums.yy += weight * y * y;
-        for (int axis = 0; axis < 2; ++axis) {
-            const int64_t v = weight * (axis ? vector.y : vector.x);
-            sums.v[axis] += v;
-            sums.vx[axis] += v * x;
-            sums.vy[axis] += v * y;
-        }
+        add_point(&sums, scratch->weights[i] * max_int(tolerance - error, 0) / tolerance, x, y,
+                  vector.x, vector.y);
     }
-    sums.weight = signed_team_sum(team, sums.weight);
-    sums.x = signed_team_sum(team, sums.x);
-    sums.y = signed_team_sum(team, sums.y);
-    sums.xx = signed_team_sum(team, sums.xx);
-    sums.xy = signed_team_sum(team, sums.xy);
-    sums.yy = signed_team_sum(team, sums.yy);
-    for (int axis = 0; axis < 2; ++axis) {
-        sums.v[axis] = signed_team_sum(team, sums.v[axis]);
-        sums.vx[axis] = signed_team_sum(team, sums.vx[axis]);
-        sums.vy[axis] = signed_team_sum(team, sums.vy[axis]);
-    }
+    join_points(team, &sums);
     return sums;
 }
 
-// In 16ths.
-BW_KERNEL int64_t fit_covariance(int64_t weight, int64_t ab, int64_t a, int64_t b) {
-    return 16 * (ab * weight - a * b) / (weight * weight);
-}
-
 BW_KERNEL DominantMotion fit_motion(Flow flow, const FitSums *sums) {
-    // The added variance keeps the slopes small when the inliers lie on one line.
-    const int64_t xx = fit_covariance(sums->weight, sums->xx, sums->x, sums->x) + 2;
-    const int64_t xy = fit_covariance(sums->weight, sums->xy, sums->x, sums->y);
-    const int64_t yy = fit_covariance(sums->weight, sums->yy, sums->y, sums->y) + 2;
-    const int64_t determinant = xx * yy - xy * xy;
+    const AffineFit fit = solve_fit(sums);
     DominantMotion motion = {{0, 0}, {0, 0}, {0, 0}, false};
     for (int axis = 0; axis < 2; ++axis) {
-        const int64_t vx = fit_covariance(sums->weight, sums->vx[axis], sums->v[axis], sums->x);
-        const int64_t vy = fit_covariance(sums->weight, sums->vy[axis], sums->v[axis], sums->y);
-        // In 4096ths of a flow unit a node.
-        const int64_t across = (yy * vx - xy * vy) * 4096 / determinant;
-        const int64_t down = (xx * vy - xy * vx) * 4096 / determinant;
-        const int64_t first =
-            (4096 * sums->v[axis] - across * sums->x - down * sums->y) / sums->weight;
-        motion.origin[axis] = (first - (across + down) / 2) * (1 << flow.level) / 16;
-        motion.across[axis] = across * (16 >> flow.log2_step);
-        motion.down[axis] = down * (16 >> flow.log2_step);
+        const int64_t corner = fit.origin[axis] - (fit.across[axis] + fit.down[axis]) / 2;
+        motion.origin[axis] = corner * (1 << flow.level) / 16;
+        motion.across[axis] = fit.across[axis] * (16 >> flow.log2_step);
+        motion.down[axis] = fit.down[axis] * (16 >> flow.log2_step);
     }
     return motion;
 }
@@ -162,6 +122,6 @@ BW_KERNEL void fit_dominant(const DominantPass *pass, Team team, BW_LOCAL Domina
         *pass->motion = motion;
 }
 
-BW_PASS(DominantPass, fit_dominant, 32, DominantScratch)
+BW_LOCKSTEP_PASS(DominantPass, fit_dominant, 32, DominantScratch)
 
 BW_NAMESPACE_END

@@ -60,6 +60,6 @@ BW_KERNEL bool is_evident(BW_GLOBAL const uint32_t *evidence) {
     return 2 * max_int(rows, columns) >= kLatticeSide;
 }
 
-BW_PASS(EvidencePass, check_dominant, 16, NoScratch)
+BW_LOCKSTEP_PASS(EvidencePass, check_dominant, 16, NoScratch)
 
 BW_NAMESPACE_END

@@ -196,6 +196,6 @@ BW_KERNEL void fit_tone_curve(const TonePass *pass, Team team, BW_LOCAL ToneScra
     }
 }
 
-BW_PASS(TonePass, fit_tone_curve, 32, ToneScratch)
+BW_LOCKSTEP_PASS(TonePass, fit_tone_curve, 32, ToneScratch)
 
 BW_NAMESPACE_END

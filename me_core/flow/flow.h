@@ -65,6 +65,15 @@ BW_FUNCTION int node_scale(Flow flow) {
     return flow.level + flow.log2_step;
 }
 
+// The nodes that a team takes together, a lane each on a GPU.
+BW_CONSTANT(kGroupColumns, 8);
+BW_CONSTANT(kGroupRows, 4);
+
+BW_FUNCTION Grid groups_of(Flow flow) {
+    const Grid groups = {divide_up(flow.columns, kGroupColumns), divide_up(flow.rows, kGroupRows)};
+    return groups;
+}
+
 // A node's neighbours: 0 to 3 share a side with it, and 4 to 7 a corner.
 BW_CONSTANT(kNeighbours, 8);
 

@@ -52,6 +52,6 @@ BW_KERNEL void halve_plane(const HalvePass *pass, Team team, BW_LOCAL HalveScrat
                 row8(pass->target, y) + left);
 }
 
-BW_PASS(HalvePass, halve_plane, 32, HalveScratch)
+BW_LOCKSTEP_PASS(HalvePass, halve_plane, 32, HalveScratch)
 
 BW_NAMESPACE_END

@@ -25,6 +25,6 @@ BW_KERNEL void join_scans(const JoinScansPass *pass, Team team, BW_LOCAL NoScrat
     }
 }
 
-BW_PASS(JoinScansPass, join_scans, 32, NoScratch)
+BW_LOCKSTEP_PASS(JoinScansPass, join_scans, 32, NoScratch)
 
 BW_NAMESPACE_END

@@ -1,6 +1,6 @@
 // Linearising: the change between a window and its match is explained by a small shift, a gain and
 // an offset. The last two are eliminated, which leaves a constraint on the shift that fades and
-// flashes do not move. An item is a node.
+// flashes do not move. An item is a group of nodes.
 #pragma once
 
 #include "me_core/flow/window.h"
@@ -24,12 +24,6 @@ typedef struct LinearisePass {
     BW_GLOBAL Constraint *constraints; // Out, one a node.
 } LinearisePass;
 
-typedef struct LineariseScratch {
-    int16_t gradient_x[kWindowArea], gradient_y[kWindowArea];
-    int16_t brightness[kWindowArea], change[kWindowArea];
-    int16_t skew[4]; // Or all the teams of a warp would use the same banks.
-} LineariseScratch;
-
 BW_CONSTANT(kSubsampleBits, 4);  // The reference is interpolated at 16ths.
 BW_CONSTANT(kLinearDistance, 6); // A constraint holds this far from where it was measured.
 
@@ -42,45 +36,67 @@ BW_CONSTANT(kLeastResidual, 2048); // No match is believed to be better.
 BW_CONSTANT(kNoiseShare, 9);
 BW_CONSTANT(kLeastTrust, 8);
 
-// Everything is in quarters of a luma step. (x, y) is the match's corner, in 16ths of a sample.
-BW_KERNEL void sample_window(const LevelPair *pair, Team team, BW_LOCAL LineariseScratch *scratch,
-                             Corner window, int x, int y) {
-    const int stride = pair->current.luma.stride;
-    const uint16_t right = (uint16_t)(x & 15);
-    const uint16_t lower = (uint16_t)(y & 15);
-    for (int row = team.lane; row < kWindowSize; row += team.size) {
-        BW_GLOBAL const uint8_t *here = row8(pair->current.luma, window.y + row) + window.x;
-        BW_GLOBAL const uint8_t *there = row8(pair->reference.luma, (y >> 4) + row) + (x >> 4);
-        for (int i = 0; i < kWindowSize; ++i) {
-            const uint16_t above = (uint16_t)((16 - right) * there[i] + right * there[i + 1]);
-            const uint16_t below =
-                (uint16_t)((16 - right) * there[i + stride] + right * there[i + stride + 1]);
-            const int match = (uint16_t)((16 - lower) * above + lower * below + 32) >> 6;
-            // The order is of no account to sums, so neighbouring lanes store side by side.
-            // A team's size must divide kWindowSize.
-            const int at = (row - team.lane) * kWindowSize + i * team.size + team.lane;
-            scratch->gradient_x[at] = (int16_t)(2 * (here[i + 1] - here[i - 1]));
-            scratch->gradient_y[at] = (int16_t)(2 * (here[i + stride] - here[i - stride]));
-            scratch->brightness[at] = (int16_t)((match >> 1) + 2 * here[i]);
-            scratch->change[at] = (int16_t)(match - 4 * here[i]);
+// What each sample of a window gives, in quarters of a luma step.
+enum { kGradientX, kGradientY, kBrightness, kChange, kTerms };
+
+// Over a window: each term, and each product of two. Only products[i][j] with i <= j are set.
+typedef struct WindowSums {
+    int totals[kTerms], products[kTerms][kTerms];
+} WindowSums;
+
+// `here` is a sample of the current picture. Its match is `right` and `lower` 16ths from `there`.
+BW_KERNEL void find_terms(BW_GLOBAL const uint8_t *here, BW_GLOBAL const uint8_t *there, int stride,
+                          uint16_t right, uint16_t lower, int16_t *terms, ptrdiff_t step) {
+    const uint16_t above = (uint16_t)((16 - right) * there[0] + right * there[1]);
+    const uint16_t below = (uint16_t)((16 - right) * there[stride] + right * there[stride + 1]);
+    const int match = (uint16_t)((16 - lower) * above + lower * below + 32) >> 6;
+    terms[kGradientX * step] = (int16_t)(2 * (here[1] - here[-1]));
+    terms[kGradientY * step] = (int16_t)(2 * (here[stride] - here[-stride]));
+    terms[kBrightness * step] = (int16_t)((match >> 1) + 2 * here[0]);
+    terms[kChange * step] = (int16_t)(match - 4 * here[0]);
+}
+
+// A GPU keeps one sample's terms in its registers. A CPU's vectors want those of the whole window.
+BW_CONSTANT(kSamplesAtOnce, BW_IS_GPU ? 1 : kWindowArea);
+
+BW_KERNEL void add_terms(WindowSums *sums, const int16_t *terms) {
+    BW_UNROLL
+    for (int i = 0; i < kTerms; ++i) {
+        for (int n = 0; n < kSamplesAtOnce; ++n)
+            sums->totals[i] += terms[i * kSamplesAtOnce + n];
+        BW_UNROLL
+        for (int j = i; j < kTerms; ++j) {
+            int sum = 0;
+            for (int n = 0; n < kSamplesAtOnce; ++n)
+                sum += terms[i * kSamplesAtOnce + n] * terms[j * kSamplesAtOnce + n];
+            sums->products[i][j] += sum;
         }
     }
 }
 
-BW_KERNEL int64_t window_total(Team team, BW_LOCAL const int16_t *values) {
-    int sum = 0;
-    for (int i = team.lane; i < kWindowArea; i += team.size)
-        sum += values[i];
-    return (int32_t)team_sum(team, (uint32_t)sum);
+// (x, y) is the match's corner, in 16ths of a sample.
+BW_KERNEL WindowSums sum_window(const LevelPair *pair, Corner window, int x, int y) {
+    WindowSums sums = {{0}, {{0}}};
+    int16_t terms[kTerms * kSamplesAtOnce];
+    for (int row = 0; row < kWindowSize; ++row) {
+        BW_GLOBAL const uint8_t *here = row8(pair->current.luma, window.y + row) + window.x;
+        BW_GLOBAL const uint8_t *there = row8(pair->reference.luma, (y >> 4) + row) + (x >> 4);
+        for (int i = 0; i < kWindowSize; ++i) {
+            find_terms(here + i, there + i, pair->current.luma.stride, (uint16_t)(x & 15),
+                       (uint16_t)(y & 15), terms + (BW_IS_GPU ? 0 : row * kWindowSize + i),
+                       kSamplesAtOnce);
+            if (BW_IS_GPU)
+                add_terms(&sums, terms);
+        }
+    }
+    if (!BW_IS_GPU)
+        add_terms(&sums, terms);
+    return sums;
 }
 
-// The sum of products once both means are removed; `totals` is the product of their sums.
-BW_KERNEL int64_t covariance(Team team, BW_LOCAL const int16_t *a, BW_LOCAL const int16_t *b,
-                             int64_t totals) {
-    int sum = 0;
-    for (int i = team.lane; i < kWindowArea; i += team.size)
-        sum += a[i] * b[i];
-    return (int32_t)team_sum(team, (uint32_t)sum) - (totals >> 6);
+// The sum of products once both means are removed.
+BW_KERNEL int64_t covariance(const WindowSums *sums, int i, int j) {
+    return sums->products[i][j] - ((int64_t)sums->totals[i] * sums->totals[j] >> 6);
 }
 
 // In 2^30ths. The doubt includes an eighth of a sample of misplacement, which keeps the weighted
@@ -93,31 +109,22 @@ BW_KERNEL int64_t weight_of_window(int64_t gradients, int64_t residual) {
 }
 
 // With the right side for a shift from where the window was sampled.
-BW_KERNEL Constraint constraint_of_window(Team team, BW_LOCAL const LineariseScratch *scratch) {
-    BW_LOCAL const int16_t *x = scratch->gradient_x;
-    BW_LOCAL const int16_t *y = scratch->gradient_y;
-    BW_LOCAL const int16_t *b = scratch->brightness;
-    BW_LOCAL const int16_t *c = scratch->change;
-    const int64_t sum_x = window_total(team, x);
-    const int64_t sum_y = window_total(team, y);
-    const int64_t sum_b = window_total(team, b);
-    const int64_t sum_c = window_total(team, c);
-
+BW_KERNEL Constraint constraint_of_window(const WindowSums *sums) {
     // Each covariance loses the part that goes with brightness. No product exceeds 2^55.
-    const int64_t xb = covariance(team, x, b, sum_x * sum_b);
-    const int64_t yb = covariance(team, y, b, sum_y * sum_b);
-    const int64_t cb = covariance(team, c, b, sum_c * sum_b);
+    const int64_t xb = covariance(sums, kGradientX, kBrightness);
+    const int64_t yb = covariance(sums, kGradientY, kBrightness);
+    const int64_t cb = covariance(sums, kBrightness, kChange);
     const int64_t inverse =
-        ((int64_t)1 << 44) / (covariance(team, b, b, sum_b * sum_b) + kGainDoubt);
+        ((int64_t)1 << 44) / (covariance(sums, kBrightness, kBrightness) + kGainDoubt);
     const int64_t x_share = xb * inverse >> 24;
     const int64_t y_share = yb * inverse >> 24;
     const int64_t c_share = cb * inverse >> 24;
-    const int64_t xx = covariance(team, x, x, sum_x * sum_x) - (x_share * xb >> 20);
-    const int64_t xy = covariance(team, x, y, sum_x * sum_y) - (x_share * yb >> 20);
-    const int64_t yy = covariance(team, y, y, sum_y * sum_y) - (y_share * yb >> 20);
-    const int64_t xc = covariance(team, x, c, sum_x * sum_c) - (x_share * cb >> 20);
-    const int64_t yc = covariance(team, y, c, sum_y * sum_c) - (y_share * cb >> 20);
-    const int64_t cc = covariance(team, c, c, sum_c * sum_c) - (c_share * cb >> 20);
+    const int64_t xx = covariance(sums, kGradientX, kGradientX) - (x_share * xb >> 20);
+    const int64_t xy = covariance(sums, kGradientX, kGradientY) - (x_share * yb >> 20);
+    const int64_t yy = covariance(sums, kGradientY, kGradientY) - (y_share * yb >> 20);
+    const int64_t xc = covariance(sums, kGradientX, kChange) - (x_share * cb >> 20);
+    const int64_t yc = covariance(sums, kGradientY, kChange) - (y_share * cb >> 20);
+    const int64_t cc = covariance(sums, kChange, kChange) - (c_share * cb >> 20);
 
     const int64_t weight = weight_of_window(xx + yy, cc);
     const Constraint constraint = {
@@ -126,32 +133,40 @@ BW_KERNEL Constraint constraint_of_window(Team team, BW_LOCAL const LineariseScr
     return constraint;
 }
 
-BW_KERNEL void linearise(const LinearisePass *pass, Team team, BW_LOCAL LineariseScratch *scratch,
-                         int column, int row) {
+BW_KERNEL void linearise_node(const LinearisePass *pass, int column, int row) {
     const int node = row * pass->flow.columns + column;
     const Vector vector = pass->flow.vectors[node];
     const Corner window = window_of_node(pass->flow, column, row);
     if (pass->is_update &&
         vector_distance(pass->constraints[node].measured_at, vector) <= kLinearDistance)
         return;
-    team_sync(team); // Every lane has read the constraint before one replaces it.
     Constraint constraint = {0, 0, 0, 0, 0, vector};
     if (!leaves_picture(pass->pair.reference.luma, window, vector)) {
         const int x = vector.x >> (kFlowBits - kSubsampleBits);
         const int y = vector.y >> (kFlowBits - kSubsampleBits);
-        sample_window(&pass->pair, team, scratch, window, 16 * window.x + x, 16 * window.y + y);
-        team_sync(team);
-        constraint = constraint_of_window(team, scratch);
+        const WindowSums sums =
+            sum_window(&pass->pair, window, 16 * window.x + x, 16 * window.y + y);
+        constraint = constraint_of_window(&sums);
         constraint.x += (uint32_t)(constraint.xx * x + constraint.xy * y)
                         << (kFlowBits - kSubsampleBits);
         constraint.y += (uint32_t)(constraint.xy * x + constraint.yy * y)
                         << (kFlowBits - kSubsampleBits);
     }
     constraint.measured_at = vector;
-    if (team.lane == 0)
-        pass->constraints[node] = constraint;
+    pass->constraints[node] = constraint;
 }
 
-BW_PASS(LinearisePass, linearise, 4, LineariseScratch)
+BW_KERNEL void linearise(const LinearisePass *pass, Team team, BW_LOCAL NoScratch *scratch,
+                         int group_x, int group_y) {
+    (void)scratch;
+    for (int i = team.lane; i < kGroupColumns * kGroupRows; i += team.size) {
+        const int column = group_x * kGroupColumns + i % kGroupColumns;
+        const int row = group_y * kGroupRows + i / kGroupColumns;
+        if (column < pass->flow.columns && row < pass->flow.rows)
+            linearise_node(pass, column, row);
+    }
+}
+
+BW_LOCKSTEP_PASS(LinearisePass, linearise, 32, NoScratch)
 
 BW_NAMESPACE_END

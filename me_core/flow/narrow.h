@@ -45,6 +45,6 @@ BW_KERNEL void narrow_plane(const NarrowPass *pass, Team team, BW_LOCAL NoScratc
     }
 }
 
-BW_PASS(NarrowPass, narrow_plane, 32, NoScratch)
+BW_LOCKSTEP_PASS(NarrowPass, narrow_plane, 32, NoScratch)
 
 BW_NAMESPACE_END

@@ -284,6 +284,6 @@ BW_KERNEL void propagate(const PropagatePass *pass, Team team, BW_LOCAL Propagat
         target.vectors[row * target.columns + column] = vector;
 }
 
-BW_PASS(PropagatePass, propagate, 8, PropagateScratch)
+BW_LOCKSTEP_PASS(PropagatePass, propagate, 8, PropagateScratch)
 
 BW_NAMESPACE_END

@@ -7,7 +7,7 @@
 
 BW_NAMESPACE_BEGIN(bw::me)
 
-BW_CONSTANT(kGroupSide, 4);
+BW_CONSTANT(kReviewSide, 4);
 
 typedef struct ReviewPass {
     Grid grid;
@@ -17,15 +17,15 @@ typedef struct ReviewPass {
 BW_KERNEL void review_group(const ReviewPass *pass, Team team, BW_LOCAL NoScratch *scratch,
                             int group_x, int group_y) {
     (void)scratch;
-    const int left = group_x * kGroupSide;
-    const int top = group_y * kGroupSide;
-    const Rectangle group = {left, top, min_int(kGroupSide, pass->review.source.columns - left),
-                             min_int(kGroupSide, pass->review.source.rows - top)};
+    const int left = group_x * kReviewSide;
+    const int top = group_y * kReviewSide;
+    const Rectangle group = {left, top, min_int(kReviewSide, pass->review.source.columns - left),
+                             min_int(kReviewSide, pass->review.source.rows - top)};
     mend_repeats(&pass->review, team, group);
     team_sync(team);
     mend_noise(&pass->review, team, group);
 }
 
-BW_PASS(ReviewPass, review_group, 32, NoScratch)
+BW_LOCKSTEP_PASS(ReviewPass, review_group, 32, NoScratch)
 
 BW_NAMESPACE_END

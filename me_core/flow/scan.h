@@ -22,7 +22,7 @@ typedef struct ScanPass {
     BW_GLOBAL uint64_t *keys; // Out if there are several, one an item, in place of `target`.
 } ScanPass;
 
-BW_CONSTANT(kExplainedShare, 10);  // In 16ths of a window's texture...
+BW_CONSTANT(kExplainedShare, 8);   // In 16ths of a window's texture...
 BW_CONSTANT(kExplainedFloor, 300); // ...and this much for noise.
 
 // Keys sort by cost, then by y, then by x.
@@ -96,6 +96,6 @@ BW_KERNEL void scan(const ScanPass *pass, Team team, BW_LOCAL NoScratch *scratch
             vector_of_key(key, pass->pair.reach);
 }
 
-BW_PASS(ScanPass, scan, 32, NoScratch)
+BW_LOCKSTEP_PASS(ScanPass, scan, 32, NoScratch)
 
 BW_NAMESPACE_END

@@ -6,6 +6,7 @@
 #include "me_core/flow/review.h"
 #include "me_core/flow/solve.h"
 #include "me_core/flow/tabulate.h"
+#include "me_core/holes/holes.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -49,6 +50,9 @@ constexpr std::array<Stage, kMaxLevels> kStages{{
 
 constexpr int kLastFitLevel = 1;
 
+// Holes are filled while there are few nodes. Finer levels then correct what they can measure.
+constexpr int kFillLevel = 2;
+
 // A cell's window is mostly its neighbours', so it defers to them more than a tile does.
 constexpr Propagation kCellPropagation{.rounds = 2, .smoothness = 250, .tolerance = 48};
 
@@ -78,10 +82,12 @@ public:
             refine(kStages[level].refinement);
             if (kStages[level].fits_dominant)
                 fit_dominant();
+            if (level == kFillLevel && node_scale(flow_) <= top)
+                fill_holes();
         }
         review();
         split_into_cells();
-        return {flow_, dominant_};
+        return {flow_, dominant_, evidence_};
     }
 
 private:
@@ -150,12 +156,11 @@ private:
 
     void refine(const Refinement &refinement) {
         const LevelPair pictures = pair(flow_.level);
-        const Grid groups{divide_up(flow_.columns, kSolveColumns),
-                          divide_up(flow_.rows, kSolveRows)};
+        const Grid groups = groups_of(flow_);
         auto *constraints =
             batch_.allocate<Constraint>(std::size_t{1} * flow_.columns * flow_.rows);
         for (int i = 0; i < refinement.linearisations; ++i) {
-            run(batch_, LinearisePass{nodes(flow_), pictures, flow_, i > 0, constraints});
+            run(batch_, LinearisePass{groups, pictures, flow_, i > 0, constraints});
             for (int j = 0; j < refinement.solves; ++j) {
                 const Flow source = advance(flow_.level, flow_.log2_step);
                 run(batch_, SolvePass{groups, source, flow_, constraints, dominant_, pictures.reach,
@@ -177,10 +182,19 @@ private:
         }
     }
 
+    void fill_holes() {
+        flow_ = me::fill_holes(batch_, {.pair = pair(flow_.level),
+                                        .guide = search_.current.levels[node_scale(flow_)].luma,
+                                        .forward = flow_,
+                                        .dominant = dominant_,
+                                        .rounds = 1})
+                    .flow;
+    }
+
     void review() {
         const Flow source = advance(flow_.level, flow_.log2_step);
-        const Grid groups{divide_up(source.columns, kGroupSide),
-                          divide_up(source.rows, kGroupSide)};
+        const Grid groups{divide_up(source.columns, kReviewSide),
+                          divide_up(source.rows, kReviewSide)};
         const auto &levels = search_.current.levels;
         run(batch_, ReviewPass{groups,
                                {pair(0), pair(1), levels[2], levels[3], levels[4],

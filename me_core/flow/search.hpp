@@ -19,7 +19,8 @@ void run_scan(Batch &batch, ScanPass pass);
 
 struct Motion {
     Flow flow; // A vector for each 4x4 cell.
-    const DominantMotion *camera;
+    const DominantMotion *dominant;
+    const uint32_t *evidence; // For that motion: see evidence.h.
 };
 
 Motion find_motion(Batch &batch, const FlowSearch &search);

@@ -47,6 +47,6 @@ BW_KERNEL void find_slopes(const SlopePass *pass, Team team, BW_LOCAL NoScratch 
                      (int16_t)pass->curve->faint_gradient, slopes_at(level, x, y));
 }
 
-BW_PASS(SlopePass, find_slopes, 32, NoScratch)
+BW_LOCKSTEP_PASS(SlopePass, find_slopes, 32, NoScratch)
 
 BW_NAMESPACE_END

@@ -7,12 +7,10 @@
 
 BW_NAMESPACE_BEGIN(bw::me)
 
-BW_CONSTANT(kSolveColumns, 8);
-BW_CONSTANT(kSolveRows, 4);
-BW_CONSTANT(kSolveNodes, kSolveColumns *kSolveRows);
+BW_CONSTANT(kSolveNodes, kGroupColumns *kGroupRows);
 BW_CONSTANT(kPoolRadius, 2);
-BW_CONSTANT(kPoolColumns, kSolveColumns + 2 * kPoolRadius);
-BW_CONSTANT(kPoolNodes, kPoolColumns *(kSolveRows + 2 * kPoolRadius));
+BW_CONSTANT(kPoolColumns, kGroupColumns + 2 * kPoolRadius);
+BW_CONSTANT(kPoolNodes, kPoolColumns *(kGroupRows + 2 * kPoolRadius));
 
 typedef struct SolvePass {
     Grid grid;
@@ -78,7 +76,7 @@ BW_KERNEL void pool_constraints(BW_LOCAL SolveScratch *scratch, int likeness, in
             total += weight;
         }
     }
-    const int at = row * kSolveColumns + column;
+    const int at = row * kGroupColumns + column;
     scratch->sum_xx[at] = sum.xx;
     scratch->sum_xy[at] = sum.xy;
     scratch->sum_yy[at] = sum.yy;
@@ -124,24 +122,24 @@ BW_KERNEL void solve_node(const SolvePass *pass, BW_LOCAL const SolveScratch *sc
 
 BW_KERNEL void solve(const SolvePass *pass, Team team, BW_LOCAL SolveScratch *scratch, int group_x,
                      int group_y) {
-    const int left = group_x * kSolveColumns;
-    const int top = group_y * kSolveRows;
+    const int left = group_x * kGroupColumns;
+    const int top = group_y * kGroupRows;
     load_pool(pass, team, scratch, left, top);
     team_sync(team);
     // Lanes share out rows and columns both, and a lone lane gets a row loop that vectorises.
-    const int across = min_int(team.size, kSolveColumns);
-    for (int row = team.lane / across; row < kSolveRows; row += team.size / across)
-        for (int column = team.lane % across; column < kSolveColumns; column += across)
+    const int across = min_int(team.size, kGroupColumns);
+    for (int row = team.lane / across; row < kGroupRows; row += team.size / across)
+        for (int column = team.lane % across; column < kGroupColumns; column += across)
             pool_constraints(scratch, pass->likeness, column, row);
     team_sync(team);
-    for (int at = team.lane; at < kSolveColumns * kSolveRows; at += team.size) {
-        const int column = left + at % kSolveColumns;
-        const int row = top + at / kSolveColumns;
+    for (int at = team.lane; at < kGroupColumns * kGroupRows; at += team.size) {
+        const int column = left + at % kGroupColumns;
+        const int row = top + at / kGroupColumns;
         if (column < pass->source.columns && row < pass->source.rows)
             solve_node(pass, scratch, at, column, row);
     }
 }
 
-BW_PASS(SolvePass, solve, 32, SolveScratch)
+BW_LOCKSTEP_PASS(SolvePass, solve, 32, SolveScratch)
 
 BW_NAMESPACE_END

@@ -70,6 +70,6 @@ BW_KERNEL void import_luma(const ImportPass *pass, Team team, BW_LOCAL NoScratch
     import_columns(pass, team, copy_last, last, y);
 }
 
-BW_PASS(ImportPass, import_luma, 32, NoScratch)
+BW_LOCKSTEP_PASS(ImportPass, import_luma, 32, NoScratch)
 
 BW_NAMESPACE_END

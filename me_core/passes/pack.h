@@ -1,6 +1,7 @@
 // Packs the listed blocks into the array that the API hands out.
 #pragma once
 
+#include "me_core/agreement.h"
 #include "me_core/passes/summary.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
@@ -11,7 +12,7 @@ typedef struct __attribute__((aligned(16))) Block {
     uint8_t width, height, cu_size, part_mode;
     Vector vector;
     int16_t reference;
-    uint8_t chosen, reserved;
+    uint8_t chosen, confidence;
     uint64_t distortion, cost;
 } Block;
 
@@ -23,8 +24,24 @@ typedef struct PackPass {
     BW_GLOBAL const Partition *partitions;
     BW_GLOBAL const int32_t *first_blocks;
     BW_GLOBAL const Summary *summary;
+    // The first level of each pyramid. The references are laid out like the current picture.
+    Plane current;
+    BW_GLOBAL uint8_t *references[kMaxReferences];
+    int least_cut_score;
     BW_GLOBAL Block *blocks; // Out.
 } PackPass;
+
+// In hundredths.
+BW_KERNEL int confidence_of_block(const PackPass *pass, int reference, Rectangle area,
+                                  Vector vector) {
+    if (pass->summary->cut_scores[reference] >= pass->least_cut_score)
+        return 0;
+    Plane other = pass->current;
+    other.origin = pass->references[reference];
+    const int agreement = agreement_of(lone_lane(), pass->current, other, area,
+                                       shift_rounded(vector.x, 2), shift_rounded(vector.y, 2));
+    return (100 * agreement + kFullAgreement / 2) / kFullAgreement;
+}
 
 BW_KERNEL void pack_ctu(const PackPass *pass, Team team, BW_LOCAL NoScratch *scratch, int direction,
                         int ctu) {
@@ -45,7 +62,7 @@ BW_KERNEL void pack_ctu(const PackPass *pass, Team team, BW_LOCAL NoScratch *scr
                              match.vector,
                              pass->tables.distances[reference],
                              listed.chosen,
-                             0,
+                             (uint8_t)confidence_of_block(pass, reference, area, match.vector),
                              distortion_of(pass->model, match),
                              match.cost};
         // A fixed grid goes in the picture's raster order, so that it reshapes into an array.

@@ -1,15 +1,17 @@
 // Sums up the frame, and finds where each CTU's blocks begin in the field.
 #pragma once
 
+#include "me_core/camera/camera.h"
 #include "me_core/passes/tally.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
 
-// It is as large as a Block, and goes before them in one buffer.
+// It goes before the Blocks in one buffer.
 typedef struct __attribute__((aligned(32))) Summary {
     Tally tally;
     int32_t blocks_per_direction;
-    int32_t cut_score;
+    int32_t cut_scores[kMaxReferences];
+    Camera camera;
 } Summary;
 
 typedef struct SummaryPass {
@@ -18,7 +20,7 @@ typedef struct SummaryPass {
     BW_GLOBAL const Partition *partitions;
     BW_GLOBAL const Tally *tallies;
     BW_GLOBAL int32_t *first_blocks; // Out: where each CTU's blocks start.
-    BW_GLOBAL Summary *summary;      // Out, but for cut_score.
+    BW_GLOBAL Summary *summary;      // Out, its tally and its count.
 } SummaryPass;
 
 typedef struct SummaryScratch {

@@ -32,7 +32,7 @@ class Picture(NamedTuple):
 
     def empty_like(self) -> Any:
         """An empty array of the same kind, shape and device, for a result."""
-        return allocate(self.array, contiguous=self.original is not None)
+        return allocate(self.array, in_c_order=self.original is not None)
 
 
 def _library_of(array: object, name: str, array_type: str) -> Any:
@@ -62,6 +62,46 @@ def _on_gpu(array: Any, bit_depth: int | None) -> Picture | None:
     if isinstance(array, np.ndarray) or not (exported := _cuda_export(array)):
         return None
     return Picture(array, _native.Image(exported[0], bit_depth or 0, exported[1]))
+
+
+def export(array: Any) -> tuple[object, int]:
+    """What the native module takes for a NumPy array or one on a GPU, and its CUDA stream."""
+    return (array, 0) if isinstance(array, np.ndarray) else _cuda_export(array) or (array, 0)
+
+
+def with_flow_samples(array: Any) -> Any:
+    """The array with any floats as float32, and as NumPy's if it is on the host."""
+    if _library_of(array, "torch", "Tensor"):
+        array = array.detach().float() if array.is_floating_point() else array
+        if array.is_cuda:
+            return array
+    if _library_of(array, "cupy", "ndarray"):
+        with array.device:
+            return array.astype(np.float32, copy=False) if array.dtype.kind == "f" else array
+    if gpu_of(array) >= 0:
+        raise TypeError(f"a {type(array).__name__} on a GPU: must be PyTorch's or CuPy's")
+    host = host_view(array)
+    if host.dtype.kind != "f" and host.dtype not in _SAMPLE_TYPES:
+        raise TypeError(f"a picture of type {host.dtype}: must be uint8, uint16 or floats")
+    return np.require(host, np.float32 if host.dtype.kind == "f" else None, "A")
+
+
+def contiguous(array: Any) -> Any:
+    """Of an array of NumPy, PyTorch or CuPy."""
+    if cupy := _library_of(array, "cupy", "ndarray"):
+        with array.device:
+            return cupy.ascontiguousarray(array)
+    return np.ascontiguousarray(array) if isinstance(array, np.ndarray) else array.contiguous()
+
+
+def allocate_floats(like: Any, shape: tuple[int, ...]) -> Any:
+    """An empty array of the same kind as `like`, which is NumPy's, PyTorch's or CuPy's."""
+    if torch := _library_of(like, "torch", "Tensor"):
+        return like.new_empty(shape, dtype=torch.float32)
+    if cupy := _library_of(like, "cupy", "ndarray"):
+        with like.device:
+            return cupy.empty(shape, cupy.float32)
+    return np.empty(shape, np.float32)
 
 
 def host_view(array: Any) -> NDArray[Any]:
@@ -188,20 +228,20 @@ def gpu_of(array: Any) -> int:
     return -1 if kind in _DLPACK_HOST else int(index)
 
 
-def allocate(like: Any, shape: tuple[int, ...] | None = None, *, contiguous: bool = False) -> Any:
+def allocate(like: Any, shape: tuple[int, ...] | None = None, *, in_c_order: bool = False) -> Any:
     """An empty array of the same kind as `like`, and on its device.
 
     With a `shape` it holds bytes. Otherwise it has the shape and the type of `like`, and its axes
-    are in the same order in memory, unless it is on the host and `contiguous`.
+    are in the same order in memory, unless it is on the host and `in_c_order`.
     """
     if isinstance(like, np.ndarray):
         if shape:
             return np.empty(shape, np.uint8)
-        return np.empty_like(like, order="C" if contiguous else "K")
+        return np.empty_like(like, order="C" if in_c_order else "K")
     if torch := _library_of(like, "torch", "Tensor"):
         if shape:
             return like.new_empty(shape, dtype=torch.uint8)
-        return like.new_empty(like.shape) if contiguous else torch.empty_like(like)
+        return like.new_empty(like.shape) if in_c_order else torch.empty_like(like)
     if cupy := _library_of(like, "cupy", "ndarray"):
         with like.device:
             return cupy.empty(shape, cupy.uint8) if shape else cupy.empty_like(like)
@@ -209,4 +249,4 @@ def allocate(like: Any, shape: tuple[int, ...] | None = None, *, contiguous: boo
         raise TypeError(f"blockwarp cannot allocate a {type(like).__name__}: give it out=")
     if shape and not hasattr(like, "__dlpack__"):
         raise TypeError(f"like is a {type(like).__name__}: must be an array")
-    return allocate(_from_protocols(like), shape, contiguous=contiguous)
+    return allocate(_from_protocols(like), shape, in_c_order=in_c_order)

@@ -26,7 +26,7 @@ from ._engine import printable
 from ._errors import ArgumentError, UnsupportedError, WriteError
 from ._field import PART_MODES, ROW, MotionField, columns_of
 
-_VERSION = 1
+_VERSION = 2
 _ROWS_PER_GROUP = 1 << 20
 _NAMES = pa.dictionary(pa.int8(), pa.string())
 _SCHEMA = pa.schema(
@@ -52,6 +52,16 @@ def _replacing(path: Path) -> Iterator[Path]:
         output.publish()
     finally:
         output.discard()
+
+
+@contextlib.contextmanager
+def _writing(path: Path, schema: Any) -> Iterator[Any]:
+    with (
+        _replacing(path) as working,
+        working.open("wb") as file,
+        pq.ParquetWriter(file, schema, compression="zstd") as writer,
+    ):
+        yield writer
 
 
 def _write_json(path: Path, content: object) -> None:
@@ -87,11 +97,7 @@ def write_piece(path: Path, video: str, fields: Iterable[MotionField]) -> None:
         file = pa.DictionaryArray.from_arrays(np.zeros(len(columns["x"]), np.int32), name)
         return pa.record_batch([file, *columns.values()], schema=_SCHEMA)
 
-    with (
-        _replacing(path) as working,
-        working.open("wb") as file,
-        pq.ParquetWriter(file, _SCHEMA, compression="zstd") as writer,
-    ):
+    with _writing(path, _SCHEMA) as writer:
         group, rows = [], 0
         for batch in itertools.chain(map(batch_of, fields), [None]):
             if batch is not None:
@@ -100,6 +106,19 @@ def write_piece(path: Path, video: str, fields: Iterable[MotionField]) -> None:
             if rows >= (1 if batch is None else _ROWS_PER_GROUP):
                 writer.write_table(pa.Table.from_batches(group).combine_chunks())
                 group, rows = [], 0
+
+
+def _add_confidence(folder: Path) -> None:
+    """Version 1 lacks that column, and readers take a dataset's columns from one of its files."""
+    for path in [*folder.glob("[!_]*/*[0-9].parquet"), *folder.glob("_partial/*/*[0-9].parquet")]:
+        with path.open("rb") as source:
+            old = pq.ParquetFile(source)
+            if "confidence" in old.schema_arrow.names:
+                continue
+            column = _SCHEMA.field("confidence")
+            with _writing(path, old.schema_arrow.append(column)) as writer:
+                for rows in map(old.read_row_group, range(old.num_row_groups)):
+                    writer.write_table(rows.append_column(column, pa.nulls(len(rows), column.type)))
 
 
 @contextlib.contextmanager
@@ -120,6 +139,9 @@ def claimed(folder: Path, options: Mapping[str, str]) -> Iterator[None]:
         wanted = {"version": _VERSION, "options": dict(options)}
         videos = itertools.chain(folder.glob("*/_video.json"), folder.glob("_partial/*"))
         if not record.exists() or not any(videos):
+            _write_json(record, wanted)
+        if _read_json(record) == wanted | {"version": 1}:
+            _add_confidence(folder)
             _write_json(record, wanted)
         if (found := _read_json(record)) != wanted:
             raise ArgumentError(f"{name} was written with {found}, not {wanted}: name another")

@@ -79,7 +79,7 @@ class Engine:
         """The device that it runs on."""
         return Device(**self._handle.device())
 
-    def _check_device(self, *images: _native.Image) -> None:
+    def _check_device(self, *images: _native.Image | _native.Images) -> None:
         for image in images:
             if image.gpu >= 0 and (self.device.backend, self.device.index) != ("cuda", image.gpu):
                 raise ArgumentError(

@@ -15,7 +15,7 @@ _BW_BLOCK = np.dtype(
         *((name, "u2") for name in ("x", "y")),
         *((name, "u1") for name in ("w", "h", "cu_size", "part_mode")),
         *((name, "i2") for name in ("mv_x", "mv_y", "reference")),
-        *((name, "u1") for name in ("chosen", "reserved")),
+        *((name, "u1") for name in ("chosen", "confidence")),
         *((name, "u8") for name in ("distortion", "cost")),
     ]
 )
@@ -34,6 +34,7 @@ ROW = np.dtype(
         ("cu_size", "i4"),
         ("part_mode", PART_MODES.dtype),
         ("chosen", "?"),
+        ("confidence", "f4"),
     ],
     align=True,
 )
@@ -55,7 +56,11 @@ class MotionField:
     scene_cut: bool
     cut_score: float
     """0 to 1. `scene_cut` is set from the option `cut_threshold` up."""
+    camera: tuple[float, float, float, float, float, float]
+    """a to f: the background at (x, y) moves by (a x + b y + c, d x + e y + f)."""
     _bytes: NDArray[np.uint8] = dataclasses.field(repr=False)
+    # With dense=1: planes of x and y, to the earlier and to the later reference.
+    _dense: list[NDArray[np.float32] | None] = dataclasses.field(repr=False)
 
     @functools.cached_property
     def blocks(self) -> NDArray[np.void]:
@@ -74,14 +79,17 @@ class MotionField:
 
         It is the motion of one frame: a vector into a reference that is further away is divided by
         that distance. The direction is "prev" unless the field has only later references. Where it
-        has none in that direction, all is NaN.
+        has none in that direction, all is NaN. With dense=1 it is the dense flow, and otherwise
+        that of the blocks.
         """
         if step < 1:
             raise ArgumentError(f"step={step}: must be 1 or more")
         if direction not in _DIRECTIONS:
             raise ArgumentError(f"direction={direction!r}: must be 'prev' or 'next'")
         flow = np.empty((-(-self.height // step), -(-self.width // step), 2), np.float32)
-        _native.fill_flow(self._bytes, self.width, self.height, step, _DIRECTIONS[direction], flow)
+        _native.fill_flow(
+            self._bytes, self._dense, self.width, self.height, step, _DIRECTIONS[direction], flow
+        )
         return flow
 
 
@@ -94,5 +102,6 @@ def columns_of(field: MotionField) -> dict[str, NDArray[Any]]:
         "ref_frame": blocks["reference"] + np.int64(field.frame),
         "mv_x": blocks["mv_x"] / np.float32(4),
         "mv_y": blocks["mv_y"] / np.float32(4),
+        "confidence": blocks["confidence"] / np.float32(100),
     }
     return {name: derived[name] if name in derived else blocks[name] for name in ROW.names or ()}

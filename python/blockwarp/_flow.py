@@ -3,10 +3,9 @@
 from typing import Any, Literal, overload
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import as_kind_of, channels_last, gpu_of, host_view, lend
+from ._arrays import allocate_floats, as_kind_of, contiguous, export, gpu_of, with_flow_samples
 from ._engine import OptionValue, kept, option_texts
 from ._errors import ArgumentError, OptionError
 from ._motion import MotionEstimator
@@ -14,31 +13,18 @@ from ._motion import MotionEstimator
 _OPTIONS = ("range", "cut_threshold", "backend", "device", "threads")
 
 
-def _lend(picture: NDArray[Any]) -> _native.Image:
-    if picture.dtype.kind == "f":
-        # Resampling overshoots a little. Anything more is another scale, such as 0 to 255.
-        low, high = picture.min(initial=0), picture.max(initial=0)
-        if not -0.5 <= low <= high <= 1.5:
-            raise ArgumentError(f"a picture has floats from {low} to {high}: must be 0 to 1")
-        picture = np.rint(picture.clip(0, 1).astype(np.float32) * 65535).astype(np.uint16)
-    return lend(picture).image
-
-
-def _pairs(
-    current: NDArray[Any], reference: NDArray[Any]
-) -> tuple[list[_native.Image], list[tuple[int, int]]]:
-    """The distinct pictures of two batches, and each pair as two indices of those."""
-    images: list[_native.Image] = []
-    indices: dict[object, int] = {}
-
-    def index_of(picture: NDArray[Any]) -> int:
-        place = picture.ctypes.data, picture.strides, picture.dtype
-        if place not in indices:
-            indices[place] = len(images)
-            images.append(_lend(picture))
-        return indices[place]
-
-    return images, [(index_of(a), index_of(b)) for a, b in zip(current, reference, strict=True)]
+def _lend(current: Any, reference: Any) -> tuple[_native.Images, _native.Images]:
+    """The library takes two batches of one layout. Only arrays that it cannot read are copied."""
+    try:
+        ours, theirs = _native.Images(*export(current)), _native.Images(*export(reference))
+        if ours.packed == theirs.packed:
+            return ours, theirs
+    except _native.StrideError:
+        pass
+    return (
+        _native.Images(*export(contiguous(current))),
+        _native.Images(*export(contiguous(reference))),
+    )
 
 
 @overload
@@ -55,28 +41,37 @@ def flow(
     """For each pixel of `current`, the (x, y) in pixels that lead to it in `reference`.
 
     Takes two pictures, or two batches of shape (N, C, H, W). Gives float32 of shape (2, H, W) or
-    (N, 2, H, W), and with `confidence` also its confidence, which has 1 in place of the 2.
+    (N, 2, H, W), and with `confidence` also its confidence, which has 1 in place of the 2. For
+    arrays on a GPU it only queues the work, in the current stream.
     """
     if others := option_texts(options).keys() - _OPTIONS:
         raise OptionError(f"{min(others)}: flow takes only {', '.join(_OPTIONS)}")
-    if max(gpu_of(current), gpu_of(reference)) >= 0:
-        raise TypeError("a picture is on a GPU: flow takes arrays in host memory")
-    ours, theirs = host_view(current), host_view(reference)
+    gpu = gpu_of(current)
+    if gpu != gpu_of(reference):
+        raise ArgumentError("the two arguments are on different devices")
+    ours, theirs = with_flow_samples(current), with_flow_samples(reference)
     if ours.shape != theirs.shape or ours.ndim not in (2, 3, 4):
         raise ArgumentError(
-            f"the shapes {ours.shape} and {theirs.shape}: must be the same, and that of a picture "
-            "or a batch"
+            f"the shapes {tuple(ours.shape)} and {tuple(theirs.shape)}: must be the same, and that "
+            "of a picture or a batch"
         )
-    is_batch = ours.ndim == 4
-    if not is_batch:
-        ours, theirs = ours[np.newaxis], theirs[np.newaxis]
-    images, pairs = _pairs(ours, theirs)
-    size = channels_last(np.broadcast_to(0, ours.shape[1:])).shape[:2]
-    vectors = np.empty((len(pairs), 2, *size), np.float32)
-    trust = np.empty((len(pairs), 1, *size), np.float32) if confidence else None
-    kept(MotionEstimator, options, -1)._handle.flow(images, pairs, vectors, trust)
+    if ours.dtype != theirs.dtype:
+        raise ArgumentError(f"the types {ours.dtype} and {theirs.dtype}: must be the same")
 
-    def result(planes: NDArray[np.float32]) -> Any:
-        return as_kind_of(current, planes if is_batch else planes[0])
+    images = _lend(ours, theirs)
+    engine = kept(MotionEstimator, options, gpu)
+    engine._check_device(*images)
+    batch = tuple(ours.shape[:1]) if ours.ndim == 4 else ()
+    size = images[0].height, images[0].width
+    vectors = allocate_floats(ours, (*batch, 2, *size))
+    trust = allocate_floats(ours, (*batch, 1, *size)) if confidence else None
+    engine._handle.flow(*images, export(vectors)[0], None if trust is None else export(trust)[0])
+    if gpu >= 0:
+        return vectors if trust is None else (vectors, trust)
 
-    return result(vectors) if trust is None else (result(vectors), result(trust))
+    if np.isnan(vectors[..., 0, 0]).any():
+        low, high = np.min([ours.min(), theirs.min()]), np.max([ours.max(), theirs.max()])
+        raise ArgumentError(f"a picture has floats from {low} to {high}: must be 0 to 1")
+    if trust is None:
+        return as_kind_of(current, vectors)
+    return as_kind_of(current, vectors), as_kind_of(current, trust)

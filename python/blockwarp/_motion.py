@@ -88,12 +88,15 @@ def search_stream(
     texts = option_texts(on_gpu(options, gpu))
     dump_name = texts.pop("dump", None)
     engine = MotionEngine(**texts)
+    if dump_name:
+        engine._handle.expect_dump(os.fsencode(dump_name))
     if first_frame:
         engine._handle.resume(first_frame)
     with _dumping(dump_name, inputs) as dump:
         for found in engine._run(frames, lambda: engine._handle.receive(dump)):
-            # The copy gives back a far larger pooled buffer, so that a clip's fields can be kept.
-            yield MotionField(*found[:-1], found[-1].copy())
+            # The copies give back pooled buffers, so that a clip's fields can be kept.
+            dense = [None if planes is None else planes.copy() for planes in found[-1]]
+            yield MotionField(*found[:-2], found[-2].copy(), dense)
 
 
 def stream_motion(

@@ -21,6 +21,11 @@ struct ArgumentError : std::invalid_argument {
     using std::invalid_argument::invalid_argument;
 };
 
+// Whether an array's channels are side by side in one plane.
+inline bool is_packed(const bw_image &view) {
+    return view.format == BW_FORMAT_RGB || view.format == BW_FORMAT_RGBA;
+}
+
 // Keeps its array or its frame alive.
 class Image {
 public:
@@ -42,15 +47,30 @@ public:
     [[nodiscard]] int gpu() const {
         return view_.memory == BW_MEMORY_CUDA ? array_.device_id() : -1;
     }
-    // Whether an array's channels are side by side in one plane.
-    [[nodiscard]] bool packed() const {
-        return view_.format == BW_FORMAT_RGB || view_.format == BW_FORMAT_RGBA;
-    }
+    [[nodiscard]] bool packed() const { return is_packed(view_); }
 
 private:
     Array array_;
     nanobind::object frame_;
     bw_image view_;
+};
+
+// One picture, or a batch of them along a first axis, for dense flow. Samples may be floats.
+class Images {
+public:
+    Images(Image::Array array, std::uintptr_t cuda_stream);
+
+    [[nodiscard]] std::vector<bw_image> views() const;
+    [[nodiscard]] int gpu() const {
+        return first_.memory == BW_MEMORY_CUDA ? array_.device_id() : -1;
+    }
+    [[nodiscard]] bool packed() const { return is_packed(first_); }
+    [[nodiscard]] int width() const { return first_.width; }
+    [[nodiscard]] int height() const { return first_.height; }
+
+private:
+    Image::Array array_;
+    bw_image first_;
 };
 
 } // namespace bw::python

@@ -13,7 +13,6 @@
 #include <nanobind/stl/vector.h>
 
 #include <array>
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -67,9 +66,15 @@ void bind_image(nb::module_ &scope) {
         .def("set_meaning", &Image::set_meaning)
         .def_prop_ro("gpu", &Image::gpu)
         .def_prop_ro("packed", &Image::packed);
+    nb::class_<Images>(scope, "Images")
+        .def(nb::init<Image::Array, std::uintptr_t>())
+        .def_prop_ro("gpu", &Images::gpu)
+        .def_prop_ro("packed", &Images::packed)
+        .def_prop_ro("width", &Images::width)
+        .def_prop_ro("height", &Images::height);
 }
 
-// The field's summary, and the bytes of its blocks. That array owns the field.
+// The field's summary, the bytes of its blocks, and its dense planes. Those arrays own the field.
 nb::tuple publish(blockwarp::Field field) {
     const bw_field &found = *field.get();
     auto owned = std::make_unique<blockwarp::Field>(std::move(field));
@@ -80,44 +85,51 @@ nb::tuple publish(blockwarp::Field field) {
     const nb::ndarray<nb::numpy, const std::uint8_t> bytes(
         reinterpret_cast<const std::uint8_t *>(found.blocks ? found.blocks : &kNoBlock),
         {found.block_count * sizeof(bw_block)}, owner);
+    nb::list dense;
+    for (const float *planes : found.dense) {
+        const std::size_t floats = std::size_t{2} * found.width * found.height;
+        dense.append(planes ? nb::cast(nb::ndarray<nb::numpy, const float>(planes, {floats}, owner))
+                            : nb::none());
+    }
     return nb::make_tuple(found.frame, found.time, found.width, found.height, found.block_size,
                           found.mean_motion, found.mean_distortion, found.scene_cut != 0,
-                          found.cut_score, bytes);
+                          found.cut_score, nb::tuple(nb::cast(std::to_array(found.camera))), bytes,
+                          dense);
 }
 
-void fill_flow(const Bytes &blocks, int width, int height, int step, int direction,
+using DensePlanes = std::optional<nb::ndarray<const float, nb::c_contig, nb::device::cpu>>;
+
+void fill_flow(const Bytes &blocks, const std::array<DensePlanes, 2> &dense, int width, int height,
+               int step, int direction,
                const nb::ndarray<float, nb::c_contig, nb::device::cpu> &flow) {
-    const bw_field field{.size = sizeof field,
-                         .width = width,
-                         .height = height,
-                         .blocks = reinterpret_cast<const bw_block *>(blocks.data()),
-                         .block_count = blocks.size() / sizeof(bw_block)};
+    const bw_field field{
+        .size = sizeof field,
+        .width = width,
+        .height = height,
+        .blocks = reinterpret_cast<const bw_block *>(blocks.data()),
+        .block_count = blocks.size() / sizeof(bw_block),
+        .dense = {dense[0] ? dense[0]->data() : nullptr, dense[1] ? dense[1]->data() : nullptr}};
     without_gil(nullptr, [&] {
         blockwarp::check(
             bw_field_flow(&field, step, static_cast<bw_direction>(direction), flow.data()));
     });
 }
 
-using Planes = nb::ndarray<float, nb::ndim<4>, nb::c_contig, nb::device::cpu>;
+using Planes = nb::ndarray<float, nb::c_contig>;
 
-// `pairs` index `images`. A picture is prepared for its first pair, and kept for the next.
-void find_flow(Engine<blockwarp::MotionEstimator> &self, const std::vector<const Image *> &images,
-               const std::vector<std::pair<std::size_t, std::size_t>> &pairs, const Planes &vectors,
+// The results are on the pictures' device, and have room for them.
+void find_flow(Engine<blockwarp::MotionEstimator> &self, const Images &current,
+               const Images &reference, const Planes &vectors,
                const std::optional<Planes> &confidence) {
-    self.call([&](const blockwarp::MotionEstimator &me) {
-        std::map<std::size_t, blockwarp::Picture> prepared;
-        for (std::size_t n = 0; const auto &pair : pairs) {
-            std::erase_if(prepared, [&](const auto &kept) {
-                return kept.first != pair.first && kept.first != pair.second;
-            });
-            for (const std::size_t index : {pair.first, pair.second})
-                if (!prepared.contains(index))
-                    prepared.emplace(index, me.prepare(images.at(index)->view()));
-            me.flow(prepared.at(pair.first), prepared.at(pair.second), &vectors(n, 0, 0, 0),
-                    confidence ? &(*confidence)(n, 0, 0, 0) : nullptr);
-            ++n;
-        }
-    });
+    const std::array views{current.views(), reference.views()};
+    std::array<std::vector<const bw_image *>, 2> pointers;
+    for (std::size_t side = 0; side < 2; ++side)
+        for (const bw_image &view : views[side])
+            pointers[side].push_back(&view);
+    const bw_flow pairs{sizeof pairs,       views[0].size(),
+                        pointers[0].data(), pointers[1].data(),
+                        vectors.data(),     confidence ? confidence->data() : nullptr};
+    self.call([&](const blockwarp::MotionEstimator &me) { me.flow(pairs); });
 }
 
 void bind_motion(nb::module_ &scope) {
@@ -139,6 +151,12 @@ void bind_motion(nb::module_ &scope) {
                  }));
              })
         .def("flow", find_flow, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
+        .def("expect_dump",
+             [](Self &self, const nb::bytes &path) {
+                 self.call([name = std::string(path.c_str())](const Handle &me) {
+                     me.expect_dump(name);
+                 });
+             })
         .def("resume",
              [](Self &self, std::int64_t frame) {
                  self.call([&](const Handle &me) { me.resume(frame); });

@@ -2,6 +2,7 @@
 #include "report/dump/dump.hpp"
 
 #include "base/error.hpp"
+#include "base/portable.h"
 #include "report/dump/writer.hpp"
 
 #include <oneapi/tbb/concurrent_queue.h>
@@ -77,23 +78,23 @@ void block_write_signals() {
 class Dump::Worker {
 public:
     Worker(const std::string &path, Mode mode, const output::Guard &guard)
-        : writer_(target_.open(path, mode == Mode::resume, guard)), thread_([this] { run(); }) {}
+        : writer_(target_.open(path, mode == Mode::resume, guard)),
+          takes_dense_flow_(dense_step(dump_format(path)) > 0),
+          thread_([this] { run(); }) {}
     ~Worker() { abandon(); }
 
-    void push(const bw_field &field) {
+    void push(const FieldView &field) {
         report_failure();
         if (!thread_.joinable())
             throw Error(BW_ERROR_ARGUMENT, "the dump is closed");
         Slot *slot = nullptr;
         empty_.pop(slot);
         try {
-            slot->blocks.assign(field.blocks, field.blocks + field.block_count);
+            slot->copy(field, takes_dense_flow_);
         } catch (...) {
             empty_.push(slot);
             throw;
         }
-        slot->field = field;
-        slot->field.blocks = slot->blocks.data();
         filled_.push(slot);
         report_failure();
     }
@@ -117,8 +118,23 @@ public:
 private:
     // A slot keeps its capacity, so the steady state allocates no blocks.
     struct Slot {
-        bw_field field{};
+        FieldView field{};
         std::vector<bw_block> blocks;
+        std::array<std::vector<float>, 2> dense;
+
+        void copy(const FieldView &source, bool with_dense_flow) {
+            field = source;
+            blocks.assign(source.blocks, source.blocks + source.block_count);
+            field.blocks = blocks.data();
+            const std::size_t floats = std::size_t{2} * divide_up(source.width, source.dense_step) *
+                                       divide_up(source.height, source.dense_step);
+            for (std::size_t side = 0; side < 2; ++side) {
+                const bool is_kept = with_dense_flow && source.dense[side];
+                if (is_kept)
+                    dense[side].assign(source.dense[side], source.dense[side] + floats);
+                field.dense[side] = is_kept ? dense[side].data() : nullptr;
+            }
+        }
     };
 
     void join() {
@@ -170,6 +186,7 @@ private:
 
     Target target_;
     std::unique_ptr<Writer> writer_;
+    bool takes_dense_flow_;
     std::array<Slot, kQueueDepth> slots_;
     tbb::concurrent_bounded_queue<Slot *> empty_, filled_; // A null slot ends the thread.
     bool has_frames_ = false;
@@ -190,7 +207,7 @@ Dump::~Dump() {
         std::ignore = worker_.release();
 }
 
-void Dump::write(const bw_field &field) {
+void Dump::write(const FieldView &field) {
     if (field.memory == BW_MEMORY_CUDA)
         throw Error(BW_ERROR_ARGUMENT, "a dump takes fields in host memory, not on the device");
     home_.require("dump");

@@ -3,9 +3,8 @@
 
 #include "base/home_process.hpp"
 #include "base/log.hpp"
+#include "report/dump/flow.hpp"
 #include "report/dump/format.hpp"
-
-#include <blockwarp/motion.h>
 
 #include <memory>
 #include <string>
@@ -31,7 +30,7 @@ public:
 
     // Queues a copy of a field in host memory. Blocks only while the queue is full. Rethrows the
     // failure of an earlier frame.
-    void write(const bw_field &field);
+    void write(const FieldView &field);
 
     // Blocks until what is queued has been written, and throws if anything failed.
     void flush();

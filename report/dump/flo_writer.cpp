@@ -2,7 +2,7 @@
 #include "report/dump/writer.hpp"
 
 #include "base/fail.hpp"
-#include "report/dump/flow.hpp"
+#include "report/dump/format.hpp"
 #include "report/dump/record_file.hpp"
 
 #include <algorithm>
@@ -23,7 +23,7 @@ public:
             last_path_ = first;
     }
 
-    void write(const bw_field &field) override {
+    void write(const FieldView &field) override {
         if (field.block_count == 0)
             return;
         const std::string path = files_.pattern().name(field.frame);
@@ -32,7 +32,7 @@ public:
                  "{} already holds a frame, and frame {} would replace it: a .flo file has room "
                  "for one, so number them with %d, as in flow_%05d.flo",
                  path, field.frame);
-        grid_.assign(field);
+        grid_.assign(field, dense_step(DumpFormat::flo));
         const std::unique_ptr<output::File> file = files_.add(field.frame);
         write_file(*file, field);
         files_.finish(field.frame, *file);

@@ -1,7 +1,7 @@
-// Paints blocks' vectors into grids.
 #include "report/dump/flow.hpp"
 
 #include "base/fail.hpp"
+#include "me_core/field.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -36,15 +36,43 @@ void require_one_reference(const bw_field &field) {
     }
 }
 
+const float *dense_planes(const FieldView &field, bool later, int step) {
+    return step % field.dense_step == 0 ? field.dense[later ? 1 : 0] : nullptr;
+}
+
+void sample_dense(const FieldView &field, bool later, int step, float *flow) {
+    const std::size_t columns = cells_before(field.width, field.dense_step);
+    const std::size_t rows = cells_before(field.height, field.dense_step);
+    const float *planes = dense_planes(field, later, step);
+    const std::size_t skip = step / field.dense_step;
+    for (std::size_t y = 0; y < rows; y += skip) {
+        for (std::size_t x = 0; x < columns; x += skip) {
+            *flow++ = planes[y * columns + x];
+            *flow++ = planes[(rows + y) * columns + x];
+        }
+    }
+}
+
 } // namespace
 
-void fill_flow(const bw_field &field, int step, bw_direction direction, float *flow) {
+FieldView view_with_dense_flow(const me::Field &field) {
+    FieldView view{field, std::max(field.dense_step, 1)};
+    for (std::size_t side = 0; side < 2; ++side)
+        view.dense[side] =
+            field.dense_planes[side] ? field.dense_planes[side]->data<float>() : nullptr;
+    return view;
+}
+
+void fill_flow(const FieldView &field, int step, bw_direction direction, float *flow) {
     const std::size_t rows = cells_before(field.height, step);
     const std::size_t columns = cells_before(field.width, step);
-    std::fill_n(flow, rows * columns * 2, std::numeric_limits<float>::quiet_NaN());
-
     const bool later = direction == BW_DIRECTION_AUTO ? has_only_later_references(field)
                                                       : direction == BW_DIRECTION_NEXT;
+    if (dense_planes(field, later, step)) {
+        sample_dense(field, later, step, flow);
+        return;
+    }
+    std::fill_n(flow, rows * columns * 2, std::numeric_limits<float>::quiet_NaN());
     for (const bw_block &block : std::span(field.blocks, field.block_count)) {
         if (!block.chosen || (block.reference < 0) == later)
             continue;
@@ -64,8 +92,10 @@ void fill_flow(const bw_field &field, int step, bw_direction direction, float *f
     }
 }
 
-void FlowGrid::assign(const bw_field &field) {
+void FlowGrid::assign(const FieldView &field, int dense_step) {
     step = field.block_size > 0 ? field.block_size : kTreeStep;
+    if (dense_planes(field, has_only_later_references(field), dense_step))
+        step = dense_step;
     rows = static_cast<int>(cells_before(field.height, step));
     columns = static_cast<int>(cells_before(field.width, step));
     vectors.resize(static_cast<std::size_t>(rows) * columns * 2);

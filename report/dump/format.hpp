@@ -12,9 +12,10 @@ enum class DumpFormat { csv, jsonl, npy, flo };
 // Throws BW_ERROR_OPTION.
 DumpFormat dump_format(std::string_view path);
 
-// A dense format has one vector for each cell of the picture, and so room for one reference.
-constexpr bool is_dense(DumpFormat format) {
-    return format == DumpFormat::npy || format == DumpFormat::flo;
+// The pixels between a format's dense vectors; 0 if it lists blocks. A dense format has room for
+// one reference.
+constexpr int dense_step(DumpFormat format) {
+    return format == DumpFormat::flo ? 1 : format == DumpFormat::npy ? 4 : 0;
 }
 
 // HEVC's name for a way to split a CU. Empty for a number that is no bw_part_mode; otherwise a

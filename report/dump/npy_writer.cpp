@@ -2,7 +2,7 @@
 #include "report/dump/writer.hpp"
 
 #include "base/fail.hpp"
-#include "report/dump/flow.hpp"
+#include "report/dump/format.hpp"
 #include "report/dump/record_file.hpp"
 
 #include <bit>
@@ -77,8 +77,8 @@ public:
     }
 
     // The header follows the data, so it never promises more than the file holds.
-    void write(const bw_field &field) override {
-        grid_.assign(field);
+    void write(const FieldView &field) override {
+        grid_.assign(field, dense_step(DumpFormat::npy));
         check_size(field);
         file_.append(std::as_bytes(std::span(grid_.vectors)));
         shape_ = {shape_.frames + 1, grid_.rows, grid_.columns};

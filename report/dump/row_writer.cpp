@@ -6,6 +6,7 @@
 #include "report/dump/record_file.hpp"
 
 #include <fmt/compile.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -19,6 +20,11 @@ namespace {
 
 // A vector's component, which is written in pixels with no more decimals than it needs.
 struct QuarterPel {
+    int units;
+};
+
+// A share from 0 to 1, which is written with two decimals.
+struct Hundredths {
     int units;
 };
 
@@ -47,6 +53,7 @@ private:
     static std::size_t room_for(std::string_view text) { return text.size(); }
     static std::size_t room_for(std::integral auto) { return kLongestNumber; }
     static std::size_t room_for(QuarterPel) { return kLongestNumber; }
+    static std::size_t room_for(Hundredths) { return kLongestNumber; }
 
     static char *put(char *out, std::string_view text) { return std::ranges::copy(text, out).out; }
 
@@ -65,6 +72,13 @@ private:
         out = put(out + (value.units < 0 ? 1 : 0), magnitude / 4);
         std::ranges::copy(kFractions[magnitude % 4], out);
         return out + kLengths[magnitude % 4];
+    }
+
+    static char *put(char *out, Hundredths value) {
+        const auto digit = [&](int place) {
+            return static_cast<char>('0' + value.units / place % 10);
+        };
+        return std::ranges::copy(std::array{digit(100), '.', digit(10), digit(1)}, out).out;
     }
 
     fmt::memory_buffer text_;
@@ -86,8 +100,9 @@ class CsvWriter final : public Writer {
 public:
     explicit CsvWriter(const output::File &output)
         : file_(output),
-          needs_header_(file_.regular() ? file_.size() == 0 : !output.place().appends) {
-        check_resumable(file_, kHeader);
+          needs_header_(file_.regular() ? file_.size() == 0 : !output.place().appends),
+          has_confidence_(file_.size() == 0 || file_.read(0, kHeader.size()) == kHeader) {
+        check_resumable(file_, has_confidence_ ? kHeader : kFirstHeader);
     }
 
     void begin() override {
@@ -95,7 +110,7 @@ public:
             file_.append(std::as_bytes(std::span(kHeader)));
     }
 
-    void write(const bw_field &field) override {
+    void write(const FieldView &field) override {
         const std::string lead = fmt::format("{},{},", field.frame, decimal(field.time, "nan"));
         text_.clear();
         for (const bw_block &block : std::span(field.blocks, field.block_count)) {
@@ -103,7 +118,10 @@ public:
             text_.add(block.x, ',', block.y, ',', block.width, ',', block.height, ',');
             text_.add(QuarterPel{block.mv.x}, ',', QuarterPel{block.mv.y}, ',');
             text_.add(block.distortion, ',', block.cost, ',', block.cu_size, ',');
-            text_.add(part_mode_name(block.part_mode), ',', block.chosen, '\n');
+            text_.add(part_mode_name(block.part_mode), ',', block.chosen);
+            if (has_confidence_)
+                text_.add(',', Hundredths{block.confidence});
+            text_.add('\n');
         }
         file_.append(text_.bytes());
     }
@@ -112,10 +130,14 @@ public:
 
 private:
     static constexpr std::string_view kHeader =
+        "frame,time,ref_frame,x,y,w,h,mv_x,mv_y,distortion,cost,cu_size,part_mode,chosen,"
+        "confidence\n";
+    // A dump that version 0.1 began goes on in its own columns.
+    static constexpr std::string_view kFirstHeader =
         "frame,time,ref_frame,x,y,w,h,mv_x,mv_y,distortion,cost,cu_size,part_mode,chosen\n";
 
     RecordFile file_;
-    bool needs_header_;
+    bool needs_header_, has_confidence_;
     FrameText text_;
 };
 
@@ -125,15 +147,17 @@ public:
         check_resumable(file_, kOpening);
     }
 
-    void write(const bw_field &field) override {
+    void write(const FieldView &field) override {
         text_.clear();
         text_.add(kOpening);
         text_.add(fmt::format(R"("frame":{},"time":{},"width":{},"height":{},"mean_motion":{},)"
-                              R"("mean_distortion":{},"scene_cut":{},"cut_score":{},"blocks":[)",
+                              R"("mean_distortion":{},"scene_cut":{},"cut_score":{},)",
                               field.frame, decimal(field.time, "null"), field.width, field.height,
                               decimal(field.mean_motion, "null"),
                               decimal(field.mean_distortion, "null"), field.scene_cut,
                               decimal(field.cut_score, "null")));
+        // At x = 16384, nine decimals still give a 10,000th of a pixel.
+        text_.add(fmt::format(R"("camera":[{:.9f}],"blocks":[)", fmt::join(field.camera, ",")));
         std::string_view separator;
         for (const bw_block &block : std::span(field.blocks, field.block_count)) {
             text_.add(separator, R"({"ref_frame":)", field.frame + block.reference);
@@ -143,7 +167,8 @@ public:
             text_.add(R"(,"distortion":)", block.distortion, R"(,"cost":)", block.cost);
             text_.add(R"(,"cu_size":)", block.cu_size);
             text_.add(R"(,"part_mode":")", part_mode_name(block.part_mode));
-            text_.add(R"(","chosen":)", block.chosen, "}");
+            text_.add(R"(","chosen":)", block.chosen);
+            text_.add(R"(,"confidence":)", Hundredths{block.confidence}, "}");
             separator = ",";
         }
         text_.add("]}\n");

@@ -4,8 +4,7 @@
 #include "base/immovable.hpp"
 #include "base/output/file.hpp"
 #include "base/output/sequence.hpp"
-
-#include <blockwarp/motion.h>
+#include "report/dump/flow.hpp"
 
 #include <memory>
 
@@ -17,7 +16,7 @@ class Writer : public Immovable {
 public:
     // Makes the file a valid dump of no frames, unless it is being resumed.
     virtual void begin() {}
-    virtual void write(const bw_field &field) = 0;
+    virtual void write(const FieldView &field) = 0;
     virtual void end() {}
 };
 

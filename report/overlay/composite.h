@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/component.h"
+#include "report/overlay/wheel.h"
 #include "runtime/pass.h"
 
 BW_NAMESPACE_BEGIN(bw::report)
@@ -16,16 +17,11 @@ BW_CONSTANT(kBinSize, 32);
 // Lengths count 128ths of a pixel and opacities 128ths, so a distance to an edge is a coverage.
 BW_CONSTANT(kUnitBits, 7);
 BW_CONSTANT(kUnit, 1 << kUnitBits);
-BW_CONSTANT(kInkBits, 8);        // Red, green and blue run from 0 to 1 << kInkBits.
 BW_CONSTANT(kDirectionBits, 12); // A direction has length 1 << kDirectionBits.
 
 // An arrowhead's half angle, 25 degrees, in 256ths.
 BW_CONSTANT(kHeadSine, 108);
 BW_CONSTANT(kHeadCosine, 232);
-
-typedef struct Ink {
-    uint16_t red, green, blue, opacity;
-} Ink;
 
 typedef struct Arrow {
     int tip_x, tip_y;
@@ -62,6 +58,10 @@ typedef struct CompositePass {
     // Bin n holds the primitives entries[starts[n]] up to entries[starts[n + 1]], bottom first.
     BW_GLOBAL const uint32_t *starts;
     BW_GLOBAL const uint32_t *entries;
+    // May be null: a plane of x and one of y, in pixels, which is painted under the primitives.
+    BW_GLOBAL const float *flow;
+    int flow_sign; // Takes its vectors forward in time.
+    Wheel wheel;
 } CompositePass;
 
 // All of a bin's primitives, blended: premultiplied red, green and blue, and alpha.
@@ -105,6 +105,24 @@ BW_KERNEL void blend_pixel(BW_LOCAL CompositeScratch *scratch, int x, int y, Ink
     for (int channel = 0; channel < 4; ++channel) {
         const int kept = scratch->layer[channel][y][x] * (kUnit - covered) >> kUnitBits;
         scratch->layer[channel][y][x] = (uint16_t)(kept + added[channel]);
+    }
+}
+
+// A bin's pixels beyond the picture repeat its edge, for the sake of the last chroma sample.
+BW_KERNEL void blend_flow(const CompositePass *pass, Team team, BW_LOCAL CompositeScratch *scratch,
+                          int bin_left, int bin_top) {
+    const int width = pass->canvas[0].width;
+    const int height = pass->canvas[0].height;
+    for (int y = 0; y < kBinSize; ++y) {
+        BW_GLOBAL const float *row =
+            pass->flow + (ptrdiff_t)min_int(bin_top + y, height - 1) * width;
+        for (int x = team.lane; x < kBinSize; x += team.size) {
+            BW_GLOBAL const float *vector = row + min_int(bin_left + x, width - 1);
+            const Ink ink =
+                wheel_ink(&pass->wheel, pass->flow_sign * (int)(vector[0] * kSpeedUnit),
+                          pass->flow_sign * (int)(vector[(ptrdiff_t)width * height] * kSpeedUnit));
+            blend_pixel(scratch, x, y, ink, ink.opacity, ink.opacity);
+        }
     }
 }
 
@@ -205,7 +223,7 @@ BW_KERNEL void composite_bin(const CompositePass *pass, Team team,
                              BW_LOCAL CompositeScratch *scratch, int bin_x, int bin_y) {
     const uint32_t first = pass->starts[bin_y * pass->grid.columns + bin_x];
     const uint32_t last = pass->starts[bin_y * pass->grid.columns + bin_x + 1];
-    if (first == last)
+    if (first == last && !pass->flow)
         return;
     const int left = bin_x * kBinSize;
     const int top = bin_y * kBinSize;
@@ -213,6 +231,8 @@ BW_KERNEL void composite_bin(const CompositePass *pass, Team team,
     if (pass->gray_under && pass->component_count == 3)
         make_gray(pass, team, left, top);
     clear_layer(team, scratch);
+    if (pass->flow)
+        blend_flow(pass, team, scratch, left, top);
     team_sync(team);
     for (uint32_t entry = first; entry < last; ++entry) {
         blend_primitive(team, scratch, pass->primitives[pass->entries[entry]], left, top);

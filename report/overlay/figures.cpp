@@ -11,7 +11,6 @@ namespace {
 
 constexpr Rgb kPastColour{0.3F, 0.9F, 1};
 constexpr Rgb kPuEdgeColour{1, 0.8F, 0.15F};
-constexpr float kFillOpacity = 0.75F;
 
 struct Velocity {
     float x, y; // Pixels a frame, forward in time.
@@ -65,25 +64,31 @@ Figures::Figures(DisplayList &list, const bw_field &field, std::span<const Chose
       arrow_spacing_(static_cast<int>(std::bit_floor(std::max(long_side_ / 36U, 16U)))) {}
 
 void Figures::add_flow() {
-    const float half_speed = std::max(long_side_ / 960.0F, 0.5F);
+    const Wheel wheel = make_wheel(long_side_);
     for (const ChosenBlock &block : blocks_) {
         const Velocity velocity = velocity_of(block.first());
-        const float strength = saturate(velocity.speed(), half_speed);
-        list_.add_box(block.area,
-                      make_ink(wheel_colour(velocity.x, velocity.y, strength), kFillOpacity));
+        list_.add_box(block.area, wheel_ink(&wheel, static_cast<int>(velocity.x * kSpeedUnit),
+                                            static_cast<int>(velocity.y * kSpeedUnit)));
     }
+}
+
+void Figures::add_heat(Rectangle area, float heat, bool inset) {
+    const int dx = inset ? area.width / 4 : 0;
+    const int dy = inset ? area.height / 4 : 0;
+    list_.add_box({area.x + dx, area.y + dy, area.width - 2 * dx, area.height - 2 * dy},
+                  make_ink(heat_colour(heat), inset ? 1 : kFillOpacity));
 }
 
 void Figures::add_costs(me::Metric metric, int depth, bool inset) {
     constexpr float kHalfHeatError = 4;
-    for (const ChosenBlock &block : blocks_) {
-        const float heat = saturate(cost_per_pixel(block.first(), metric, depth), kHalfHeatError);
-        const Rectangle area = block.area;
-        const int dx = inset ? area.width / 4 : 0;
-        const int dy = inset ? area.height / 4 : 0;
-        list_.add_box({area.x + dx, area.y + dy, area.width - 2 * dx, area.height - 2 * dy},
-                      make_ink(heat_colour(heat), inset ? 1 : kFillOpacity));
-    }
+    for (const ChosenBlock &block : blocks_)
+        add_heat(block.area, saturate(cost_per_pixel(block.first(), metric, depth), kHalfHeatError),
+                 inset);
+}
+
+void Figures::add_confidence(bool inset) {
+    for (const ChosenBlock &block : blocks_)
+        add_heat(block.area, static_cast<float>(block.first().confidence) / 100, inset);
 }
 
 // A block draws its top and left edges light and its other two dark, so every edge shows on any

@@ -32,11 +32,13 @@ public:
     void add_flow();
     // `inset` leaves a border around each block, through which the flow shows.
     void add_costs(me::Metric metric, int depth, bool inset);
+    void add_confidence(bool inset);
     // `faint` lets arrows stand out from the lines.
     void add_partition(bool faint);
     void add_arrows();
 
 private:
+    void add_heat(Rectangle area, float heat, bool inset);
     void add_arrow(Position centre, const ChosenBlock &block);
 
     DisplayList &list_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 #include <span>
 
 namespace bw::report {
@@ -35,19 +34,20 @@ Ink make_ink(Rgb colour, float opacity) {
             fixed(colour.blue, kInkBits), fixed(opacity, kUnitBits)};
 }
 
-Rgb wheel_colour(float x, float y, float strength) {
-    // A stop every 45 degrees, spaced so that each of the four main directions has a plain name.
-    constexpr std::array<Rgb, 9> kHues{{{1, 0.05F, 0.1F},
-                                        {1, 0.5F, 0},
-                                        {1, 0.92F, 0},
-                                        {0.1F, 0.85F, 0.15F},
-                                        {0, 0.75F, 1},
-                                        {0.05F, 0.25F, 1},
-                                        {0.5F, 0.1F, 1},
-                                        {1, 0.1F, 0.85F},
-                                        {1, 0.05F, 0.1F}}};
-    const float turn = std::atan2(y, x) / (2 * std::numbers::pi_v<float>);
-    return mix(kWhite, gradient(kHues, turn < 0 ? turn + 1 : turn), strength);
+Wheel make_wheel(int long_side) {
+    // Spaced so that each of the four main directions has a plain name.
+    constexpr std::array<Rgb, kHues> kColours{{{1, 0.05F, 0.1F},
+                                               {1, 0.5F, 0},
+                                               {1, 0.92F, 0},
+                                               {0.1F, 0.85F, 0.15F},
+                                               {0, 0.75F, 1},
+                                               {0.05F, 0.25F, 1},
+                                               {0.5F, 0.1F, 1},
+                                               {1, 0.1F, 0.85F}}};
+    Wheel wheel{.half_speed = std::max(kSpeedUnit * long_side / 960, kSpeedUnit / 2)};
+    std::ranges::transform(kColours, wheel.hues,
+                           [](Rgb colour) { return make_ink(colour, kFillOpacity); });
+    return wheel;
 }
 
 Rgb heat_colour(float heat) {

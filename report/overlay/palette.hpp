@@ -13,13 +13,14 @@ struct Rgb {
 
 constexpr Rgb kWhite{1, 1, 1};
 constexpr Rgb kBlack{0, 0, 0};
+constexpr float kFillOpacity = 0.75F;
 
 // `opacity` is 0 to 1.
 Ink make_ink(Rgb colour, float opacity);
 
 // The colour wheel: red to the right, then clockwise through yellow, green, cyan, blue and magenta.
-// It fades to white as `strength` goes from 1 to 0.
-Rgb wheel_colour(float x, float y, float strength);
+// Its scale of speeds follows the picture's longer side.
+Wheel make_wheel(int long_side);
 
 // From dark blue at 0 through red to pale yellow at 1. It grows steadily brighter, so it also reads
 // in a gray picture.

@@ -101,8 +101,7 @@ void OverlayRenderer::draw(const Field &field, const Image &canvas) {
     if (canvas.width() != field.width || canvas.height() != field.height)
         fail(BW_ERROR_ARGUMENT, "the field is {}x{}, but the canvas is {}x{}", field.width,
              field.height, canvas.width(), canvas.height());
-    const bool overlaid = drawing_.arrows || drawing_.blocks || drawing_.flow || drawing_.cost;
-    if (!overlaid && show_ == Show::source)
+    if (!drawing_.any() && show_ == Show::source)
         return;
     while (!in_flight_.empty() &&
            (in_flight_.front().done() || in_flight_.size() >= kMaxDrawingsInFlight))
@@ -112,7 +111,7 @@ void OverlayRenderer::draw(const Field &field, const Image &canvas) {
     list_chosen_blocks(field, blocks_);
     if (show_ != Show::source)
         compensate(batch, field, canvas);
-    if (overlaid && !blocks_.empty())
+    if (drawing_.any() && !blocks_.empty())
         overlay(batch, field, canvas);
     batch.seal();
     if (!batch.device().is_host())
@@ -185,10 +184,14 @@ void OverlayRenderer::compensate(Batch &batch, const Field &field, const Image &
 void OverlayRenderer::overlay(Batch &batch, const Field &field, const Image &canvas) {
     list_.start(field.width, field.height);
     Figures figures(list_, field, blocks_);
-    if (drawing_.flow)
+    const int side = blocks_[0].matches[0] ? 0 : 1;
+    const bool is_dense = drawing_.flow && field.dense_step == 1 && field.dense_planes[side];
+    if (drawing_.flow && !is_dense)
         figures.add_flow();
     if (drawing_.cost)
         figures.add_costs(field.model.metric, field.depth, drawing_.flow);
+    if (drawing_.confidence)
+        figures.add_confidence(drawing_.flow);
     if (drawing_.blocks)
         figures.add_partition(drawing_.arrows);
     if (drawing_.arrows)
@@ -198,10 +201,17 @@ void OverlayRenderer::overlay(Batch &batch, const Field &field, const Image &can
     CompositePass pass{.grid = list_.bins(),
                        .component_count = canvas.component_count(),
                        .is_rgb = canvas.is_rgb(),
-                       .gray_under = drawing_.flow || drawing_.cost,
+                       .gray_under = drawing_.fills(),
                        .primitives = readable(batch, list_.primitives(), capacities_.primitives),
                        .starts = readable(batch, list_.starts(), capacities_.starts),
                        .entries = readable(batch, list_.entries(), capacities_.entries)};
+    if (is_dense) {
+        const std::span<const float> planes(field.dense_planes[side]->data<float>(),
+                                            std::size_t{2} * field.width * field.height);
+        pass.flow = batch.device().is_host() ? planes.data() : upload(batch, planes);
+        pass.flow_sign = side == 0 ? -1 : 1;
+        pass.wheel = make_wheel(std::max(field.width, field.height));
+    }
     for (int index = 0; index < pass.component_count; ++index) {
         pass.canvas[index] = canvas.component(index);
         pass.weights[index] = colour_weights(canvas, index);

@@ -100,5 +100,5 @@ def read_metadata():
             frames.append({})
         elif line.startswith("lavfi.gpu_me."):
             name, value = line.removeprefix("lavfi.gpu_me.").split("=")
-            frames[-1][name] = float(value)
+            frames[-1][name] = [*map(float, value.split())] if " " in value else float(value)
     return frames

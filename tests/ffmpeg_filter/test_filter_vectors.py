@@ -140,6 +140,7 @@ def test_metadata_gives_mean_motion_and_distortion(run, clip):
     frames = [still, still + 5, *pan(128, 96, 2, mv=(3, -4), seed=3)]
     run(clip(frames), f"gpu_me={MATCHING}:range=8:block=32,{PRINT_METADATA}")
     first, brighter, _, moved = read_metadata()
+    assert first.pop("camera") == [0] * 6
     assert first == {"mean_motion": 0, "mean_distortion": 0, "cut_score": 0, "scene_cut": 0}
     assert (brighter["mean_motion"], brighter["mean_distortion"]) == (0, 5)
     assert moved["mean_motion"] == pytest.approx(5)

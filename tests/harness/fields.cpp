@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
@@ -37,18 +38,17 @@ DensePlanes dense_flow(const std::string &options, const TestPicture &current,
     std::vector<float> vectors(2 * pixels, NAN);
     std::vector<float> confidence(pixels, NAN);
     const blockwarp::MotionEstimator engine(options);
-    engine.flow(engine.prepare(current.view()), engine.prepare(reference.view()), vectors.data(),
-                confidence.data());
+    engine.flow(current.view(), reference.view(), vectors.data(), confidence.data());
     const auto middle = vectors.begin() + pixels;
     return {{vectors.begin(), middle}, {middle, vectors.end()}, confidence};
 }
 
 std::string describe(const bw_block &block) {
     return fmt::format("{}x{} at ({}, {}), mode {} of a CU of {}, chosen {}: vector ({}, {}) into "
-                       "{}, distortion {}, cost {}",
+                       "{}, distortion {}, cost {}, confidence {}",
                        block.width, block.height, block.x, block.y, block.part_mode, block.cu_size,
                        block.chosen, block.mv.x, block.mv.y, block.reference, block.distortion,
-                       block.cost);
+                       block.cost, block.confidence);
 }
 
 testing::AssertionResult same_field(const blockwarp::Field &actual,
@@ -59,8 +59,9 @@ testing::AssertionResult same_field(const blockwarp::Field &actual,
                    << "block " << i << " is\n  " << describe(actual->blocks[i])
                    << "\nand should be\n  " << describe(expected->blocks[i]);
     const auto summary = [](const blockwarp::Field &field) {
-        return fmt::format("{} blocks, motion {}, distortion {}, cut {}", field.size(),
-                           field->mean_motion, field->mean_distortion, field->cut_score);
+        return fmt::format("{} blocks, motion {}, distortion {}, cut {}, camera {}", field.size(),
+                           field->mean_motion, field->mean_distortion, field->cut_score,
+                           fmt::join(field->camera, " "));
     };
     if (summary(actual) != summary(expected))
         return testing::AssertionFailure()

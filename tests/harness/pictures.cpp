@@ -63,6 +63,12 @@ int TestPicture::at(int x, int y) const {
                                : row[x];
 }
 
+TestPicture picture_of(const media::Picture &picture, int depth) {
+    const media::Plane gray = picture.gray();
+    return {{gray.size.width, gray.size.height, depth},
+            [&](int x, int y, int) { return gray.at(x, y) << (depth - 8); }};
+}
+
 Pattern texture(uint32_t seed, int depth, int dx, int dy) {
     return [=](int x, int y, int component) {
         const uint32_t own = seed * 16 + component * 4;

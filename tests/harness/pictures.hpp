@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/image.hpp"
+#include "media/picture.hpp"
 
 #include <functional>
 #include <random>
@@ -50,6 +51,9 @@ private:
     std::vector<std::vector<uint16_t>> planes_;
     bw_image view_;
 };
+
+// In gray.
+TestPicture picture_of(const media::Picture &picture, int depth = 8);
 
 // Smooth blobs and fine grain, defined everywhere, and moved by (dx, dy): the result at (x, y) is
 // the unmoved one at (x + dx, y + dy).

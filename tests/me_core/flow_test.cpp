@@ -17,12 +17,6 @@ using media::Point;
 constexpr media::Size kSize{480, 272};
 const std::string kPyramid = "search=pyramid:goal=motion";
 
-TestPicture picture_of(const media::Picture &picture, int depth = 8) {
-    const media::Plane gray = picture.gray();
-    return {{gray.size.width, gray.size.height, depth},
-            [&](int x, int y, int) { return gray.at(x, y) << (depth - 8); }};
-}
-
 // Frame 0 is searched in frame 1, so the vectors are the scene's velocities.
 blockwarp::Field follow(const media::Scene &scene, const std::string &options = kPyramid) {
     return estimate(options, picture_of(scene.render(0)), picture_of(scene.render(1)));

@@ -113,11 +113,10 @@ TEST_P(MotionResults, TheCameraAndTheCutScoreOutlastThePictures) {
             EXPECT_EQ(ours.pixels == nullptr, first < 0);
             const int score = download(batch, me::cut_score_between(batch, ours, next))[0];
             EXPECT_EQ(score > me::kFullCutScore / 2, next.number == 4) << score;
-            const me::DominantMotion camera =
-                download(batch, me::camera_between(batch, ours, next))[0];
+            const me::Camera camera = download(batch, me::camera_between(batch, ours, next))[0];
             if (next.number < 4) {
-                EXPECT_NEAR(camera.origin[0] / 256.0 / me::kFlowUnit, -3, 0.25);
-                EXPECT_NEAR(camera.origin[1] / 256.0 / me::kFlowUnit, 1, 0.25);
+                EXPECT_NEAR(std::ldexp(camera.centre[0], -me::kCameraBits), -3, 0.25);
+                EXPECT_NEAR(std::ldexp(camera.centre[1], -me::kCameraBits), 1, 0.25);
             }
         }
     });

@@ -56,6 +56,23 @@ TEST_F(OpenClOnASmallPicture, FindsDenseFlow) {
     EXPECT_TRUE(on("opencl") == on("reference"));
 }
 
+TEST_F(OpenClOnASmallPicture, TakesFloats) {
+    const auto on = [](const std::string &backend) {
+        std::array<float, 5> row{0, 0.3F, 1, 0.2F, 0.7F};
+        bw_image image{.size = sizeof image,
+                       .width = 4,
+                       .height = 1,
+                       .bit_depth = BW_DEPTH_FLOAT,
+                       .planes = {row.data()}};
+        bw_image moved = image;
+        moved.planes[0] = &row[1];
+        std::array<float, 8> flow{};
+        blockwarp::MotionEstimator("range=1:backend=" + backend).flow(moved, image, flow.data());
+        return flow;
+    };
+    EXPECT_EQ(on("opencl"), on("reference"));
+}
+
 TEST_F(OpenClOnASmallPicture, GivesHintsForTheMostReferences) {
     const auto costs_on = [](const std::string &backend, int references) {
         const blockwarp::MotionEstimator engine("search=full:goal=coding:range=1:backend=" +

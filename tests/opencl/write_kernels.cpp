@@ -2,6 +2,7 @@
 // test_compilers.py.
 #include "api/filters.hpp"
 #include "api/opencl_trial.hpp"
+#include "me_core/dense/quantise.h"
 #include "me_core/engine.hpp"
 #include "me_core/passes/exhaustive.h"
 #include "me_core/passes/prediction.h"
@@ -50,7 +51,7 @@ void launch_exhaustive_searches(const Pool &pool) {
 }
 
 void launch_searches(const Pool &pool) {
-    for (const char *options : {"", "goal=coding"}) {
+    for (const char *options : {"dense=1", "goal=coding"}) {
         me::Engine engine(me::read_settings(options), pool);
         const auto picture = engine.prepare(blank_image(BW_FORMAT_GRAY, 8));
         Batch batch(pool, pool->device().make_queue());
@@ -58,7 +59,7 @@ void launch_searches(const Pool &pool) {
         if (engine.settings().goal == me::Goal::coding)
             engine.request_hints({picture, {{{{picture}, {picture, 1}}, {{picture}}}}});
         else
-            me::find_dense_flow(batch, engine.settings(), *picture, *picture, {});
+            run(batch, me::QuantisePass{.grid = {1, 1}});
         run(batch, me::PredictionPass{.grid = {1, 1}});
     }
 }

@@ -1,9 +1,11 @@
 """Dense flow of pairs and batches."""
 
+import pickle
+
 import blockwarp as bw
 import numpy as np
 import pytest
-from package_inputs import examples_of, pair, texture
+from package_inputs import pair, texture
 
 INSIDE = np.s_[..., 8:-8, 8:-8]
 
@@ -69,7 +71,24 @@ def test_bad_shapes_types_and_options_are_named():
         bw.flow(frames, frames, block=8)
 
 
-def test_the_manuals_example_warps_the_reference_onto_the_current_picture():
-    names = {"frames": clip()}
-    exec("\n".join(examples_of("docs/flow.md")), names)
-    np.testing.assert_array_equal(names["warped"][INSIDE], names["frames"][1][INSIDE])
+@pytest.mark.parametrize("view", [np.s_[..., ::-1], np.s_[::-1], np.s_[..., 3:, 5:]])
+def test_a_view_gives_what_its_copy_gives(view):
+    frames = clip()[view]
+    packed = np.moveaxis(np.moveaxis(frames, 1, 3).copy(), 3, 1)
+    expected = bw.flow(frames[1:].copy(), frames[:-1].copy())
+    for current, reference in (frames, frames), (packed, packed), (packed, frames):
+        np.testing.assert_array_equal(bw.flow(current[1:], reference[:-1]), expected)
+
+
+def test_a_field_has_dense_flow_only_if_asked(tmp_path):
+    current, reference = pair()
+    expected = np.moveaxis(bw.flow(current, reference), 0, 2)
+    field = pickle.loads(pickle.dumps(bw.motion(current, reference, dense=True)))
+    np.testing.assert_array_equal(field.flow(), expected)
+    assert np.isnan(field.flow(direction="next")).all()
+    np.testing.assert_allclose(field.camera, [0, 0, -3, 0, 0, 2], atol=0.05)
+
+    _, streamed = bw.stream_motion([reference, current], dump=tmp_path / "a.npy")
+    np.testing.assert_array_equal(np.load(tmp_path / "a.npy")[1], expected[::4, ::4])
+    assert (streamed.flow() % 0.25 == 0).all()
+    assert not (expected % 0.25 == 0).all()

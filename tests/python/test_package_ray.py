@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import ipaddress
+import json
 import os
 import shutil
 import subprocess
@@ -335,3 +336,21 @@ class TestOnARunningRay:
                     addresses += [end.ip for end in (socket.laddr, socket.raddr) if end]
         assert addresses
         assert all(ipaddress.ip_address(a.removeprefix("::ffff:")).is_loopback for a in addresses)
+
+
+def test_a_dataset_of_version_1_reads_whole_after_more_rows(clip, tmp_path):
+    old, new = (shutil.copy(clip, tmp_path / name) for name in ("a.mp4", "b.mp4"))
+    output = tmp_path / "motion"
+    extract([old], output)
+    for path in pieces(output):
+        parquet.write_table(parquet.read_table(path).drop_columns("confidence"), path)
+    (output / "_blockwarp.json").write_text(json.dumps({"version": 1, "options": {}}))
+    before = parquet.read_table(output)
+    os.remove(old)
+
+    assert extract([new], output).done == [str(new)]
+    table = parquet.read_table(output)
+    assert len(table) == 2 * len(before)
+    first, second = table.slice(0, len(before)), table.slice(len(before))
+    assert first.drop_columns("confidence").to_pydict() == before.to_pydict()
+    assert (first["confidence"].null_count, second["confidence"].null_count) == (len(before), 0)

@@ -4,7 +4,7 @@ import blockwarp as bw
 import numpy as np
 import pytest
 from jpegs import cjpeg, djpeg
-from package_inputs import pair, same_blocks, texture
+from package_inputs import examples_of, pair, same_blocks, texture
 
 pytestmark = pytest.mark.gpu
 PICTURES = pair(channels=(3,))
@@ -29,6 +29,9 @@ class Torch:
     def dawdle(self):
         self.module.cuda._sleep(100_000_000)
 
+    def is_busy(self):
+        return not self.module.cuda.current_stream().query()
+
 
 class Cupy:
     def __init__(self):
@@ -50,6 +53,9 @@ class Cupy:
 
     def dawdle(self):
         self.kernel((1,), (1,), ())
+
+    def is_busy(self):
+        return not self.module.cuda.get_current_stream().done
 
 
 @pytest.fixture(params=[Torch, Cupy])
@@ -141,3 +147,47 @@ def test_a_host_tensor_gives_a_host_tensor():
     np.testing.assert_array_equal(painting.numpy(), bw.oilpaint(PICTURES[0][:, ::2]))
     (result,) = bw.run_filter("oilpaint", [torch.from_numpy(PICTURES[0])[:, ::2]])
     assert torch.equal(result, painting)
+
+
+def moving(count):
+    picture = np.moveaxis(texture(channels=(3,)), 2, 0)
+    return np.stack([np.roll(picture, n, 2) for n in range(count)])
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.float16, np.float32])
+@pytest.mark.parametrize("part", [np.s_[:], np.s_[..., 3:, 5:], np.s_[..., ::2], np.s_[:, 1:2]])
+def test_dense_flow_is_the_cpus_and_stays_on_the_gpu(gpu, dtype, part):
+    frames = (moving(4) / (255 if np.dtype(dtype).kind == "f" else 1)).astype(dtype)
+    batch = gpu.upload(frames)[part]
+    expected = bw.flow(frames[part][1:], frames[part][:-1], True, backend="cpu")
+    for result, planes in zip(bw.flow(batch[1:], batch[:-1], True), expected, strict=True):
+        assert type(result) is type(batch)
+        np.testing.assert_array_equal(gpu.download(result), planes)
+    np.testing.assert_array_equal(gpu.download(bw.flow(batch[1], batch[0])), expected[0][0])
+
+
+def test_dense_flow_only_queues_work_and_keeps_streams_apart(gpu):
+    frames = moving(140)
+    expected = bw.flow(frames[1:], frames[:-1], backend="cpu")
+    batch, late = gpu.upload(frames), gpu.upload(np.zeros_like(frames))
+    slow, other = gpu.stream(), gpu.stream()
+    for warm in False, True:
+        with slow:
+            for _ in range(5):
+                gpu.dawdle()
+            late[...] = batch
+            first = bw.flow(late[1:], late[:-1])
+            late[...] = 0
+            assert gpu.is_busy() or not warm
+        with other:
+            second = gpu.download(bw.flow(batch[:-1][:128], batch[:-1][:128]))
+        with slow:
+            np.testing.assert_array_equal(gpu.download(first), expected)
+        assert np.abs(second).max() < 0.01
+
+
+def test_the_manuals_warp_gives_the_current_pictures():
+    torch = pytest.importorskip("torch")
+    names = {"frames": torch.from_numpy(moving(3) / np.float32(255)).cuda().requires_grad_()}
+    exec("\n".join(examples_of("docs/flow.md")), names)
+    assert (names["warped"] - names["frames"][1:])[..., 8:-8, 8:-8].abs().mean() < 0.005

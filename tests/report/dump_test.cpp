@@ -30,13 +30,13 @@ using test::contents;
 using test::Names;
 
 const std::string kCsvHeader =
-    "frame,time,ref_frame,x,y,w,h,mv_x,mv_y,distortion,cost,cu_size,part_mode,chosen\n";
+    "frame,time,ref_frame,x,y,w,h,mv_x,mv_y,distortion,cost,cu_size,part_mode,chosen,confidence\n";
 constexpr std::size_t kNpyHeaderBytes = 128;
 
 // A 7x5 picture split at x = 4, and a PU that was not chosen.
 constexpr std::array<bw_block, 3> kBlocks = {{
-    {0, 0, 4, 5, 8, BW_PART_Nx2N, {-13, 2}, -1, 1, 0, 100, 120},
-    {4, 0, 3, 5, 8, BW_PART_Nx2N, {8, -1}, -1, 1, 0, 7, 9},
+    {0, 0, 4, 5, 8, BW_PART_Nx2N, {-13, 2}, -1, 1, 100, 100, 120},
+    {4, 0, 3, 5, 8, BW_PART_Nx2N, {8, -1}, -1, 1, 7, 7, 9},
     {0, 0, 7, 5, 8, BW_PART_2Nx2N, {0, 3}, -1, 0, 0, 5'000'000'000, 5'000'000'001},
 }};
 const Floats kGrid = {-3.25F, 0.5F, 2, -0.25F, -3.25F, 0.5F, 2, -0.25F};
@@ -57,7 +57,7 @@ bw_field frame_at(std::int64_t frame) {
 void dump_frames(const std::string &path, int first, int end, Mode mode = Mode::replace) {
     Dump dump(path, mode);
     for (int frame = first; frame < end; ++frame)
-        dump.write(frame_at(frame));
+        dump.write({frame_at(frame)});
     dump.close();
 }
 
@@ -65,7 +65,7 @@ void dump_fields(const std::string &path, std::initializer_list<bw_field> fields
                  Mode mode = Mode::replace) {
     Dump dump(path, mode);
     for (const bw_field &field : fields)
-        dump.write(field);
+        dump.write({field});
     dump.close();
 }
 
@@ -128,11 +128,11 @@ TEST(DumpFormatTest, RefusesAPatternThatCannotNameFiles) {
 
 TEST(FlowTest, SamplesEachCellAtItsTopLeft) {
     Floats flow(6);
-    fill_flow(frame_at(1), 5, BW_DIRECTION_PREV, flow.data());
+    fill_flow({frame_at(1)}, 5, BW_DIRECTION_PREV, flow.data());
     EXPECT_EQ(flow, (Floats{-3.25F, 0.5F, 2, -0.25F, 0, 0}));
 
     flow.resize(12);
-    fill_flow(frame_at(1), 3, BW_DIRECTION_PREV, flow.data());
+    fill_flow({frame_at(1)}, 3, BW_DIRECTION_PREV, flow.data());
     EXPECT_EQ(Floats(flow.begin() + 6, flow.end()),
               (Floats{-3.25F, 0.5F, -3.25F, 0.5F, 2, -0.25F}));
 }
@@ -144,22 +144,22 @@ TEST(FlowTest, IsTheMotionOfOneFrameWhateverTheReferencesDistance) {
     bw_field field = frame_at(9);
     field.blocks = blocks.data();
     Floats flow(kGrid.size());
-    fill_flow(field, 4, BW_DIRECTION_AUTO, flow.data());
+    fill_flow({field}, 4, BW_DIRECTION_AUTO, flow.data());
     EXPECT_EQ(flow, kGrid);
 }
 
 TEST(FlowTest, IsNanInADirectionWithoutBlocks) {
     Floats flow(2);
-    fill_flow(frame_at(1), std::numeric_limits<int>::max(), BW_DIRECTION_NEXT, flow.data());
+    fill_flow({frame_at(1)}, std::numeric_limits<int>::max(), BW_DIRECTION_NEXT, flow.data());
     EXPECT_TRUE(std::isnan(flow[0]) && std::isnan(flow[1]));
 }
 
 TEST_F(DumpTest, CsvHasARowForEachBlock) {
     dump_frames(at("a.csv"), 0, 2);
     EXPECT_EQ(contents(at("a.csv")),
-              kCsvHeader + "1,0.040000,0,0,0,4,5,-3.25,0.5,100,120,8,Nx2N,1\n"
-                           "1,0.040000,0,4,0,3,5,2,-0.25,7,9,8,Nx2N,1\n"
-                           "1,0.040000,0,0,0,7,5,0,0.75,5000000000,5000000001,8,2Nx2N,0\n");
+              kCsvHeader + "1,0.040000,0,0,0,4,5,-3.25,0.5,100,120,8,Nx2N,1,1.00\n"
+                           "1,0.040000,0,4,0,3,5,2,-0.25,7,9,8,Nx2N,1,0.07\n"
+                           "1,0.040000,0,0,0,7,5,0,0.75,5000000000,5000000001,8,2Nx2N,0,0.00\n");
 }
 
 TEST_F(DumpTest, JsonlHasAnObjectForEachFrame) {
@@ -168,19 +168,25 @@ TEST_F(DumpTest, JsonlHasAnObjectForEachFrame) {
     second.mean_motion = 2.5;
     second.scene_cut = 1;
     second.cut_score = 0.75;
+    second.camera[0] = 1.25e-5;
+    second.camera[2] = -3.25;
     dump_fields(at("a.jsonl"), {frame_at(0), second});
     EXPECT_EQ(contents(at("a.jsonl")),
               R"({"version":1,"frame":0,"time":0.000000,"width":7,"height":5,)"
               R"("mean_motion":0.000000,"mean_distortion":0.000000,"scene_cut":0,)"
-              R"("cut_score":0.000000,"blocks":[]})"
+              R"("cut_score":0.000000,"camera":[0.000000000,0.000000000,0.000000000,)"
+              R"(0.000000000,0.000000000,0.000000000],"blocks":[]})"
               "\n"
               R"({"version":1,"frame":1,"time":0.040000,"width":7,"height":5,)"
               R"("mean_motion":2.500000,"mean_distortion":0.000000,"scene_cut":1,)"
-              R"("cut_score":0.750000,"blocks":[)"
+              R"("cut_score":0.750000,"camera":[0.000012500,0.000000000,-3.250000000,)"
+              R"(0.000000000,0.000000000,0.000000000],"blocks":[)"
               R"({"ref_frame":0,"x":0,"y":0,"w":4,"h":5,"mv_x":-3.25,"mv_y":0.5,)"
-              R"("distortion":100,"cost":120,"cu_size":8,"part_mode":"Nx2N","chosen":1},)"
+              R"("distortion":100,"cost":120,"cu_size":8,"part_mode":"Nx2N","chosen":1,)"
+              R"("confidence":1.00},)"
               R"({"ref_frame":0,"x":4,"y":0,"w":3,"h":5,"mv_x":2,"mv_y":-0.25,)"
-              R"("distortion":7,"cost":9,"cu_size":8,"part_mode":"Nx2N","chosen":1}]})"
+              R"("distortion":7,"cost":9,"cu_size":8,"part_mode":"Nx2N","chosen":1,)"
+              R"("confidence":0.07}]})"
               "\n");
 }
 
@@ -276,6 +282,16 @@ TEST_F(DumpTest, ResumingGivesTheBytesOfOneRun) {
     }
 }
 
+TEST_F(DumpTest, ACsvFromBeforeConfidenceGoesOnInItsOwnColumns) {
+    const std::string header =
+        "frame,time,ref_frame,x,y,w,h,mv_x,mv_y,distortion,cost,cu_size,part_mode,chosen\n";
+    std::ofstream(at("a.csv")) << header;
+    bw_field field = frame_at(1);
+    field.block_count = 1;
+    dump_fields(at("a.csv"), {field}, Mode::resume);
+    EXPECT_EQ(contents(at("a.csv")), header + "1,0.040000,0,0,0,4,5,-3.25,0.5,100,120,8,Nx2N,1\n");
+}
+
 TEST_F(DumpTest, ResumingDropsAFrameThatNpyHadNotCounted) {
     dump_frames(at("whole.npy"), 0, 3);
     dump_frames(at("a.npy"), 0, 2);
@@ -345,7 +361,7 @@ TEST_F(DumpTest, AnOlderDumpOutlivesOneThatFailsOrIsAbandoned) {
             const FileSizeLimit limit(100);
             dump_frames(path, 0, 2);
         }));
-        Dump(path, Mode::replace).write(frame_at(1));
+        Dump(path, Mode::replace).write({frame_at(1)});
         EXPECT_EQ(contents(at(file)), "precious");
         dump_frames(path, 0, 2);
         EXPECT_NE(contents(at(file)), "precious");
@@ -356,7 +372,7 @@ TEST_F(DumpTest, AnOlderDumpOutlivesOneThatFailsOrIsAbandoned) {
 TEST_F(DumpTest, ResumingAnAbandonedDumpGoesOnWithItAndNotWithTheOlderOne) {
     dump_frames(at("whole.csv"), 1, 3);
     dump_frames(at("a.csv"), 7, 9);
-    Dump(at("a.csv"), Mode::replace).write(frame_at(1));
+    Dump(at("a.csv"), Mode::replace).write({frame_at(1)});
     dump_frames(at("a.csv"), 2, 3, Mode::resume);
     EXPECT_EQ(contents(at("a.csv")), contents(at("whole.csv")));
     EXPECT_EQ(files(), (Names{"a.csv", "whole.csv"}));
@@ -364,7 +380,7 @@ TEST_F(DumpTest, ResumingAnAbandonedDumpGoesOnWithItAndNotWithTheOlderOne) {
 
 TEST_F(DumpTest, ResumedFloFilesDoNotWaitBehindTheirOwnRunsEarlierOnes) {
     dump_frames(at("%d.flo"), 1, 2);
-    Dump(at("%d.flo"), Mode::resume).write(frame_at(2));
+    Dump(at("%d.flo"), Mode::resume).write({frame_at(2)});
     EXPECT_EQ(files(), (Names{"1.flo", "2.flo"}));
 }
 
@@ -392,7 +408,7 @@ TEST_F(DumpTest, DestructionWritesWhatWasQueuedFromItsOwnCopy) {
             std::array blocks = kBlocks;
             bw_field field = frame_at(frame);
             field.blocks = blocks.data();
-            dump.write(field);
+            dump.write({field});
             blocks.fill({});
         }
     }
@@ -417,7 +433,7 @@ TEST_F(DumpTest, APipeWithoutAReaderIsAnErrorNotASignalOrAHang) {
     Dump dump(at("a.csv"), Mode::replace);
     close(reader);
     EXPECT_TRUE(fails(BW_ERROR_IO, "Broken pipe", [&] {
-        dump.write(frame_at(1));
+        dump.write({frame_at(1)});
         dump.close();
     }));
     EXPECT_TRUE(
