@@ -178,6 +178,7 @@ bw_status bw_filter_render(bw_filter *filter, int64_t number, const bw_frame *co
         auto pending = filter->engine.render(read_number(number, "number"), inputs);
         lock.unlock();
         pending.batch.wait();
+        pending.result->read_measures();
         made = pending.result.release();
     });
 }

@@ -1,6 +1,9 @@
 #include "api/filters.hpp"
 
 #include "painterly/filter.hpp"
+#include "temporal/denoise/filter.hpp"
+#include "temporal/interpolate/filter.hpp"
+#include "temporal/stabilize/filter.hpp"
 
 #include <array>
 
@@ -10,6 +13,9 @@ namespace bw::api {
 std::span<const FilterType *const> filter_types() {
     static constexpr std::array kTypes{
         &paint::kFilter,
+        &temporal::kDenoise,
+        &temporal::kInterpolate,
+        &temporal::kStabilize,
     };
     return kTypes;
 }

@@ -71,6 +71,14 @@ void check_range(const char *field, int value, int low, int high) {
 
 } // namespace
 
+Component field_of(Component component, int parity) {
+    component.height = (component.height + 1 - parity) / 2;
+    if (component.data && component.height > 0)
+        component.data += parity * component.stride_bytes;
+    component.stride_bytes *= 2;
+    return component;
+}
+
 Image::Image(const bw_image &view, int max_side, bool takes_floats) : view_(view) {
     if (width() > max_side || height() > max_side)
         fail(BW_ERROR_LIMIT, "a picture of {0}x{1} is past the limit of {2}x{2}", width(), height(),
@@ -85,6 +93,8 @@ Image::Image(const bw_image &view, int max_side, bool takes_floats) : view_(view
     check_range("alpha", view_.alpha, BW_ALPHA_IGNORED, BW_ALPHA_PREMULTIPLIED);
     check_range("field_order", view_.field_order, BW_FIELD_ORDER_PROGRESSIVE,
                 BW_FIELD_ORDER_BOTTOM_FIRST);
+    check_range("chroma_siting", view_.chroma_siting, BW_CHROMA_LEFT, BW_CHROMA_BOTTOM);
+    check_range("reserved", view_.reserved, 0, 0);
     if (!(takes_floats && has_floats()))
         check_range("bit_depth", depth(), 8, 16);
     check_range("bit_shift", view_.bit_shift, 0, sample_bytes() == 2 ? 16 - depth() : 0);

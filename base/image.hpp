@@ -14,6 +14,9 @@ namespace bw {
 // Those that give brightness; those that give the colours; or those and a plane of alpha.
 enum class Planes { luma, colours, all };
 
+// The rows of one parity. In every plane, subsampled or not, rows belong to the two fields in turn.
+Component field_of(Component component, int parity);
+
 class Image {
 public:
     // Throws, naming the field, unless `view` is a picture within the limits.

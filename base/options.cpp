@@ -85,9 +85,10 @@ std::optional<std::string> objection(const bw_option &option, std::string_view v
         return fmt::format("must be {}{} to {}", parse_number<int>(value) ? "" : "an integer, ",
                            option.min, option.max);
     case BW_OPTION_REAL:
-        if (in_range(parse_number<double>(value)))
+        if (in_range(parse_number<double>(value)) || is_choice(value))
             return std::nullopt;
-        return fmt::format("must be a number, {} to {}", option.min, option.max);
+        return fmt::format("must be {}{}a number, {} to {}", fmt::join(choices_of(option), ", "),
+                           option.choice_count > 0 ? " or " : "", option.min, option.max);
     case BW_OPTION_RATE:
         if (const auto rate = parse_rate(value);
             rate && in_range(std::optional(static_cast<double>(rate->num) / rate->den)))

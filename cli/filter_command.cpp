@@ -59,11 +59,17 @@ void run_filter(const bw_filter_info &filter, const ClipSettings &settings) {
     if (settings.output.path.empty())
         throw UsageError(fmt::format("-o is required: it names the {} (see --help)",
                                      paints(filter) ? "painting" : "result"));
-    const std::string options = checked_string(&filter, settings.options);
+    checked_string(&filter, settings.options);
+    ClipRun run(settings.input, settings.output, /*to_filter=*/true);
+    EngineOptions given = settings.options;
+    if (const AVRational rate = run.reader().frame_rate(); settings.output.slow)
+        given.emplace("fps", fmt::format("{}/{}", rate.num, rate.den));
+    const std::string options = checked_string(&filter, given);
+    const double slow = settings.output.slow.value_or(1);
+    const AVRational time_base = av_mul_q(run.reader().time_base(), video::slow_fraction(slow));
     bw_filter_timing timing{.size = sizeof timing};
     blockwarp::check(bw_filter_describe(filter.name, options.c_str(), &timing));
     const bool sets_rate = timing.rate.num > 0;
-    ClipRun run(settings.input, settings.output, /*to_filter=*/true);
     const bw_host host = interruptible(console_host());
     const blockwarp::Filter engine(filter.name, options, &host);
 
@@ -76,13 +82,13 @@ void run_filter(const bw_filter_info &filter, const ClipSettings &settings) {
         }
         latest_pts = frame->pts;
         const bw_image image = video::image_of(*frame);
-        engine.send(bw_av_frame(frame.get(), &image, run.reader().time_base()));
+        engine.send(bw_av_frame(frame.get(), &image, time_base));
         sources.add(*frame);
     };
     const auto take = [&](blockwarp::Frame result) {
         video::Frame frame = sources.wrap(std::move(result));
         const double time = static_cast<double>(frame->pts) * av_q2d(frame->time_base);
-        run.deliver(std::move(frame), time);
+        run.deliver(std::move(frame), time / slow);
     };
 
     run.start(sets_rate ? std::optional(av_make_q(timing.rate.num, timing.rate.den))

@@ -123,6 +123,12 @@ void add_filter_command(CLI::App &app, const bw_filter_info &filter, ClipSetting
         summary.pop_back();
     CLI::App &command = *app.add_subcommand(filter.name, summary);
     add_input_and_output(command, settings.input, settings.output);
+    if (filter.name == std::string_view("interpolate"))
+        command
+            .add_option("--slow", settings.output.slow,
+                        "play this many times as slowly, at the input's rate unless --fps is given")
+            ->type_name("1..100")
+            ->check(CLI::Range(1.0, 100.0).description(""));
     add_verbosity(command);
     add_engine_options(command, &filter, settings.options);
     command.footer("Example: " + example_of(filter));

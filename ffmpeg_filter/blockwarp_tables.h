@@ -10,7 +10,10 @@
 #include "blockwarp_av.h"
 
 #define BLOCKWARP_FILTERS(FILTER) \
-    FILTER(gpu_oilpaint, "Make an oil painting on the GPU or the CPU.", AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL)
+    FILTER(gpu_oilpaint, "Make an oil painting on the GPU or the CPU.", AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL) \
+    FILTER(gpu_denoise, "Remove noise along the motion, on the GPU or the CPU.", AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL) \
+    FILTER(gpu_interpolate, "Change the frame rate along the motion, on the GPU or the CPU.", 0) \
+    FILTER(gpu_stabilize, "Remove the camera's shake, on the GPU or the CPU.", AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL)
 
 static const AVOption gpu_me_options[] = {
     BLOCKWARP_OPTION(0, "search", "how vectors are found (default pyramid)", NULL, BLOCKWARP_FILTERING),
@@ -129,5 +132,85 @@ static const AVOption gpu_oilpaint_options[] = {
     { NULL }
 };
 _Static_assert(6 <= BLOCKWARP_MAX_OPTIONS, "no room for the values");
+
+static const AVOption gpu_denoise_options[] = {
+    BLOCKWARP_OPTION(0, "sigma", "the noise's deviation in 8-bit steps (from 0 to 50) (default auto)", NULL, BLOCKWARP_RUNTIME),
+        BLOCKWARP_VALUE("sigma", "auto", "measure it for each plane, by brightness and by coarseness", BLOCKWARP_RUNTIME),
+    BLOCKWARP_OPTION(1, "strength", "scales what is removed; 0 changes nothing (from 0 to 4) (default 1)", NULL, BLOCKWARP_RUNTIME),
+    BLOCKWARP_OPTION(2, "chroma", "scales it once more for chroma (from 0 to 4) (default 1)", NULL, BLOCKWARP_RUNTIME),
+    BLOCKWARP_OPTION(3, "radius", "frames used on each side (from 0 to 8) (default 3)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(4, "preset", "quality against speed (default good)", NULL, BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("preset", "good", "the cleanest picture", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("preset", "fast", "for live use and for the CPU", BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(5, "backend", "where to run; the results are the same everywhere (default auto)", NULL, BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "auto", "CUDA, else an OpenCL GPU, else the CPU; the log says which", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "cuda", "an NVIDIA GPU", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "opencl", "any OpenCL device; not for JPEG", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "cpu", "vector instructions on threads", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "reference", "the slow scalar code that specifies the results", BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(6, "device", "index of the device within the back end (from 0 to 255) (default 0)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(7, "async_depth", "frames in flight (from 1 to 16)", "1", BLOCKWARP_FILTERING),
+    { NULL }
+};
+_Static_assert(8 <= BLOCKWARP_MAX_OPTIONS, "no room for the values");
+
+static const AVOption gpu_interpolate_options[] = {
+    BLOCKWARP_OPTION(0, "fps", "the output's frame rate (from 0.001 to 100000) (default 60)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(1, "mi_mode", "how a new frame is made (default mci)", NULL, BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("mi_mode", "mci", "along the motion", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("mi_mode", "blend", "as a mix of two frames", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("mi_mode", "dup", "as a copy of the nearer frame", BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(2, "mc_mode", "minterpolate's; it changes nothing", NULL, BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("mc_mode", "obmc", "accepted", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("mc_mode", "aobmc", "accepted", BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(3, "me_mode", "minterpolate's; it changes nothing", NULL, BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("me_mode", "bidir", "accepted", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("me_mode", "bilat", "accepted", BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(4, "me", "minterpolate's; it changes nothing", NULL, BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("me", "esa", "accepted", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("me", "tss", "accepted", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("me", "tdls", "accepted", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("me", "ntss", "accepted", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("me", "fss", "accepted", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("me", "ds", "accepted", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("me", "hexbs", "accepted", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("me", "epzs", "accepted", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("me", "umh", "accepted", BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(5, "mb_size", "minterpolate's; it changes nothing (from 4 to 16)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(6, "search_param", "minterpolate's; it changes nothing (from 4 to 65536)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(7, "vsbmc", "minterpolate's; it changes nothing (from 0 to 1)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(8, "scd", "whether to look for scene cuts (default fdiff)", NULL, BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("scd", "fdiff", "repeat the nearer frame across a cut", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("scd", "none", "interpolate across it", BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(9, "scd_threshold", "a higher one finds fewer cuts (from 0 to 100) (default 10)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(10, "repeats", "what a repeated frame means (default keep)", NULL, BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("repeats", "keep", "that the picture stands still", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("repeats", "skip", "a missing frame, for up to three in a row", BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(11, "backend", "where to run; the results are the same everywhere (default auto)", NULL, BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "auto", "CUDA, else an OpenCL GPU, else the CPU; the log says which", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "cuda", "an NVIDIA GPU", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "opencl", "any OpenCL device; not for JPEG", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "cpu", "vector instructions on threads", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "reference", "the slow scalar code that specifies the results", BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(12, "device", "index of the device within the back end (from 0 to 255) (default 0)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(13, "async_depth", "frames in flight (from 1 to 16)", "1", BLOCKWARP_FILTERING),
+    { NULL }
+};
+_Static_assert(14 <= BLOCKWARP_MAX_OPTIONS, "no room for the values");
+
+static const AVOption gpu_stabilize_options[] = {
+    BLOCKWARP_OPTION(0, "smoothing", "frames on each side over which the camera's path is smoothed (from 1 to 120) (default 15)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(1, "keep", "the share of the width and height that is kept, and scaled to full size (from 0.5 to 1) (default 0.9)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(2, "backend", "where to run; the results are the same everywhere (default auto)", NULL, BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "auto", "CUDA, else an OpenCL GPU, else the CPU; the log says which", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "cuda", "an NVIDIA GPU", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "opencl", "any OpenCL device; not for JPEG", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "cpu", "vector instructions on threads", BLOCKWARP_FILTERING),
+        BLOCKWARP_VALUE("backend", "reference", "the slow scalar code that specifies the results", BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(3, "device", "index of the device within the back end (from 0 to 255) (default 0)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(4, "async_depth", "frames in flight (from 1 to 16)", "1", BLOCKWARP_FILTERING),
+    { NULL }
+};
+_Static_assert(5 <= BLOCKWARP_MAX_OPTIONS, "no room for the values");
 
 #endif /* BLOCKWARP_TABLES_H */

@@ -23,7 +23,7 @@ add_library(blockwarp_me STATIC
 blockwarp_embed_opencl(blockwarp_me exhaustive_search opencl/exhaustive.cl)
 
 blockwarp_add_passes(blockwarp_me
-    camera/fit.h camera/sample.h
+    camera/fit.h camera/sample.h camera/vote.h
     coding/descend.h coding/pool.h coding/score.h coding/triage.h
     cut/compare.h cut/score.h cut/shrink.h
     dense/quantise.h dense/smooth.h dense/upsample.h

@@ -15,8 +15,11 @@ BW_CONSTANT(kFaintCorner, 24); // Gradients with this sum of squares across one 
 // 0 to kFullAgreement. It is the squared correlation of the gradients, which is low where the area
 // is hidden, leaves the picture or holds only noise. It is less again unless they point in two
 // directions. The planes have 8 bits, `area` lies in them, and the vector is in whole pixels.
+//
+// Noise has gradients in every direction too. So `noise_share` 16ths of what does not correlate are
+// not counted as such.
 BW_KERNEL int agreement_of(Team team, Plane current, Plane reference, Rectangle area, int mv_x,
-                           int mv_y) {
+                           int mv_y, int noise_share) {
     const int across = clamp_int(min_int(area.width, area.height) / 8, 1, 4);
     const int down = across * current.stride;
     int xx = 0, xy = 0, yy = 0, shared = 0, theirs = 0;
@@ -49,7 +52,9 @@ BW_KERNEL int agreement_of(Team team, Plane current, Plane reference, Rectangle 
     // The determinant over the trace is about the lesser eigenvalue.
     const int corner = (int)(((int64_t)xx * yy - (int64_t)xy * xy) / (xx + yy + 1));
     const int correlation = 2 * kFullAgreement * shared / (xx + yy + theirs + 1);
-    return correlation * correlation / kFullAgreement * corner / (corner + kFaintCorner);
+    const int signal =
+        max_int(corner - max_int(xx + yy + theirs - 2 * shared, 0) * noise_share / 16, 0);
+    return correlation * correlation / kFullAgreement * signal / (corner + kFaintCorner);
 }
 
 BW_NAMESPACE_END

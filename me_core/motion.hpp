@@ -6,22 +6,51 @@
 #pragma once
 
 #include "me_core/camera/camera.h"
-#include "me_core/cut/thumbnail.h"
-#include "me_core/flow/flow.h"
+#include "me_core/holes/holes.hpp"
+#include "me_core/picture.hpp"
 #include "runtime/filter/frame.hpp"
 
 namespace bw::me {
 
-// A vector for each 4x4 cell of `current`, to its match in `reference`, in 1/kFlowUnit of a pixel.
-// It is the flow from which the default search makes its blocks.
-Flow flow_between(Batch &batch, const Frame &current, const Frame &reference);
+// A frame, or a field of it as a picture of its own.
+enum class Part { frame, even_rows, odd_rows };
 
-// The next two stay cached after the frames have given up their pixels.
+struct View {
+    const Frame &frame;
+    Part part = Part::frame;
+};
 
-// The camera's motion, in the same direction.
-const Camera *camera_between(Batch &batch, const Frame &current, const Frame &reference);
+// Both have the same part.
+struct ViewPair {
+    View current, reference;
+};
+
+// A key of a frame's cache, for something that each part has.
+inline int64_t key_of(int64_t number, Part part) {
+    return 3 * number + static_cast<int>(part);
+}
+
+const Picture &picture_of(Batch &batch, View view);
+
+// Frees the frame's pyramids once the work that has been queued is done with them. A later
+// question makes them anew.
+void forget_pictures(const Frame &frame);
+
+// For each pair, a vector for each 4x4 cell of `current`, to its match in `reference`, in
+// 1/kFlowUnit of a pixel. It is the flow from which the default search makes its blocks. The pairs
+// share their launches.
+std::vector<Flow> flows_between(Batch &batch, std::span<const ViewPair> pairs);
+
+// The cells of the dense flow: from `current` to `reference`, and back.
+std::array<TrustedFlow, 2> dense_flows_between(Batch &batch, ViewPair pair);
+
+// The rest stays cached after the frames have given up their pixels.
+
+// The camera's motion, from `current` to `reference`.
+const Camera *camera_between(Batch &batch, ViewPair pair);
 
 // How likely it is that the frames are of different shots: 0 to kFullCutScore.
 const int32_t *cut_score_between(Batch &batch, const Frame &current, const Frame &reference);
+constexpr int kLeastCutScore = kFullCutScore / 2; // That filters take for a cut.
 
 } // namespace bw::me

@@ -168,13 +168,8 @@ private:
 
         auto *tallies = batch_.allocate<Tally>(ctus());
         auto *first_blocks = batch_.allocate<int32_t>(ctus());
-        find_camera(batch_,
-                    {.current = current_.pyramid().levels[0].luma,
-                     .reference = picture(nearest).pyramid().levels[0].luma,
-                     .flow = motions_[nearest].flow,
-                     .layout = layout_,
-                     .partitions = partitions_,
-                     .matches = tables_.matches[nearest]},
+        find_camera(batch_, current_.pyramid(), picture(nearest).pyramid(),
+                    {motions_[nearest].flow, layout_, partitions_, tables_.matches[nearest]},
                     &summary->camera);
         run(batch_,
             TallyPass{

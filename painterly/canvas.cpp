@@ -15,19 +15,11 @@ int common_bits(const uint8_t *row, int width) {
     return bits;
 }
 
-// In every plane, subsampled or not, the rows belong to the two fields in turn.
-void keep_field(Component &component, int parity) {
-    component.height = (component.height + 1 - parity) / 2;
-    if (component.data && component.height > 0)
-        component.data += parity * component.stride_bytes;
-    component.stride_bytes *= 2;
-}
-
 Canvas field_of(Canvas canvas, int parity) {
     for (Component &colour : canvas.colours)
-        keep_field(colour, parity);
-    keep_field(canvas.alpha, parity);
-    keep_field(canvas.opacity.alpha, parity);
+        colour = bw::field_of(colour, parity);
+    canvas.alpha = bw::field_of(canvas.alpha, parity);
+    canvas.opacity.alpha = bw::field_of(canvas.opacity.alpha, parity);
     if (canvas.colours[1].height == 0) // The frame's only row of chroma is the other field's.
         canvas.colour_count = 1;
     canvas.is_field = 1;

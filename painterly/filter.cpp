@@ -11,11 +11,11 @@ public:
     explicit OilPaint(const OptionValues &values) : brush_(read_brush(values)) {}
 
     void queue(Batch &batch, const Window<Frame> &frames, int /*phase*/,
-               const Image &target) const override {
+               const FilterTarget &target) const override {
         const Image &source = frames[0].read(batch);
-        queue_fields(batch, source, opacity_on_device(batch, source, source), target, brush_);
+        queue_fields(batch, source, opacity_on_device(batch, source, source), target.image, brush_);
         if (source.has_alpha_plane())
-            batch.queue().copy(plane_copy(target, source, Image::kAlpha));
+            batch.queue().copy(plane_copy(target.image, source, Image::kAlpha));
     }
 
 private:

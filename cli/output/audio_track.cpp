@@ -1,4 +1,4 @@
-// Decodes, resamples and encodes audio that a container cannot hold as it is.
+// Decodes, resamples and encodes audio that is slowed, or that a container cannot hold as it is.
 #include "cli/output/track.hpp"
 
 #include "cli/console.hpp"
@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 namespace bw::cli {
@@ -42,17 +43,28 @@ Codec make_encoder(const AVCodec &codec, const AVCodecContext &decoder) {
     return encoder;
 }
 
+// Each filter ends in a comma. One atempo at most halves the speed, and keeps the start time.
+std::string slowing_filters(double slow) {
+    if (slow == 1)
+        return "";
+    const int stages = static_cast<int>(std::ceil(std::log2(slow)));
+    std::string filters;
+    for (int stage = 0; stage < stages; ++stage)
+        filters += fmt::format("atempo={},", std::max(std::pow(slow, -1.0 / stages), 0.5));
+    return filters + fmt::format("asetpts=PTS+STARTPTS*{},", slow - 1);
+}
+
 class ConvertedAudio final : public Track {
 public:
-    ConvertedAudio(Codec decoder, Codec encoder, Muxer &muxer, const AVStream &stream)
+    ConvertedAudio(Codec decoder, Codec encoder, Muxer &muxer, const AVStream &stream, double slow)
         : muxer_(muxer),
           stream_(stream),
           decoder_(std::move(decoder)),
           encoder_(std::move(encoder)),
           graph_(encoder_->time_base) {
-        filters_ = fmt::format("aresample=async=1,aformat=f={}:r={}:cl='{}'",
-                               av_get_sample_fmt_name(encoder_->sample_fmt), encoder_->sample_rate,
-                               layout_name(encoder_->ch_layout));
+        filters_ = fmt::format("aresample=async=1,{}aformat=f={}:r={}:cl='{}'",
+                               slowing_filters(slow), av_get_sample_fmt_name(encoder_->sample_fmt),
+                               encoder_->sample_rate, layout_name(encoder_->ch_layout));
         if (encoder_->frame_size > 0)
             filters_ += fmt::format(",asetnsamples={}", encoder_->frame_size);
     }
@@ -103,7 +115,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Track> convert_audio(const AVStream &source, Muxer &muxer) {
+std::unique_ptr<Track> convert_audio(const AVStream &source, Muxer &muxer, double slow) {
     const AVCodecID own = source.codecpar->codec_id;
     const AVCodec *codec = avcodec_find_encoder(muxer.format().audio_codec);
     if (!codec || !avcodec_find_decoder(own))
@@ -113,10 +125,12 @@ std::unique_ptr<Track> convert_audio(const AVStream &source, Muxer &muxer) {
     const AVStream *stream = muxer.add_if_held(source, *encoder);
     if (!stream)
         return nullptr;
-    say(BW_LOG_INFO,
-        fmt::format("converting {} audio to {}, since {} cannot hold it", avcodec_get_name(own),
-                    avcodec_get_name(codec->id), muxer.format().name));
-    return std::make_unique<ConvertedAudio>(std::move(decoder), std::move(encoder), muxer, *stream);
+    if (slow == 1)
+        say(BW_LOG_INFO,
+            fmt::format("converting {} audio to {}, since {} cannot hold it", avcodec_get_name(own),
+                        avcodec_get_name(codec->id), muxer.format().name));
+    return std::make_unique<ConvertedAudio>(std::move(decoder), std::move(encoder), muxer, *stream,
+                                            slow);
 }
 
 } // namespace bw::cli

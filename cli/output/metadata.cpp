@@ -49,7 +49,7 @@ bool is_exif(const AVFrameSideData *data) {
     return name && std::string_view(name).starts_with("EXIF");
 }
 
-void copy_chapters(const AVFormatContext &source, AVFormatContext &target) {
+void copy_chapters(const AVFormatContext &source, AVFormatContext &target, double slow) {
     const std::int64_t start = source.start_time == AV_NOPTS_VALUE ? 0 : source.start_time;
     target.chapters =
         static_cast<AVChapter **>(allocated(av_calloc(source.nb_chapters, sizeof(AVChapter *))));
@@ -61,6 +61,8 @@ void copy_chapters(const AVFormatContext &source, AVFormatContext &target) {
         copy->time_base = chapter->time_base;
         copy->start = std::max<std::int64_t>(av_sat_sub64(chapter->start, offset), 0);
         copy->end = std::max(av_sat_sub64(chapter->end, offset), copy->start);
+        copy->start = slowed(copy->start, slow);
+        copy->end = slowed(copy->end, slow);
         av_dict_copy(&copy->metadata, chapter->metadata, 0);
     }
 }

@@ -14,7 +14,7 @@ void copy_lasting_tags(const AVDictionary *source, AVDictionary **target);
 bool is_exif(const AVFrameSideData *data);
 
 // Their times count from the input's start, as its packets' do.
-void copy_chapters(const AVFormatContext &source, AVFormatContext &target);
+void copy_chapters(const AVFormatContext &source, AVFormatContext &target, double slow);
 
 // Muxers drop in silence what they cannot hold, so this reads the finished file at `path`. An empty
 // path stands for a pipe or a picture, which holds nothing. The warning speaks of `name`.

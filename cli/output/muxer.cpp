@@ -66,9 +66,9 @@ bool Muxer::is(const char *format_names) const {
     return av_match_name(format().name, format_names) != 0;
 }
 
-void Muxer::copy_metadata(const AVFormatContext &source) {
+void Muxer::copy_metadata(const AVFormatContext &source, double slow) {
     copy_lasting_tags(source.metadata, &container_->metadata);
-    copy_chapters(source, *container_);
+    copy_chapters(source, *container_, slow);
 }
 
 AVStream &Muxer::add_stream(const AVStream &source) {

@@ -20,8 +20,8 @@ public:
     // The start of an error's message.
     [[nodiscard]] std::string action() const { return "cannot write " + name_; }
 
-    // Takes the tags and the chapters.
-    void copy_metadata(const AVFormatContext &source);
+    // Takes the tags and the chapters, whose times are multiplied by `slow`.
+    void copy_metadata(const AVFormatContext &source, double slow);
     // Adds a stream that has the tags of `source`, such as its language.
     AVStream &add_stream(const AVStream &source);
     // Adds a stream in place of `source`, unless the container cannot hold it beside those it has.

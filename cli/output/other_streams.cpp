@@ -69,7 +69,7 @@ bool is_metadata(const AVStream &stream, const Muxer &muxer) {
 }
 
 // Nothing if the stream is left out; null if it is kept without its packets.
-std::optional<std::unique_ptr<Track>> carry(const AVStream &source, Muxer &muxer) {
+std::optional<std::unique_ptr<Track>> carry(const AVStream &source, Muxer &muxer, double slow) {
     if (is_metadata(source, muxer))
         return nullptr;
     if (is_cover(source) && muxer.is("matroska") && source.attached_pic.size > 0) {
@@ -86,11 +86,12 @@ std::optional<std::unique_ptr<Track>> carry(const AVStream &source, Muxer &muxer
         (codec.sample_rate <= 0 || codec.ch_layout.nb_channels <= 0))
         return std::nullopt;
 
-    std::unique_ptr<Track> track = copy(source, muxer);
+    std::unique_ptr<Track> track =
+        slow != 1 && codec.codec_type == AVMEDIA_TYPE_AUDIO ? nullptr : copy(source, muxer);
     if (track)
         return track;
     if (codec.codec_type == AVMEDIA_TYPE_AUDIO)
-        track = convert_audio(source, muxer);
+        track = convert_audio(source, muxer, slow);
     if (codec.codec_type == AVMEDIA_TYPE_SUBTITLE)
         track = convert_subtitles(source, muxer);
     return track ? std::optional(std::move(track)) : std::nullopt;
@@ -108,7 +109,8 @@ std::string kind_of(const AVStream &stream) {
 
 } // namespace
 
-OtherStreams::OtherStreams(Reader &source, Muxer &muxer) : source_(source), muxer_(muxer) {
+OtherStreams::OtherStreams(Reader &source, Muxer &muxer, double slow)
+    : source_(source), muxer_(muxer), slow_(slow) {
     source.forward_packets([this](Packet packet) { write(std::move(packet)); });
 }
 
@@ -122,7 +124,7 @@ void OtherStreams::add_to_muxer() {
     for (const AVStream *stream : std::span(input.streams, input.nb_streams)) {
         if (source_.input().video().includes(stream->index))
             continue;
-        std::optional<std::unique_ptr<Track>> track = carry(*stream, muxer_);
+        std::optional<std::unique_ptr<Track>> track = carry(*stream, muxer_, slow_);
         tracks_[stream->index] = track ? std::move(*track) : nullptr;
         if (!track)
             left_out[kind_of(*stream)].push_back(stream->index);
@@ -154,6 +156,11 @@ void OtherStreams::write(Packet packet) {
         say(BW_LOG_WARNING,
             fmt::format("the {} of stream {} is left out: it begins after the output has begun",
                         kind_of(*source_.input().container().streams[entry->first]), entry->first));
+    // Audio is stretched once it has been decoded.
+    if (source_.input().container().streams[entry->first]->codecpar->codec_type !=
+        AVMEDIA_TYPE_AUDIO)
+        for (std::int64_t *time : {&packet->pts, &packet->dts, &packet->duration})
+            *time = slowed(*time, slow_);
     if (entry->second)
         entry->second->write(std::move(packet));
 }

@@ -15,7 +15,8 @@ namespace bw::cli {
 // Takes their packets from the reader for as long as it lives.
 class OtherStreams {
 public:
-    OtherStreams(video::Reader &source, Muxer &muxer);
+    // Their times are multiplied by `slow`.
+    OtherStreams(video::Reader &source, Muxer &muxer, double slow);
     OtherStreams(const OtherStreams &) = delete;
     OtherStreams &operator=(const OtherStreams &) = delete;
     ~OtherStreams();
@@ -30,6 +31,7 @@ private:
 
     video::Reader &source_;
     Muxer &muxer_;
+    double slow_;
     bool added_ = false;
     std::vector<video::Packet> early_packets_;
     std::map<int, std::unique_ptr<Track>> tracks_; // By the input's stream; null takes no packets.

@@ -15,8 +15,9 @@ public:
     virtual void flush() {}
 };
 
-// Encodes audio anew, in the container's usual codec. Null if this FFmpeg cannot.
-std::unique_ptr<Track> convert_audio(const AVStream &source, Muxer &muxer);
+// Encodes audio anew, in the container's usual codec and `slow` times as long, at its own pitch.
+// Null if this FFmpeg cannot.
+std::unique_ptr<Track> convert_audio(const AVStream &source, Muxer &muxer, double slow);
 
 // Rewrites text subtitles in the container's form. Null if it has none, or they are pictures.
 std::unique_ptr<Track> convert_subtitles(const AVStream &source, Muxer &muxer);

@@ -64,9 +64,9 @@ public:
           muxer_(*plan.format, file_ ? "file:" + file_->path() : "pipe:1",
                  file_ ? plan.settings.path : "the standard output"),
           video_(source, plan.timing, *plan.codec, plan.settings.codec_options, muxer_) {
-        muxer_.copy_metadata(input_);
+        muxer_.copy_metadata(input_, plan.settings.slow.value_or(1));
         if (first)
-            others_.emplace(source, muxer_);
+            others_.emplace(source, muxer_, plan.settings.slow.value_or(1));
     }
 
     void write(Frame frame) override {

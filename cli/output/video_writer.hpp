@@ -7,6 +7,7 @@
 #include <blockwarp/blockwarp.hpp>
 
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace bw::cli {
@@ -17,6 +18,7 @@ struct OutputSettings {
     std::string codec;
     std::string codec_options;
     bool overwrite = false;
+    std::optional<double> slow; // The other streams and the chapters last this many times as long.
 };
 
 // The format and the encoder that the settings select. Making a plan touches no file, and throws

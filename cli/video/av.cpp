@@ -188,4 +188,13 @@ EncoderFormats formats_of(const AVCodec &encoder) {
 #endif
 }
 
+AVRational slow_fraction(double slow) {
+    return av_d2q(slow, 10'000);
+}
+
+std::int64_t slowed(std::int64_t time, double slow) {
+    const AVRational factor = slow_fraction(slow);
+    return time == AV_NOPTS_VALUE ? time : av_rescale(time, factor.num, factor.den);
+}
+
 } // namespace bw::video

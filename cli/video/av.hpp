@@ -149,4 +149,8 @@ struct EncoderFormats {
 
 EncoderFormats formats_of(const AVCodec &encoder);
 
+// A factor of slow motion as a fraction, and a time multiplied by it. An unknown time stays so.
+AVRational slow_fraction(double slow);
+std::int64_t slowed(std::int64_t time, double slow);
+
 } // namespace bw::video

@@ -88,7 +88,7 @@ typedef enum bw_engine { BW_ENGINE_ME = 0, BW_ENGINE_OILPAINT = 1, BW_ENGINE_JPE
 
 typedef enum bw_option_type {
     BW_OPTION_INTEGER = 0, /* From `min` to `max`. */
-    BW_OPTION_REAL = 1,    /* Likewise. */
+    BW_OPTION_REAL = 1,    /* Likewise, or one of its `choices` if it has any. */
     BW_OPTION_CHOICE = 2,  /* One of `choices`. */
     BW_OPTION_FLAGS = 3,   /* Any of `choices`, joined by '+'. */
     BW_OPTION_PATH = 4,

@@ -47,6 +47,11 @@ typedef struct bw_frame {
      * field, and counts the frames from 0 for as long as the filter lives. */
     int64_t source;
     const void *self; /* How the library tells its own frames from yours. */
+    /* What the filter has measured in a result, under names such as "denoise.sigma". A frame that
+     * you send needs none. */
+    size_t measure_count;
+    const char *const *measure_names;
+    const double *measures;
 } bw_frame;
 
 /* A result belongs to the library until you release it, and may outlive its filter. Its picture is

@@ -68,6 +68,16 @@ typedef enum bw_field_order {
     BW_FIELD_ORDER_BOTTOM_FIRST = 2
 } bw_field_order;
 
+/* Where a subsampled chroma sample lies among its pixels. It matters only to stabilising. */
+typedef enum bw_chroma_siting {
+    BW_CHROMA_LEFT = 0,   /* As in MPEG-2, H.264 and HEVC. */
+    BW_CHROMA_CENTRE = 1, /* As in JPEG. */
+    BW_CHROMA_TOP_LEFT = 2,
+    BW_CHROMA_TOP = 3,
+    BW_CHROMA_BOTTOM_LEFT = 4,
+    BW_CHROMA_BOTTOM = 5
+} bw_chroma_siting;
+
 typedef struct bw_image {
     size_t size;
     int32_t width, height; /* 1 to BW_MAX_PICTURE_SIDE; for the JPEG decoder, BW_JPEG_MAX_SIDE. */
@@ -82,6 +92,8 @@ typedef struct bw_image {
     bw_matrix matrix;
     bw_alpha alpha;
     bw_field_order field_order;
+    bw_chroma_siting chroma_siting;
+    int32_t reserved; /* 0. */
 } bw_image;
 
 #endif

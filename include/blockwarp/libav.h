@@ -8,6 +8,7 @@
 #include <blockwarp/filter.h>
 #include <blockwarp/image.h>
 
+#include <stdio.h>
 #include <string.h>
 
 #ifdef __cplusplus
@@ -182,6 +183,8 @@ static inline int bw_av_image(const AVFrame *frame, bw_image *image) {
     image->matrix = bw_av_matrix(frame);
     image->alpha = bw_av_alpha(frame);
     image->field_order = bw_av_field_order(frame);
+    if (frame->chroma_location > AVCHROMA_LOC_LEFT && frame->chroma_location <= AVCHROMA_LOC_BOTTOM)
+        image->chroma_siting = (bw_chroma_siting)(frame->chroma_location - AVCHROMA_LOC_LEFT);
 
     if (on_cuda) {
         const AVHWFramesContext *pool = (const AVHWFramesContext *)frame->hw_frames_ctx->data;
@@ -218,11 +221,19 @@ static inline bw_frame bw_av_frame(const AVFrame *frame, const bw_image *image,
 
 /* To FFmpeg ----------------------------------------------------------------------------------- */
 
-/* Gives a frame the times of a filter's result, and all other properties of the result's source. */
+/* Gives a frame the times of a filter's result, and all other properties of the result's source.
+ * The result's measures become metadata, with "lavfi.gpu_" before their names. */
 static inline int bw_av_copy_properties(AVFrame *frame, const bw_frame *result,
                                         const AVFrame *source) {
-    const int error = av_frame_copy_props(frame, source);
+    int error = av_frame_copy_props(frame, source);
 
+    for (size_t i = 0; error >= 0 && i < result->measure_count; i++) {
+        char key[64], value[32];
+
+        (void)snprintf(key, sizeof key, "lavfi.gpu_%s", result->measure_names[i]);
+        (void)snprintf(value, sizeof value, "%f", result->measures[i]);
+        error = av_dict_set(&frame->metadata, key, value, 0);
+    }
     frame->pts = result->pts;
     BW_AV_DURATION(frame) = result->duration;
     frame->time_base = av_make_q(result->time_base.num, result->time_base.den);

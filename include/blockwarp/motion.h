@@ -50,7 +50,9 @@ typedef struct bw_block {
 
 /* One frame's motion. The library owns it; it is immutable and may outlive its engine. A copy, or
  * one that you fill in, will do for bw_field_flow() and bw_dump_write() but for nothing else. Set
- * a copy's `size` to your own sizeof(bw_field): a later library's field is larger than the copy. */
+ * a copy's `size` to your own sizeof(bw_field): a later library's field is larger than the copy.
+ * A copy's `dense` dies with the original, and a copy lacks the flow that dense=auto keeps for
+ * dumps. */
 typedef struct bw_field {
     size_t size;
     int64_t frame; /* Counted from 0 in a stream; 0 otherwise. */
@@ -176,7 +178,8 @@ BW_API bw_status bw_me_search(bw_me *me, const bw_search *search, const bw_field
 /* Dense flow ---------------------------------------------------------------------------------- */
 
 /* The pixel at (x, y) of a current picture is at (x, y) + its vector in that picture's reference.
- * All pictures have one size, format and depth. One that several pairs share is prepared once.
+ * All pictures have one size, format, depth and kind of memory. One that several pairs share is
+ * prepared once.
  *
  * Results are planes of the pictures' size with no gaps, one pair's after another's. They are in
  * CUDA memory if the pictures are, and otherwise in host memory. */

@@ -3,13 +3,32 @@
 #include "me_core/camera/fit.h"
 
 namespace bw::me {
+namespace {
 
-void find_camera(Batch &batch, CameraSamplePass vectors, Camera *camera) {
-    vectors.grid = {kCameraSide, kCameraSide};
-    vectors.points = batch.allocate<CameraPoint>(kCameraPoints);
-    run(batch, vectors);
-    run(batch, CameraFitPass{{1, 1}, vectors.points, camera},
-        {.steps = int64_t{4} * kOrdinarySteps});
+// Points are weighed at the coarsest level with a shorter side of this. Noise and a codec's
+// artefacts have faded there, and shading has become texture.
+constexpr int kLeastWeighedSide = 90;
+
+} // namespace
+
+void find_camera(Batch &batch, const Pyramid &current, const Pyramid &reference,
+                 const CameraVectors &vectors, Camera *camera) {
+    const Plane &luma = current.levels[0].luma;
+    int level = 0;
+    while (level < current.top &&
+           std::min(luma.width, luma.height) >> level >= 2 * kLeastWeighedSide)
+        ++level;
+    auto *points = batch.allocate<CameraPoint>(kCameraPoints);
+    auto *votes = batch.allocate<Election>(kProposals);
+    run(batch, CameraSamplePass{{kCameraSide, kCameraSide},
+                                vectors,
+                                {current.levels[0], reference.levels[0]},
+                                level,
+                                current.levels[level].luma,
+                                reference.levels[level].luma,
+                                points});
+    run(batch, CameraVotePass{{kProposals, 1}, points, votes});
+    run(batch, CameraFitPass{{1, 1}, points, votes, camera});
 }
 
 std::array<double, 6> coefficients_of(const Camera &camera, int width, int height) {

@@ -26,8 +26,9 @@ BW_CONSTANT(kCameraPoints, kCameraSide *kCameraSide);
 
 typedef struct __attribute__((aligned(16))) CameraPoint {
     int32_t x, y;
-    Vector vector;  // In flow units.
-    int32_t weight; // 0 to kFullAgreement.
+    Vector vector; // In flow units.
+    // Both are 0 to kFullAgreement: how surely the point moves so, and how exactly that is known.
+    int16_t weight, precision;
 } CameraPoint;
 
 BW_NAMESPACE_END

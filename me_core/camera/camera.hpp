@@ -2,13 +2,15 @@
 #pragma once
 
 #include "me_core/camera/sample.h"
+#include "me_core/flow/pyramid.hpp"
 
 #include <array>
 
 namespace bw::me {
 
-// Fills in the pass's grid and points, and queues the work. `camera` is device memory.
-void find_camera(Batch &batch, CameraSamplePass vectors, Camera *camera);
+// Queues the work. `camera` is device memory.
+void find_camera(Batch &batch, const Pyramid &current, const Pyramid &reference,
+                 const CameraVectors &vectors, Camera *camera);
 
 // a to f, where pixel (x, y) moves by (a x + b y + c, d x + e y + f).
 std::array<double, 6> coefficients_of(const Camera &camera, int width, int height);

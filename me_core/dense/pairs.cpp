@@ -144,8 +144,8 @@ void check_alike(const Image &first, const Image &other) {
     if (!other.has_layout_of(first))
         fail(BW_ERROR_ARGUMENT, "one picture is {}, but another is {}", first.describe(),
              other.describe());
-    if ((other.memory() == BW_MEMORY_CUDA) != (first.memory() == BW_MEMORY_CUDA))
-        fail(BW_ERROR_ARGUMENT, "one picture is on a GPU, but another is in host memory");
+    if (other.memory() != first.memory())
+        fail(BW_ERROR_ARGUMENT, "the pictures are in different kinds of memory");
     if (other.memory() == BW_MEMORY_CUDA && other.view().cuda_stream != first.view().cuda_stream)
         fail(BW_ERROR_ARGUMENT, "the pictures name different CUDA streams");
     if (other.has_floats() && !other.is_rgb() && other.component_count() > 1)
@@ -167,6 +167,11 @@ void PairFlow::find(std::span<const ImagePair> pairs, FlowPlanes target) {
         check_alike(pairs[0].current, pair.current);
         check_alike(pairs[0].current, pair.reference);
     }
+    // A kernel that touches memory which it cannot reach would ruin the caller's context.
+    for (const void *data : std::initializer_list<const void *>{pairs[0].reference.view().planes[0],
+                                                                target.vectors, target.confidence})
+        if (data && pairs[0].current.memory() == BW_MEMORY_CUDA)
+            std::ignore = pool_->device().borrow_queue(nullptr, data);
     const std::size_t area = area_of(pairs[0].current);
     const std::size_t most = std::clamp<std::size_t>(kGroupPixels / area, 1, kMostPairs);
     for (std::size_t first = 0; first < pairs.size(); first += most)

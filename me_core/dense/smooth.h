@@ -13,11 +13,6 @@ typedef struct SmoothPass {
     int spacing; // Of those cells.
 } SmoothPass;
 
-// As divide_rounded(), in 32 bits, which a GPU divides far more quickly.
-BW_FUNCTION int quotient_rounded(int value, int divisor) {
-    return (value + (value < 0 ? -divisor : divisor) / 2) / divisor;
-}
-
 BW_KERNEL void smooth_cells(const SmoothPass *pass, Team team, BW_LOCAL NoScratch *scratch,
                             int part, int row) {
     (void)scratch;

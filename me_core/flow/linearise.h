@@ -133,27 +133,35 @@ BW_KERNEL Constraint constraint_of_window(const WindowSums *sums) {
     return constraint;
 }
 
+BW_KERNEL Constraint constraint_at(const LevelPair *pair, Corner window, Vector vector) {
+    Constraint constraint = {0, 0, 0, 0, 0, vector};
+    if (leaves_picture(pair->reference.luma, window, vector))
+        return constraint;
+    const int x = vector.x >> (kFlowBits - kSubsampleBits);
+    const int y = vector.y >> (kFlowBits - kSubsampleBits);
+    const WindowSums sums = sum_window(pair, window, 16 * window.x + x, 16 * window.y + y);
+    constraint = constraint_of_window(&sums);
+    constraint.x += (uint32_t)(constraint.xx * x + constraint.xy * y)
+                    << (kFlowBits - kSubsampleBits);
+    constraint.y += (uint32_t)(constraint.xy * x + constraint.yy * y)
+                    << (kFlowBits - kSubsampleBits);
+    constraint.measured_at = vector;
+    return constraint;
+}
+
+// The constraints are linear only within a sample or so, which bounds the step.
+BW_KERNEL int solver_step(int64_t numerator, int64_t determinant) {
+    const int64_t step = divide_rounded(numerator, determinant);
+    return step < -kFlowUnit ? -kFlowUnit : step > kFlowUnit ? kFlowUnit : (int)step;
+}
+
 BW_KERNEL void linearise_node(const LinearisePass *pass, int column, int row) {
     const int node = row * pass->flow.columns + column;
     const Vector vector = pass->flow.vectors[node];
-    const Corner window = window_of_node(pass->flow, column, row);
-    if (pass->is_update &&
-        vector_distance(pass->constraints[node].measured_at, vector) <= kLinearDistance)
-        return;
-    Constraint constraint = {0, 0, 0, 0, 0, vector};
-    if (!leaves_picture(pass->pair.reference.luma, window, vector)) {
-        const int x = vector.x >> (kFlowBits - kSubsampleBits);
-        const int y = vector.y >> (kFlowBits - kSubsampleBits);
-        const WindowSums sums =
-            sum_window(&pass->pair, window, 16 * window.x + x, 16 * window.y + y);
-        constraint = constraint_of_window(&sums);
-        constraint.x += (uint32_t)(constraint.xx * x + constraint.xy * y)
-                        << (kFlowBits - kSubsampleBits);
-        constraint.y += (uint32_t)(constraint.xy * x + constraint.yy * y)
-                        << (kFlowBits - kSubsampleBits);
-    }
-    constraint.measured_at = vector;
-    pass->constraints[node] = constraint;
+    if (!pass->is_update ||
+        vector_distance(pass->constraints[node].measured_at, vector) > kLinearDistance)
+        pass->constraints[node] =
+            constraint_at(&pass->pair, window_of_node(pass->flow, column, row), vector);
 }
 
 BW_KERNEL void linearise(const LinearisePass *pass, Team team, BW_LOCAL NoScratch *scratch,

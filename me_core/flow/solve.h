@@ -85,12 +85,6 @@ BW_KERNEL void pool_constraints(BW_LOCAL SolveScratch *scratch, int likeness, in
     scratch->weights[at] = total;
 }
 
-// The constraints are linear only within a sample or so, which bounds the step.
-BW_KERNEL int solver_step(int64_t numerator, int64_t determinant) {
-    const int64_t step = divide_rounded(numerator, determinant);
-    return step < -kFlowUnit ? -kFlowUnit : step > kFlowUnit ? kFlowUnit : (int)step;
-}
-
 BW_KERNEL void solve_node(const SolvePass *pass, BW_LOCAL const SolveScratch *scratch, int at,
                           int column, int row) {
     const int node = row * pass->source.columns + column;

@@ -31,6 +31,8 @@ typedef struct PackPass {
     BW_GLOBAL Block *blocks; // Out.
 } PackPass;
 
+BW_CONSTANT(kNoiseCornerShare, 3);
+
 // In hundredths.
 BW_KERNEL int confidence_of_block(const PackPass *pass, int reference, Rectangle area,
                                   Vector vector) {
@@ -38,8 +40,9 @@ BW_KERNEL int confidence_of_block(const PackPass *pass, int reference, Rectangle
         return 0;
     Plane other = pass->current;
     other.origin = pass->references[reference];
-    const int agreement = agreement_of(lone_lane(), pass->current, other, area,
-                                       shift_rounded(vector.x, 2), shift_rounded(vector.y, 2));
+    const int agreement =
+        agreement_of(lone_lane(), pass->current, other, area, shift_rounded(vector.x, 2),
+                     shift_rounded(vector.y, 2), kNoiseCornerShare);
     return (100 * agreement + kFullAgreement / 2) / kFullAgreement;
 }
 

@@ -24,6 +24,10 @@ from ._oilpaint import OilPainter, oilpaint
 
 __version__ = _native.version()
 
+denoise = filter_function("denoise")
+interpolate = filter_function("interpolate")
+stabilize = filter_function("stabilize")
+
 __all__ = [
     "ArgumentError",
     "DamageWarning",
@@ -45,17 +49,20 @@ __all__ = [
     "WriteError",
     "decode_jpeg",
     "decode_jpegs",
+    "denoise",
     "devices",
     "flow",
+    "interpolate",
     "motion",
     "oilpaint",
     "run_filter",
+    "stabilize",
     "stream_motion",
     "video_motion",
 ]
 
 # Each of the library's filters is also a function of its name, unless that name is taken.
-# Type checkers learn of such a function from a line here: `denoise = filter_function("denoise")`.
+# Type checkers learn of such a function from a line like those above.
 for _name in sorted(FILTERS.keys() - __all__):
     globals()[_name] = filter_function(_name)
     __all__.append(_name)

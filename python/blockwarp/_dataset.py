@@ -23,7 +23,7 @@ import pyarrow.parquet as pq
 
 from . import _native
 from ._engine import printable
-from ._errors import ArgumentError, UnsupportedError, WriteError
+from ._errors import ArgumentError, DataError, UnsupportedError, WriteError
 from ._field import PART_MODES, ROW, MotionField, columns_of
 
 _VERSION = 2
@@ -110,9 +110,14 @@ def write_piece(path: Path, video: str, fields: Iterable[MotionField]) -> None:
 
 def _add_confidence(folder: Path) -> None:
     """Version 1 lacks that column, and readers take a dataset's columns from one of its files."""
-    for path in [*folder.glob("[!_]*/*[0-9].parquet"), *folder.glob("_partial/*/*[0-9].parquet")]:
+    for path in folder.glob("[!_]*/*[0-9].parquet"):
         with path.open("rb") as source:
-            old = pq.ParquetFile(source)
+            try:
+                old = pq.ParquetFile(source)
+            except pa.ArrowInvalid as error:
+                raise DataError(
+                    f"{printable(path)} is damaged: delete it, and run again"
+                ) from error
             if "confidence" in old.schema_arrow.names:
                 continue
             column = _SCHEMA.field("confidence")

@@ -85,7 +85,8 @@ ResultClock::Position FilterEngine::end_of(std::span<const Frame> from_current,
 std::unique_ptr<Result> FilterEngine::queue_result(Batch &batch, const Filter &filter,
                                                    const Window<Frame> &frames, int64_t number,
                                                    Position end) const {
-    auto result = std::make_unique<Result>(pool_, batch, frames[0]);
+    auto result =
+        std::make_unique<Result>(pool_, batch, frames[0], filter.measures(frames[0].original));
     int phase = 0;
     if (clock_) {
         phase = ResultClock::phase(number, clock_->start_of(frames[0]), end);
@@ -95,7 +96,7 @@ std::unique_ptr<Result> FilterEngine::queue_result(Batch &batch, const Filter &f
     }
     // A pinned frame is free again with the first result that depends on it, read or not.
     batch.follow(frames[frames.last()].pixels->upload);
-    filter.queue(batch, frames, phase, result->canvas());
+    filter.queue(batch, frames, phase, result->target());
     result->queue_download(batch);
     return result;
 }
@@ -129,7 +130,11 @@ std::unique_ptr<Result> FilterEngine::receive() {
         submit_what_is_ready();
         if (is_drained())
             window_.clear();
-        return pipeline_.is_due(end_.is_set()) ? pipeline_.collect() : nullptr;
+        if (!pipeline_.is_due(end_.is_set()))
+            return nullptr;
+        std::unique_ptr<Result> result = pipeline_.collect();
+        result->read_measures();
+        return result;
     });
 }
 

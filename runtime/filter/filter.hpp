@@ -20,6 +20,14 @@ struct Timing {
 // A result's place between the current frame, at 0, and the next one.
 constexpr int kFullPhase = 1 << 16;
 
+constexpr int kMeasureUnit = 1 << 16;
+
+// What a plan writes, on the device.
+struct FilterTarget {
+    Image image;       // It has the layout of the window's frames.
+    int32_t *measures; // One for each of Filter::measures(), in 1/kMeasureUnit.
+};
+
 // A filter has no state, so a result depends on its window alone. Work that windows share goes in
 // the frames' caches.
 class Filter : public Immovable {
@@ -27,10 +35,15 @@ public:
     // Adjustable options must not change it.
     [[nodiscard]] virtual Timing timing() const { return {}; }
 
-    // Queues the passes that write all of `target`, alpha included. The target is on the device,
-    // and has the layout of the window's frames. `phase` is 0 unless the filter sets the rate.
+    // The names of what it reports beside the result of such a frame. They are never freed.
+    [[nodiscard]] virtual std::span<const char *const> measures(const Image & /*source*/) const {
+        return {};
+    }
+
+    // Queues the passes that write all of `target`, alpha included. `phase` is 0 unless the filter
+    // sets the rate.
     virtual void queue(Batch &batch, const Window<Frame> &frames, int phase,
-                       const Image &target) const = 0;
+                       const FilterTarget &target) const = 0;
 };
 
 // A row of the list in api/filters.cpp.

@@ -25,6 +25,18 @@ public:
         return std::static_pointer_cast<const T>(entry);
     }
 
+    template <class T>
+    [[nodiscard]] bool has(int64_t key) const {
+        const auto found = entries_.find({typeid(T), key});
+        return found != entries_.end() && found->second;
+    }
+
+    // Drops every T.
+    template <class T>
+    void forget() const {
+        std::erase_if(entries_, [](const auto &entry) { return entry.first.first == typeid(T); });
+    }
+
 private:
     mutable std::map<std::pair<std::type_index, int64_t>, std::shared_ptr<const void>> entries_;
 };

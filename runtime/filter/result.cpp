@@ -30,7 +30,8 @@ void place(Image &image, std::byte *data, bw_memory memory) {
 
 } // namespace
 
-Result::Result(std::shared_ptr<BufferPool> pool, Batch &batch, const Frame &frame)
+Result::Result(std::shared_ptr<BufferPool> pool, Batch &batch, const Frame &frame,
+               std::span<const char *const> names)
     : bw_frame{sizeof(bw_frame), nullptr, frame.pts, frame.duration, frame.time_base, frame.number},
       pool_(std::move(pool)),
       canvas_(frame.original),
@@ -38,6 +39,13 @@ Result::Result(std::shared_ptr<BufferPool> pool, Batch &batch, const Frame &fram
       bytes_(bytes_of(picture_)) {
     image = &picture_.view();
     self = static_cast<bw_frame *>(this);
+    measure_count = names.size();
+    measure_names = names.data();
+    if (measure_count > 0) {
+        measured_ = batch.allocate<int32_t>(measure_count);
+        measured_on_host_ =
+            batch.allocate_shared(measure_count * sizeof *measured_, Memory::pinned);
+    }
     const bool stays_on_gpu = picture_.memory() == BW_MEMORY_CUDA;
     const bool is_downloaded = !stays_on_gpu && !batch.device().is_host();
     buffer_ = batch.allocate_shared(bytes_, is_downloaded ? Memory::pinned : Memory::device);
@@ -50,6 +58,17 @@ Result::Result(std::shared_ptr<BufferPool> pool, Batch &batch, const Frame &fram
 void Result::queue_download(Batch &batch) const {
     if (canvas_.memory() != picture_.memory())
         batch.queue().copy_bytes(buffer_->data(), canvas_.view().planes[0], bytes_);
+    if (measured_)
+        batch.queue().copy_bytes(measured_on_host_->data(), measured_,
+                                 measure_count * sizeof *measured_);
+}
+
+void Result::read_measures() {
+    for (std::size_t i = 0; i < measure_count; ++i)
+        values_.push_back(static_cast<double>(measured_on_host_->data<int32_t>()[i]) /
+                          kMeasureUnit);
+    measures = values_.data();
+    measured_on_host_.reset();
 }
 
 void Result::copy_to(const Image &target) const {

@@ -25,6 +25,21 @@ TEST(Camera, FollowsTheBackgroundBehindALargeForeground) {
     }
 }
 
+// The top of the background is a blank sky, and a sharper foreground fills the left third.
+TEST(Camera, FollowsAPartlyBlankBackground) {
+    const auto frame = [](int time) {
+        return [=, ground = texture(1, 8, 5 * time, -3 * time),
+                front = texture(2, 8, -4 * time, 0)](int x, int y, int i) {
+            if (x - 4 * time < kShape.width / 3)
+                return front(x, y, i);
+            return y - 3 * time < kShape.height * 2 / 5 ? 200 : 100 + ground(x, y, i) / 4;
+        };
+    };
+    const media::Flow truth{kSize, std::vector(kSize.area(), media::Point{5, -3})};
+    EXPECT_LT(corner_error(truth, estimate("", {kShape, frame(1)}, {kShape, frame(0)})->camera),
+              0.1);
+}
+
 TEST(Camera, IsFittedToTheBlocksOfASearchForCoding) {
     const media::Scene scene = media::foreground(kSize, 4);
     for (const char *options : {"goal=coding", "goal=coding:block=16"})
@@ -72,6 +87,18 @@ TEST(BlockConfidence, IsLowWhereABlockIsCoveredOrLeavesThePicture) {
         EXPECT_GT(seen, 70);
         EXPECT_LT(hidden, 20);
     }
+}
+
+TEST(BlockConfidence, IsLowAlongNoisyStripes) {
+    const auto stripes = [](uint32_t seed) {
+        return [noise = speckle(seed, 8, 256)](int x, int y, int i) {
+            return 40 + 12 * std::abs((x + y) % 24 - 12) + noise(x, y, i) / 36;
+        };
+    };
+    const blockwarp::Field field = estimate("block=16", {kShape, stripes(1)}, {kShape, stripes(2)});
+    const auto sure =
+        std::ranges::count_if(field, [](const bw_block &block) { return block.confidence > 50; });
+    EXPECT_LT(sure, std::ssize(field) / 5);
 }
 
 TEST(BlockConfidence, IsZeroWithNothingToMatchAndAcrossACutInEitherDirection) {

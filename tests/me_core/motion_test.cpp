@@ -23,7 +23,7 @@ public:
     explicit Probe(const OptionValues & /*values*/) {}
     [[nodiscard]] Timing timing() const override { return wanted; }
     void queue(Batch &batch, const Window<Frame> &frames, int /*phase*/,
-               const Image & /*target*/) const override {
+               const FilterTarget & /*target*/) const override {
         plan(batch, frames);
     }
 };
@@ -61,6 +61,11 @@ std::vector<T> download(const Batch &batch, const T *values, std::size_t count =
     return copy;
 }
 
+me::Flow flow_between(Batch &batch, const Frame &current, const Frame &reference) {
+    const me::ViewPair pair{{current}, {reference}};
+    return me::flows_between(batch, {&pair, 1})[0];
+}
+
 // Each frame shows what lay 3 pixels to the right, and 1 above, in the one before.
 std::vector<Pattern> pan(int count) {
     std::vector<Pattern> frames;
@@ -76,7 +81,7 @@ TEST_P(MotionResults, FlowIsTheTrueMotionBetweenAnyTwoFramesOfAWindow) {
     probe(open_pool(), {.reach = {2, 1}}, pan(4), [](Batch &batch, const Window<Frame> &frames) {
         for (int other = frames.first(); other < frames.last(); ++other) {
             const int apart = frames.last() - other;
-            const me::Flow flow = me::flow_between(batch, frames[other], frames[frames.last()]);
+            const me::Flow flow = flow_between(batch, frames[other], frames[frames.last()]);
             ASSERT_EQ(flow.columns, kShape.width / 4);
             ASSERT_EQ(flow.rows, kShape.height / 4);
             const auto vectors =
@@ -94,9 +99,9 @@ TEST_P(MotionResults, ALaterWindowGetsTheFlowThatAnEarlierOneMade) {
     std::map<int64_t, const me::Vector *> made;
     probe(open_pool(), {.reach = {1, 1}}, pan(4), [&](Batch &batch, const Window<Frame> &frames) {
         if (frames.last() > 0)
-            made[frames[0].number] = me::flow_between(batch, frames[0], frames[1]).vectors;
+            made[frames[0].number] = flow_between(batch, frames[0], frames[1]).vectors;
         if (frames.first() < 0) {
-            EXPECT_EQ(me::flow_between(batch, frames[-1], frames[0]).vectors,
+            EXPECT_EQ(flow_between(batch, frames[-1], frames[0]).vectors,
                       made.at(frames[-1].number));
         }
     });
@@ -113,7 +118,8 @@ TEST_P(MotionResults, TheCameraAndTheCutScoreOutlastThePictures) {
             EXPECT_EQ(ours.pixels == nullptr, first < 0);
             const int score = download(batch, me::cut_score_between(batch, ours, next))[0];
             EXPECT_EQ(score > me::kFullCutScore / 2, next.number == 4) << score;
-            const me::Camera camera = download(batch, me::camera_between(batch, ours, next))[0];
+            const me::Camera camera =
+                download(batch, me::camera_between(batch, {{ours}, {next}}))[0];
             if (next.number < 4) {
                 EXPECT_NEAR(std::ldexp(camera.centre[0], -me::kCameraBits), -3, 0.25);
                 EXPECT_NEAR(std::ldexp(camera.centre[1], -me::kCameraBits), 1, 0.25);

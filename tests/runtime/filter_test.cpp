@@ -41,8 +41,8 @@ public:
     explicit Average(const OptionValues &values) : weight_(values.integer("weight")) {}
     [[nodiscard]] Timing timing() const override { return {.reach = {1, 1}}; }
     void queue(Batch &batch, const Window<Frame> &frames, int /*phase*/,
-               const Image &target) const override {
-        queue_mix(batch, frames, {1, weight_, 1}, target);
+               const FilterTarget &target) const override {
+        queue_mix(batch, frames, {1, weight_, 1}, target.image);
     }
 
 private:
@@ -54,8 +54,8 @@ public:
     explicit Crossfade(const OptionValues &values) : rate_(values.rate("fps")) {}
     [[nodiscard]] Timing timing() const override { return {.rate = rate_}; }
     void queue(Batch &batch, const Window<Frame> &frames, int phase,
-               const Image &target) const override {
-        queue_mix(batch, frames, {0, kFullPhase - phase, phase}, target);
+               const FilterTarget &target) const override {
+        queue_mix(batch, frames, {0, kFullPhase - phase, phase}, target.image);
     }
 
 private:

@@ -1,0 +1,227 @@
+// Each cell tries paths from around it, and keeps those whose two ends are most alike. An item is a
+// cell.
+#pragma once
+
+#include "temporal/interpolate/carry.h"
+
+BW_NAMESPACE_BEGIN(bw::temporal)
+
+BW_CONSTANT(kKeptPaths, 3);
+BW_CONSTANT(kAllPaths, 256);
+
+typedef struct Path {
+    Vector ends[2]; // From the cell to where it is in each frame.
+    int16_t weight; // Those of a cell add up to about kAllPaths.
+    int16_t mix;    // The second frame's share, of kWholeTime.
+} Path;
+
+typedef struct ChoosePass {
+    Grid grid;
+    Ways ways;
+    BW_GLOBAL const Span *span;
+    BW_GLOBAL const Carried *carried;
+    Plane luma;                             // The current frame's, which is like...
+    BW_GLOBAL uint8_t *origins[kPairs + 1]; // ...those of the frames from it on.
+    BW_GLOBAL Path *paths;                  // Out, kKeptPaths a cell.
+} ChoosePass;
+
+BW_CONSTANT(kTriedPaths, 16);
+
+typedef struct ChooseScratch {
+    Vector vectors[kTriedPaths], bends[kTriedPaths];
+    Path paths[kTriedPaths];
+    int costs[kTriedPaths], says[kTriedPaths];
+} ChooseScratch;
+
+BW_CONSTANT(kSamePath, 8); // Closer candidates are tried once, and have the say of all.
+
+// A path's weight is its say over its squared cost. A cost is a mean squared difference, in 16ths
+// of a squared 8-bit step.
+BW_CONSTANT(kLeastCost, 16 * 6);
+BW_CONSTANT(kHiddenCost, 16 * 120); // The most for a path that only one frame sees.
+BW_CONSTANT(kFrontSay,
+            6); // The most times that a solid path counts, which moves unlike its ground.
+BW_CONSTANT(kCostSide, 6); // The cost's window has this many samples a side, at every other pixel.
+
+// Candidates 0 and 1 are the cell's own, and the last is rest, for captions and for blending. Then
+// come the crossings here and beside, four near cells, and four far ones.
+BW_KERNEL void gather_path(const ChoosePass *pass, BW_LOCAL ChooseScratch *scratch, int column,
+                           int row, int which) {
+    const int neighbour = which < 3 ? 0 : which < 7 ? which - 3 : which - 7;
+    const int jump = which < 3 ? 0 : which < 7 ? 1 : which < 11 ? 2 : 4;
+    BW_GLOBAL const Carried *carried =
+        pass->carried + node_index(pass->ways.shape,
+                                   column + jump * neighbour_dx(neighbour % kNeighbours),
+                                   row + jump * neighbour_dy(neighbour % kNeighbours));
+    const bool is_crossing = which >= 2 && which < 7;
+    const bool is_rest = which == kTriedPaths - 1;
+    const Vector rest = make_vector(0, 0);
+    scratch->vectors[which] = is_rest       ? rest
+                              : is_crossing ? carried->crossing
+                                            : carried->vectors[which % 2];
+    scratch->bends[which] = is_rest ? rest : is_crossing ? carried->crossing_bend : carried->bend;
+}
+
+// How many candidates this one stands for, or 0 if an earlier one stands for it.
+BW_KERNEL int say_of(BW_LOCAL const ChooseScratch *scratch, int which) {
+    int say = 0;
+    bool is_first = true;
+    BW_KEEP_LOOP
+    for (int i = 0; i < kTriedPaths; ++i) {
+        const bool is_same =
+            vector_distance(scratch->vectors[i], scratch->vectors[which]) <= kSamePath;
+        say += is_same;
+        is_first &= !is_same | (i >= which);
+    }
+    return is_first ? say : 0;
+}
+
+// A window around the cell, at one end of a path. In quarters of an 8-bit step.
+BW_KERNEL void fetch_window(Plane luma, int column, int row, Vector offset, int *window) {
+    const int x =
+        (column * kCellSize + kCellSize / 2 - kCostSide) * kFlowUnit + kFlowUnit / 2 + offset.x;
+    const int y =
+        (row * kCellSize + kCellSize / 2 - kCostSide) * kFlowUnit + kFlowUnit / 2 + offset.y;
+    const int right = x & (kFlowUnit - 1);
+    const int lower = y & (kFlowUnit - 1);
+    BW_GLOBAL const uint16_t *corner = row16(luma, clamp_to_margin(y >> kFlowBits, luma.height)) +
+                                       clamp_to_margin(x >> kFlowBits, luma.width);
+    BW_UNROLL
+    for (int line = 0; line < kCostSide; ++line) {
+        BW_GLOBAL const uint16_t *above = corner + (ptrdiff_t)2 * line * luma.stride;
+        BW_GLOBAL const uint16_t *below = above + luma.stride;
+        BW_UNROLL
+        for (int i = 0; i < kCostSide; ++i) {
+            const int top = (kFlowUnit - right) * above[2 * i] + right * above[2 * i + 1];
+            const int bottom = (kFlowUnit - right) * below[2 * i] + right * below[2 * i + 1];
+            window[line * kCostSide + i] =
+                ((kFlowUnit - lower) * top + lower * bottom) >> (2 * kFlowBits + 6);
+        }
+    }
+}
+
+// A change of the mean counts half, since light changes it too.
+BW_KERNEL int cost_of(const ChoosePass *pass, int first, int column, int row, const Path *path) {
+    int windows[2][kCostSide * kCostSide];
+    BW_UNROLL
+    for (int end = 0; end < 2; ++end) {
+        Plane luma = pass->luma;
+        luma.origin = pass->origins[first + end];
+        fetch_window(luma, column, row, path->ends[end], windows[end]);
+    }
+    const int count = kCostSide * kCostSide;
+    int sum = 0, squares = 0;
+    for (int i = 0; i < count; ++i) {
+        sum += windows[0][i] - windows[1][i];
+        squares += (windows[0][i] - windows[1][i]) * (windows[0][i] - windows[1][i]);
+    }
+    return (squares - sum * sum / (2 * count)) / count;
+}
+
+BW_KERNEL bool is_in_picture(Plane luma, int column, int row, Vector offset) {
+    const int x = min_int(column * kCellSize + kCellSize / 2, luma.width - 1) +
+                  shift_rounded(offset.x, kFlowBits);
+    const int y = min_int(row * kCellSize + kCellSize / 2, luma.height - 1) +
+                  shift_rounded(offset.y, kFlowBits);
+    return x >= 0 && y >= 0 && x < luma.width && y < luma.height;
+}
+
+// Whether the path is seen only at this end: its surface is there, but has no match, and at the
+// other end is something else, or the picture's edge has been passed.
+BW_KERNEL bool is_seen_only_at(const ChoosePass *pass, Span span, int column, int row,
+                               Vector vector, const Path *path, int end) {
+    const Ways *ways = &pass->ways;
+    if (!is_in_picture(pass->luma, column, row, path->ends[end]))
+        return false;
+    if (!is_in_picture(pass->luma, column, row, path->ends[1 - end]))
+        return true;
+    const int here = cell_at_end(ways->shape, column, row, vector, span.time, end);
+    const int there = cell_at_end(ways->shape, column, row, vector, span.time, 1 - end);
+    return move_alike(vector, vector_of_cell(ways, span.first, end, here)) &&
+           ways->pairs[span.first][end].trust[here].sureness < kFullTrust / 2 &&
+           !move_alike(vector, vector_of_cell(ways, span.first, 1 - end, there)) &&
+           ways->pairs[span.first][1 - end].trust[there].sureness >= kFullTrust / 2;
+}
+
+BW_KERNEL void try_path(const ChoosePass *pass, Span span, BW_LOCAL ChooseScratch *scratch,
+                        int column, int row, int which) {
+    int say = say_of(scratch, which);
+    scratch->says[which] = say;
+    if (say == 0)
+        return;
+    const Vector vector = scratch->vectors[which];
+    Path path;
+    path.weight = 0;
+    path.mix = (int16_t)span.time;
+    BW_UNROLL
+    for (int end = 0; end < 2; ++end) {
+        const Vector straight = towards_end(vector, span.time, end);
+        path.ends[end] =
+            make_vector(straight.x - scratch->bends[which].x, straight.y - scratch->bends[which].y);
+    }
+    int cost = say == kTriedPaths ? 0 : cost_of(pass, span.first, column, row, &path);
+    BW_UNROLL
+    for (int end = 0; end < 2; ++end) {
+        if (is_seen_only_at(pass, span, column, row, vector, &path, end)) {
+            path.mix = (int16_t)(end * kWholeTime);
+            cost = min_int(cost, kHiddenCost);
+        }
+    }
+    // Where a thing passes in front of a ground that both frames see, both match.
+    const Vector ambient = pass->carried[row * pass->grid.columns + column].ambient;
+    if (!move_alike(vector, ambient) && is_solid(&pass->ways, span, column, row, vector))
+        say *= clamp_int(vector_distance(vector, ambient) / (2 * kFlowUnit), 1, kFrontSay);
+    scratch->paths[which] = path;
+    scratch->costs[which] = cost + kLeastCost;
+    scratch->says[which] = say;
+}
+
+// It uses up the says.
+BW_KERNEL void keep_best(BW_LOCAL ChooseScratch *scratch, BW_GLOBAL Path *out) {
+    int least = INT32_MAX;
+    for (int i = 0; i < kTriedPaths; ++i)
+        least = scratch->says[i] ? min_int(least, scratch->costs[i]) : least;
+    for (int i = 0; i < kTriedPaths; ++i) {
+        if (scratch->says[i]) {
+            const int ratio = 256 * least / scratch->costs[i];
+            scratch->says[i] *= ratio * ratio >> 4;
+        }
+    }
+    int best[kKeptPaths], weights[kKeptPaths];
+    int total = 0;
+    BW_UNROLL
+    for (int n = 0; n < kKeptPaths; ++n) {
+        best[n] = 0;
+        for (int i = 1; i < kTriedPaths; ++i)
+            best[n] = scratch->says[i] > scratch->says[best[n]] ? i : best[n];
+        weights[n] = 24 * scratch->says[best[n]] < total ? 0 : scratch->says[best[n]];
+        scratch->says[best[n]] = 0;
+        total += weights[n];
+    }
+    BW_UNROLL
+    for (int n = 0; n < kKeptPaths; ++n) {
+        Path path = scratch->paths[best[n]];
+        path.weight = (int16_t)(kAllPaths * weights[n] / total);
+        out[n] = path;
+    }
+}
+
+BW_KERNEL void choose_paths(const ChoosePass *pass, Team team, BW_LOCAL ChooseScratch *scratch,
+                            int column, int row) {
+    if (!is_between(pass->span))
+        return;
+    const Span span = *pass->span;
+    for (int i = team.lane; i < kTriedPaths; i += team.size)
+        gather_path(pass, scratch, column, row, i);
+    team_sync(team);
+    for (int i = team.lane; i < kTriedPaths; i += team.size)
+        try_path(pass, span, scratch, column, row, i);
+    team_sync(team);
+    if (team.lane == 0)
+        keep_best(scratch,
+                  pass->paths + (ptrdiff_t)kKeptPaths * (row * pass->grid.columns + column));
+}
+
+BW_PASS(ChoosePass, choose_paths, 16, ChooseScratch)
+
+BW_NAMESPACE_END
