@@ -27,6 +27,8 @@ std::span<const Benchmark> benchmarks() {
         {"cuda/options", BW_WITH_CUDA(cuda_options)},
         {"cuda/flow", BW_WITH_CUDA(cuda_flow)},
         {"cuda/memory", BW_WITH_CUDA(cuda_memory)},
+        {"filters/speed", BW_WITH_CUDA(cuda_filters)},
+        {"filters/memory", BW_WITH_CUDA(cuda_filters_memory)},
         {"cuda/nvdec", BW_CALL(cuda_nvdec)},
         {"cuda/cpu-decode", BW_CALL(cuda_cpu_decode)},
         {"cpu/mestimate", BW_CALL(cpu_mestimate)},

@@ -1,6 +1,7 @@
 """Holds FFmpeg's help and the manual to the library's tables of options."""
 
 import ctypes
+import itertools
 import re
 from pathlib import Path
 
@@ -24,14 +25,35 @@ class Option(ctypes.Structure):
     )
 
 
+class FilterInfo(ctypes.Structure):
+    _fields_ = (
+        ("size", ctypes.c_size_t),
+        ("name", ctypes.c_char_p),
+        ("help", ctypes.c_char_p),
+        ("options", ctypes.POINTER(ctypes.POINTER(Option))),
+        ("option_count", ctypes.c_size_t),
+    )
+
+
+def by_name(options):
+    """In order. `threads` is left out: under FFmpeg it is a generic option."""
+    assert options
+    return {option.name.decode(): option for option in options if option.name != b"threads"}
+
+
+def filter_options(library, name):
+    library.bw_filter_at.restype = ctypes.POINTER(FilterInfo)
+    infos = (library.bw_filter_at(ctypes.c_size_t(index))[0] for index in itertools.count())
+    info = next(info for info in infos if info.name.decode() == name)
+    return by_name([option[0] for option in info.options[: info.option_count]])
+
+
 def library_options(library, engine):
-    """By name, in order. `threads` is left out: under FFmpeg it is a generic option."""
     library.bw_option_at.restype = ctypes.POINTER(Option)
     options = []
     while option := library.bw_option_at(engine, ctypes.c_size_t(len(options))):
         options.append(option[0])
-    assert options
-    return {option.name.decode(): option for option in options if option.name != b"threads"}
+    return by_name(options)
 
 
 def choices_of(option):

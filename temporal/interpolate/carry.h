@@ -85,8 +85,7 @@ BW_KERNEL Vector bend_of(const Ways *ways, Span span, int column, int row, Vecto
                            (kWholeTime + outer_time));
         total += weight;
     }
-    // A little less than the parabola's, since its flows err too.
-    const int share = -(span.time * (kWholeTime - span.time) >> kTimeBits) * 7 / 8;
+    const int share = -(span.time * (kWholeTime - span.time) >> kTimeBits);
     return make_vector(shift_rounded(sum_x / max_int(total, 1) * share, kTimeBits),
                        shift_rounded(sum_y / max_int(total, 1) * share, kTimeBits));
 }

@@ -38,9 +38,10 @@ BW_CONSTANT(kSamePath, 8); // Closer candidates are tried once, and have the say
 // A path's weight is its say over its squared cost. A cost is a mean squared difference, in 16ths
 // of a squared 8-bit step.
 BW_CONSTANT(kLeastCost, 16 * 6);
-BW_CONSTANT(kHiddenCost, 16 * 120); // The most for a path that only one frame sees.
-BW_CONSTANT(kFrontSay,
-            6); // The most times that a solid path counts, which moves unlike its ground.
+BW_CONSTANT(kHiddenCost, 16 * 500); // The most for a path that only one frame sees.
+BW_CONSTANT(kCoverMatch, 120);      // What covers such a path matches at least this well itself.
+// The most times that a solid path counts, which moves unlike its ground.
+BW_CONSTANT(kFrontSay, 6);
 BW_CONSTANT(kCostSide, 6); // The cost's window has this many samples a side, at every other pixel.
 
 // Candidates 0 and 1 are the cell's own, and the last is rest, for captions and for blending. Then
@@ -140,7 +141,8 @@ BW_KERNEL bool is_seen_only_at(const ChoosePass *pass, Span span, int column, in
     return move_alike(vector, vector_of_cell(ways, span.first, end, here)) &&
            ways->pairs[span.first][end].trust[here].sureness < kFullTrust / 2 &&
            !move_alike(vector, vector_of_cell(ways, span.first, 1 - end, there)) &&
-           ways->pairs[span.first][1 - end].trust[there].sureness >= kFullTrust / 2;
+           ways->pairs[span.first][1 - end].trust[there].sureness >= kFullTrust / 2 &&
+           ways->pairs[span.first][1 - end].trust[there].match >= kCoverMatch;
 }
 
 BW_KERNEL void try_path(const ChoosePass *pass, Span span, BW_LOCAL ChooseScratch *scratch,

@@ -1,7 +1,7 @@
 // The kernels on a picture so small that Oclgrind can run them, as test_opencl.py has it do.
 #include "tests/harness/fields.hpp"
 #include "tests/harness/opencl.hpp"
-#include "tests/painterly/painting.hpp"
+#include "tests/temporal/reel.hpp"
 
 namespace bw::test {
 namespace {
@@ -111,6 +111,16 @@ TEST_F(OpenClOnASmallPicture, PaintsWithOneLaneAColumnAndWithSeveral) {
     paint("radius=20:levels=8:softness=1", 16, BW_FORMAT_YUV420);
     paint("radius=1", 8, BW_FORMAT_GRAY);
     paint("radius=1", 10, BW_FORMAT_GRAY);
+}
+
+TEST_F(OpenClOnASmallPicture, FiltersAlongMotion) {
+    const Reel reel{{9, 5}, 2, pan(1, 4)};
+    for (const auto &[filter, options] : {std::pair{"denoise", "radius=1:backend="},
+                                          {"interpolate", "fps=50:repeats=skip:backend="},
+                                          {"stabilize", "smoothing=1:backend="}})
+        EXPECT_TRUE(filtered(filter, options + std::string("opencl"), reel) ==
+                    filtered(filter, options + std::string("reference"), reel))
+            << filter;
 }
 
 } // namespace

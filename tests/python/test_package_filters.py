@@ -107,3 +107,29 @@ def test_a_filters_own_function_has_its_help_and_can_be_pickled(monkeypatch):
     assert next(iter(inspect.signature(function).parameters)) == "pictures"
     monkeypatch.setattr(bw, "oilpaint", function)
     assert pickle.loads(pickle.dumps(function)) is function
+
+
+def test_denoise_brings_noisy_pictures_nearer_to_the_clean_one():
+    clean = texture(48, 64, (3,)) // 2 + 64
+    noisy = np.random.default_rng(1).normal(clean, 8, (5, *clean.shape)).round().astype(np.uint8)
+    errors = [np.std(result - clean.astype(int)) for result in bw.denoise(noisy)]
+    assert len(errors) == 5
+    assert max(errors) < 5
+
+
+def test_interpolate_needs_the_sources_rate_and_keeps_its_pictures():
+    doubled = list(bw.interpolate(CLIP, source_fps="24000/1001", fps=Fraction(48000, 1001)))
+    assert_same(doubled[::2], CLIP)
+    assert len(doubled) == 2 * len(CLIP)
+    with pytest.raises(bw.ArgumentError, match="source_fps"):
+        bw.interpolate(CLIP)
+
+
+def test_stabilize_holds_a_view_that_shakes():
+    whole = texture(100, 132)
+    views = [whole[n % 2 :, n % 3 :][:96, :128] for n in range(24)]
+
+    def flicker(pictures):
+        return np.abs(np.diff(np.array(list(pictures), int), axis=0)).mean()
+
+    assert flicker(bw.stabilize(views)) < 0.25 * flicker(views)

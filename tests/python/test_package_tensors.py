@@ -191,3 +191,11 @@ def test_the_manuals_warp_gives_the_current_pictures():
     names = {"frames": torch.from_numpy(moving(3) / np.float32(255)).cuda().requires_grad_()}
     exec("\n".join(examples_of("docs/flow.md")), names)
     assert (names["warped"] - names["frames"][1:])[..., 8:-8, 8:-8].abs().mean() < 0.005
+
+
+@pytest.mark.parametrize("name", ["denoise", "interpolate", "stabilize"])
+def test_filters_along_motion_give_the_cpus_bits(gpu, name):
+    frames = moving(6)
+    results = bw.run_filter(name, gpu.upload(frames), source_fps=25)
+    expected = list(bw.run_filter(name, frames, source_fps=25, backend="cpu"))
+    np.testing.assert_array_equal([gpu.download(result) for result in results], expected)

@@ -1,0 +1,156 @@
+// The filters along motion on CUDA, from 4:2:0 frames on the device to results on the device.
+#include "bench/clip.hpp"
+#include "bench/cuda.hpp"
+
+#include <blockwarp/blockwarp.hpp>
+
+#include <fmt/core.h>
+
+#include <random>
+
+namespace bw::bench {
+namespace {
+
+constexpr int kRate = 25;
+
+struct Job {
+    const char *filter;
+    const char *options;
+    double least_rate;
+
+    [[nodiscard]] std::string name() const {
+        return *options ? fmt::format("{}/{}", filter, options) : filter;
+    }
+    [[nodiscard]] blockwarp::Filter open(const char *backend) const {
+        return blockwarp::Filter(filter, fmt::format("backend={}:{}", backend, options));
+    }
+};
+
+constexpr std::array kJobs{Job{"denoise", "preset=good", 200}, Job{"denoise", "preset=fast", 600},
+                           Job{"interpolate", "fps=50", 1000}, Job{"stabilize", "", 1000}};
+
+// NV12's two planes, one below the other, with a little noise.
+Gray stacked_planes(const Rgb &rgb, std::minstd_rand &noise) {
+    Gray planes{rgb.width, rgb.height * 3 / 2, {}};
+    const auto add = [&](int value) {
+        planes.samples.push_back(std::clamp(value + static_cast<int>(noise() % 9) - 4, 0, 255));
+    };
+    const auto at = [&](int x, int y) { return &rgb.samples[size_t{3} * (y * rgb.width + x)]; };
+    const auto luma = [](const uint8_t *pixel) { return (pixel[0] + 2 * pixel[1] + pixel[2]) / 4; };
+    for (int y = 0; y < rgb.height; ++y)
+        for (int x = 0; x < rgb.width; ++x)
+            add(luma(at(x, y)));
+    for (int y = 0; y < rgb.height; y += 2)
+        for (int x = 0; x < rgb.width; ++x)
+            add(128 + (at(x, y)[x % 2 ? 0 : 2] - luma(at(x, y))) / 2);
+    return planes;
+}
+
+bw_image as_nv12(bw_image stacked) {
+    stacked.format = BW_FORMAT_NV12;
+    stacked.height = stacked.height * 2 / 3;
+    stacked.planes[1] =
+        static_cast<uint8_t *>(stacked.planes[0]) + stacked.strides[0] * stacked.height;
+    stacked.strides[1] = stacked.strides[0];
+    return stacked;
+}
+
+Clip load_stacked_clip(const Context &context, int count, int width, int height) {
+    const RgbClip rgb = load_rgb_clip(context, count, width, height);
+    Clip clip{rgb.name, {}};
+    std::minstd_rand noise(count);
+    for (const Rgb &frame : rgb.frames)
+        clip.frames.push_back(stacked_planes(frame, noise));
+    return clip;
+}
+
+// Calls `take` with each result of `count` frames.
+template <class Take>
+void play(const blockwarp::Filter &filter, const std::vector<bw_image> &images, int count,
+          const Take &take) {
+    const auto receive = [&] {
+        while (const blockwarp::Frame result = filter.receive())
+            take(*result);
+    };
+    for (int time = 0; time < count; ++time) {
+        const bw_image image = as_nv12(images[back_and_forth(time, images.size())]);
+        filter.send({sizeof(bw_frame), &image, time, 1, {1, kRate}});
+        receive();
+    }
+    filter.end_stream();
+    receive();
+}
+
+void check_against_cpu(const Job &job, const Clip &clip, const PlacedImages &placed) {
+    const auto results = [&](const char *backend, const std::vector<bw_image> &images) {
+        std::vector<std::vector<uint8_t>> all;
+        play(job.open(backend), images, 4, [&](const bw_frame &result) {
+            Gray copy = clip.frames[0];
+            const bw_image target = as_nv12(copy.image());
+            blockwarp::check(bw_frame_copy(&result, &target));
+            all.push_back(std::move(copy.samples));
+        });
+        return all;
+    };
+    if (results("cuda", placed.images()) != results("cpu", clip.images()))
+        throw std::runtime_error(fmt::format("{} differs from backend=cpu", job.name()));
+}
+
+} // namespace
+
+void cuda_filters(const Context &context) {
+    require_gpu();
+    const Clip clip = load_stacked_clip(context, 24, 1920, 1080);
+    const PlacedImages placed(clip.images(), BW_MEMORY_CUDA);
+    for (const Job &job : kJobs) {
+        check_against_cpu(job, clip, placed);
+        const blockwarp::Filter filter = job.open("cuda");
+        const double rate = median_of(3, [&](int) {
+            int results = 0;
+            const double seconds = seconds_of(
+                [&] { play(filter, placed.images(), 300, [&](const bw_frame &) { ++results; }); });
+            return results / seconds;
+        });
+        context.report({.name = job.name(),
+                        .ours = rate,
+                        .unit = "frames/s out",
+                        .target = Target{Target::ours, job.least_rate},
+                        .device = device_name("backend=cuda"),
+                        .input = clip.name});
+    }
+}
+
+void cuda_filters_memory(const Context &context) {
+    require_gpu();
+    constexpr int kFrames = 10'000;
+    const Clip small = load_stacked_clip(context, 8, 640, 360);
+    const Clip large = load_stacked_clip(context, 4, 3840, 2160);
+    for (const Job &job : kJobs) {
+        // What is in use at result `early`, and at the last one before the stream's end.
+        const auto usages = [&](const Clip &clip, int early, int count) {
+            const PlacedImages placed(clip.images(), BW_MEMORY_CUDA);
+            std::array<Usage, 2> found{memory_usage()};
+            play(job.open("cuda"), placed.images(), count, [&](const bw_frame &result) {
+                if (result.source == early || result.source == count - 1)
+                    found[result.source != early] = memory_usage();
+            });
+            return found;
+        };
+        const auto report = [&](const char *what, const Clip &clip, double megabytes, double most) {
+            context.report({.name = fmt::format("{}, {}", job.name(), what),
+                            .ours = megabytes,
+                            .unit = "MB",
+                            .better = Better::lower,
+                            .target = Target{Target::ours, most},
+                            .device = device_name("backend=cuda"),
+                            .input = clip.name});
+        };
+        const auto [early, late] = usages(small, kFrames / 10, kFrames);
+        report("growth over 10,000 frames", small,
+               late.device_mb + late.host_mb - early.device_mb - early.host_mb, 5);
+        const auto [before, after] = usages(large, -1, 100);
+        report("on the device", large, after.device_mb - before.device_mb, 4000);
+    }
+}
+
+} // namespace bw::bench
