@@ -128,7 +128,10 @@ void add_filter_command(CLI::App &app, const bw_filter_info &filter, ClipSetting
             .add_option("--slow", settings.output.slow,
                         "play this many times as slowly, at the input's rate unless --fps is given")
             ->type_name("1..100")
-            ->check(CLI::Range(1.0, 100.0).description(""));
+            ->check([](const std::string &text) {
+                const double slow = std::strtod(text.c_str(), nullptr); // CLI::Range lets NaN pass.
+                return slow >= 1 && slow <= 100 ? "" : "must be 1 to 100";
+            });
     add_verbosity(command);
     add_engine_options(command, &filter, settings.options);
     command.footer("Example: " + example_of(filter));

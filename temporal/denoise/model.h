@@ -9,6 +9,8 @@ BW_NAMESPACE_BEGIN(bw::temporal)
 typedef struct ModelPass {
     Grid grid;
     BW_GLOBAL const BinTally *tallies; // If it is null, the noise is white and has `given_level`.
+    BW_GLOBAL const uint32_t *share_sums; // A SpectrumPass's...
+    int runs;                             // ...and its items.
     BW_GLOBAL const Admission *admission;
     int given_level;
     int boost;                // The levels are multiplied by this many 256ths.
@@ -47,12 +49,12 @@ BW_KERNEL int level_of_bin(BW_GLOBAL const BinTally *tallies, int bin, bool is_l
     return total ? (int)(sum / total) : 0;
 }
 
-BW_KERNEL int mean_share(BW_GLOBAL const BinTally *tallies, int coefficient) {
+BW_KERNEL int mean_share(const ModelPass *pass, int coefficient) {
     uint32_t sum = kMeanShare, count = 1;
-    for (int bin = 0; bin < kBins; ++bin) {
-        sum += tallies[bin].shares[coefficient];
-        count += (uint32_t)tallies[bin].count;
-    }
+    for (int i = 0; i < pass->runs; ++i)
+        sum += pass->share_sums[i * kCoefficients + coefficient];
+    for (int bin = 0; bin < kBins; ++bin)
+        count += (uint32_t)pass->tallies[bin].count;
     return max_int((int)(sum / count), kLeastShare);
 }
 
@@ -85,7 +87,7 @@ BW_KERNEL void model_noise(const ModelPass *pass, Team team, BW_LOCAL ModelScrat
     BW_GLOBAL const BinTally *tallies = pass->tallies;
     const bool is_lone = pass->admission->nearest[0] < 0;
     for (int i = team.lane; i < kCoefficients; i += team.size)
-        scratch->shares[i] = tallies ? mean_share(tallies, i) : kMeanShare;
+        scratch->shares[i] = tallies ? mean_share(pass, i) : kMeanShare;
     team_sync(team);
     const int most_share = is_lone ? max_int(most_lone_share(scratch), kLeastShare) : INT32_MAX;
     uint64_t shares = 0;

@@ -10,7 +10,7 @@
 BW_NAMESPACE_BEGIN(bw::temporal)
 
 // Both deviations are on the scale of one frame's samples.
-typedef struct Reading {
+typedef struct __attribute__((aligned(8))) Reading {
     // How busy the place is. It shares no noise with `deviation`, so choosing by it adds no bias.
     uint16_t activity;
     uint16_t deviation;

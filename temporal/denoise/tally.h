@@ -1,24 +1,9 @@
-// Sums up the survey's readings. An item is a bin of brightness, or after the last one all of them.
+// Sums up the survey's readings.
 #pragma once
 
 #include "temporal/denoise/survey.h"
 
 BW_NAMESPACE_BEGIN(bw::temporal)
-
-typedef struct BinTally {
-    int32_t population;             // Of the readings that are not blank.
-    int32_t count;                  // Of those that were taken for noise...
-    int32_t level;                  // ...their deviation...
-    uint32_t shares[kCoefficients]; // ...and the sums of their shares.
-} BinTally;
-
-typedef struct BinPass {
-    Grid grid;
-    int count;
-    BW_GLOBAL const Reading *readings;
-    BW_GLOBAL const uint16_t *shares;
-    BW_GLOBAL BinTally *tallies; // Out.
-} BinPass;
 
 BW_CONSTANT(kBlankActivity, 2); // A black bar or a clipped highlight says nothing of the noise.
 
@@ -27,45 +12,49 @@ typedef struct Selection {
     int bin, most_activity, least_deviation, most_deviation;
 } Selection;
 
-BW_KERNEL bool is_selected(BW_GLOBAL const Reading *reading, Selection selection) {
-    return (selection.bin == kBins || reading->bin == selection.bin) &&
-           reading->activity > kBlankActivity && reading->activity <= selection.most_activity &&
-           reading->deviation >= selection.least_deviation &&
-           reading->deviation <= selection.most_deviation;
+BW_KERNEL bool is_selected(Reading reading, Selection selection) {
+    return ((selection.bin == kBins) | (reading.bin == selection.bin)) &
+           (reading.activity > kBlankActivity) & (reading.activity <= selection.most_activity) &
+           (reading.deviation >= selection.least_deviation) &
+           (reading.deviation <= selection.most_deviation);
 }
+
+typedef struct BinTally {
+    int32_t population;  // Of the readings that are not blank.
+    Selection selection; // Those that were taken for noise...
+    int32_t count;       // ...their number...
+    int32_t level;       // ...and their deviation.
+} BinTally;
+
+// An item is a bin of brightness, or after the last one all of them.
+typedef struct BinPass {
+    Grid grid;
+    int count;
+    BW_GLOBAL const Reading *readings;
+    BW_GLOBAL BinTally *tallies; // Out.
+} BinPass;
 
 typedef struct Averages {
     int count, activity, deviation, root_mean_square;
 } Averages;
 
 BW_KERNEL Averages average_readings(const BinPass *pass, Team team, Selection selection) {
-    uint64_t count = 0, activity = 0, deviation = 0, variance = 0;
+    uint32_t own_count = 0, activity = 0, deviation = 0;
+    uint64_t variance = 0;
     for (int i = team.lane; i < pass->count; i += team.size) {
-        BW_GLOBAL const Reading *reading = pass->readings + i;
-        if (is_selected(reading, selection)) {
-            ++count;
-            activity += reading->activity;
-            deviation += reading->deviation;
-            variance += (uint64_t)reading->deviation * reading->deviation;
-        }
+        const Reading reading = pass->readings[i];
+        const uint32_t counts = is_selected(reading, selection);
+        own_count += counts;
+        activity += counts * reading.activity;
+        deviation += counts * reading.deviation;
+        variance += (uint64_t)(counts * reading.deviation) * reading.deviation;
     }
-    count = team_sum(team, count);
+    const uint64_t count = team_sum(team, own_count);
     const uint64_t divisor = count ? count : 1;
     const Averages averages = {(int)count, (int)(team_sum(team, activity) / divisor),
                                (int)(team_sum(team, deviation) / divisor),
                                deviation_of(team_sum(team, variance) / divisor)};
     return averages;
-}
-
-BW_KERNEL void sum_shares(const BinPass *pass, Team team, Selection selection,
-                          BW_GLOBAL uint32_t *out) {
-    uint32_t sums[BW_IS_GPU ? kCoefficients / kMaxTeamSize : kCoefficients] = {0};
-    for (int i = 0; i < pass->count; ++i)
-        if (is_selected(pass->readings + i, selection))
-            for (int n = 0; n < kCoefficients / team.size; ++n)
-                sums[n] += pass->shares[i * kCoefficients + n * team.size + team.lane];
-    for (int n = 0; n < kCoefficients / team.size; ++n)
-        out[n * team.size + team.lane] = sums[n];
 }
 
 BW_KERNEL void tally_bin(const BinPass *pass, Team team, BW_LOCAL NoScratch *scratch, int bin,
@@ -86,15 +75,47 @@ BW_KERNEL void tally_bin(const BinPass *pass, Team team, BW_LOCAL NoScratch *scr
         selection.most_deviation = averages.deviation * 3 / 2 + 1;
         averages = average_readings(pass, team, selection);
     }
-    BW_GLOBAL BinTally *tally = pass->tallies + bin;
-    sum_shares(pass, team, selection, tally->shares);
-    if (team.lane == 0) {
-        tally->population = population;
-        tally->count = averages.count;
-        tally->level = averages.root_mean_square;
-    }
+    const BinTally tally = {population, selection, averages.count, averages.root_mean_square};
+    if (team.lane == 0)
+        pass->tallies[bin] = tally;
 }
 
 BW_PASS(BinPass, tally_bin, 32, NoScratch)
+
+BW_CONSTANT(kReadingRun, 64);
+
+// Sums the shares of the readings that their bins took for noise. An item is a run of readings.
+typedef struct SpectrumPass {
+    Grid grid;
+    int count;
+    BW_GLOBAL const Reading *readings;
+    BW_GLOBAL const uint16_t *shares;
+    BW_GLOBAL const BinTally *tallies;
+    BW_GLOBAL uint32_t *sums; // Out, kCoefficients a run.
+} SpectrumPass;
+
+typedef struct SpectrumScratch {
+    uint32_t counts[kReadingRun];
+} SpectrumScratch;
+
+BW_KERNEL void sum_shares(const SpectrumPass *pass, Team team, BW_LOCAL SpectrumScratch *scratch,
+                          int part, int unused) {
+    (void)unused;
+    const int first = part * kReadingRun;
+    const int length = min_int(kReadingRun, pass->count - first);
+    for (int i = team.lane; i < length; i += team.size) {
+        const Reading reading = pass->readings[first + i];
+        scratch->counts[i] = is_selected(reading, pass->tallies[reading.bin].selection);
+    }
+    team_sync(team);
+    for (int coefficient = team.lane; coefficient < kCoefficients; coefficient += team.size) {
+        uint32_t sum = 0;
+        for (int i = 0; i < length; ++i)
+            sum += scratch->counts[i] * pass->shares[(first + i) * kCoefficients + coefficient];
+        pass->sums[part * kCoefficients + coefficient] = sum;
+    }
+}
+
+BW_PASS(SpectrumPass, sum_shares, 32, SpectrumScratch)
 
 BW_NAMESPACE_END

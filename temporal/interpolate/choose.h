@@ -3,6 +3,7 @@
 #pragma once
 
 #include "temporal/interpolate/carry.h"
+#include "temporal/interpolate/cost.h"
 
 BW_NAMESPACE_BEGIN(bw::temporal)
 
@@ -20,9 +21,9 @@ typedef struct ChoosePass {
     Ways ways;
     BW_GLOBAL const Span *span;
     BW_GLOBAL const Carried *carried;
-    Plane luma;                             // The current frame's, which is like...
-    BW_GLOBAL uint8_t *origins[kPairs + 1]; // ...those of the frames from it on.
-    BW_GLOBAL Path *paths;                  // Out, kKeptPaths a cell.
+    Lumas lumas;
+    BW_GLOBAL const int32_t *is_misled; // If so, every path is at rest.
+    BW_GLOBAL Path *paths;              // Out, kKeptPaths a cell.
 } ChoosePass;
 
 BW_CONSTANT(kTriedPaths, 16);
@@ -35,14 +36,12 @@ typedef struct ChooseScratch {
 
 BW_CONSTANT(kSamePath, 8); // Closer candidates are tried once, and have the say of all.
 
-// A path's weight is its say over its squared cost. A cost is a mean squared difference, in 16ths
-// of a squared 8-bit step.
+// A path's weight is its say over its squared cost.
 BW_CONSTANT(kLeastCost, 16 * 6);
 BW_CONSTANT(kHiddenCost, 16 * 500); // The most for a path that only one frame sees.
 BW_CONSTANT(kCoverMatch, 120);      // What covers such a path matches at least this well itself.
 // The most times that a solid path counts, which moves unlike its ground.
 BW_CONSTANT(kFrontSay, 6);
-BW_CONSTANT(kCostSide, 6); // The cost's window has this many samples a side, at every other pixel.
 
 // Candidates 0 and 1 are the cell's own, and the last is rest, for captions and for blending. Then
 // come the crossings here and beside, four near cells, and four far ones.
@@ -55,7 +54,7 @@ BW_KERNEL void gather_path(const ChoosePass *pass, BW_LOCAL ChooseScratch *scrat
                                    column + jump * neighbour_dx(neighbour % kNeighbours),
                                    row + jump * neighbour_dy(neighbour % kNeighbours));
     const bool is_crossing = which >= 2 && which < 7;
-    const bool is_rest = which == kTriedPaths - 1;
+    const bool is_rest = which == kTriedPaths - 1 || *pass->is_misled;
     const Vector rest = make_vector(0, 0);
     scratch->vectors[which] = is_rest       ? rest
                               : is_crossing ? carried->crossing
@@ -77,48 +76,6 @@ BW_KERNEL int say_of(BW_LOCAL const ChooseScratch *scratch, int which) {
     return is_first ? say : 0;
 }
 
-// A window around the cell, at one end of a path. In quarters of an 8-bit step.
-BW_KERNEL void fetch_window(Plane luma, int column, int row, Vector offset, int *window) {
-    const int x =
-        (column * kCellSize + kCellSize / 2 - kCostSide) * kFlowUnit + kFlowUnit / 2 + offset.x;
-    const int y =
-        (row * kCellSize + kCellSize / 2 - kCostSide) * kFlowUnit + kFlowUnit / 2 + offset.y;
-    const int right = x & (kFlowUnit - 1);
-    const int lower = y & (kFlowUnit - 1);
-    BW_GLOBAL const uint16_t *corner = row16(luma, clamp_to_margin(y >> kFlowBits, luma.height)) +
-                                       clamp_to_margin(x >> kFlowBits, luma.width);
-    BW_UNROLL
-    for (int line = 0; line < kCostSide; ++line) {
-        BW_GLOBAL const uint16_t *above = corner + (ptrdiff_t)2 * line * luma.stride;
-        BW_GLOBAL const uint16_t *below = above + luma.stride;
-        BW_UNROLL
-        for (int i = 0; i < kCostSide; ++i) {
-            const int top = (kFlowUnit - right) * above[2 * i] + right * above[2 * i + 1];
-            const int bottom = (kFlowUnit - right) * below[2 * i] + right * below[2 * i + 1];
-            window[line * kCostSide + i] =
-                ((kFlowUnit - lower) * top + lower * bottom) >> (2 * kFlowBits + 6);
-        }
-    }
-}
-
-// A change of the mean counts half, since light changes it too.
-BW_KERNEL int cost_of(const ChoosePass *pass, int first, int column, int row, const Path *path) {
-    int windows[2][kCostSide * kCostSide];
-    BW_UNROLL
-    for (int end = 0; end < 2; ++end) {
-        Plane luma = pass->luma;
-        luma.origin = pass->origins[first + end];
-        fetch_window(luma, column, row, path->ends[end], windows[end]);
-    }
-    const int count = kCostSide * kCostSide;
-    int sum = 0, squares = 0;
-    for (int i = 0; i < count; ++i) {
-        sum += windows[0][i] - windows[1][i];
-        squares += (windows[0][i] - windows[1][i]) * (windows[0][i] - windows[1][i]);
-    }
-    return (squares - sum * sum / (2 * count)) / count;
-}
-
 BW_KERNEL bool is_in_picture(Plane luma, int column, int row, Vector offset) {
     const int x = min_int(column * kCellSize + kCellSize / 2, luma.width - 1) +
                   shift_rounded(offset.x, kFlowBits);
@@ -132,9 +89,9 @@ BW_KERNEL bool is_in_picture(Plane luma, int column, int row, Vector offset) {
 BW_KERNEL bool is_seen_only_at(const ChoosePass *pass, Span span, int column, int row,
                                Vector vector, const Path *path, int end) {
     const Ways *ways = &pass->ways;
-    if (!is_in_picture(pass->luma, column, row, path->ends[end]))
+    if (!is_in_picture(pass->lumas.current, column, row, path->ends[end]))
         return false;
-    if (!is_in_picture(pass->luma, column, row, path->ends[1 - end]))
+    if (!is_in_picture(pass->lumas.current, column, row, path->ends[1 - end]))
         return true;
     const int here = cell_at_end(ways->shape, column, row, vector, span.time, end);
     const int there = cell_at_end(ways->shape, column, row, vector, span.time, 1 - end);
@@ -161,7 +118,7 @@ BW_KERNEL void try_path(const ChoosePass *pass, Span span, BW_LOCAL ChooseScratc
         path.ends[end] =
             make_vector(straight.x - scratch->bends[which].x, straight.y - scratch->bends[which].y);
     }
-    int cost = say == kTriedPaths ? 0 : cost_of(pass, span.first, column, row, &path);
+    int cost = say == kTriedPaths ? 0 : cost_of(&pass->lumas, span.first, column, row, path.ends);
     BW_UNROLL
     for (int end = 0; end < 2; ++end) {
         if (is_seen_only_at(pass, span, column, row, vector, &path, end)) {

@@ -2,6 +2,7 @@
 
 #include "me_core/cut/cut.hpp"
 #include "runtime/transfer.hpp"
+#include "temporal/interpolate/alias.h"
 #include "temporal/interpolate/options.hpp"
 #include "temporal/interpolate/render.h"
 #include "temporal/planes.hpp"
@@ -86,6 +87,9 @@ private:
                                        {{frames_[first], part}, {frames_[first + 1], part}});
         };
         Ways ways{};
+        // The newest pair's search goes first, or it would wait for those of earlier results.
+        if (frames_.last() > 1)
+            ways.outer[1] = way_of(flows(1)[0]);
         for (int pair = 0; pair < pairs_; ++pair) {
             const std::array both = flows(pair);
             std::ranges::transform(both, ways.pairs[pair], way_of);
@@ -94,9 +98,15 @@ private:
         ways.shape.vectors = nullptr;
         if (frames_.first() < 0)
             ways.outer[0] = way_of(flows(-1)[1]);
-        if (frames_.last() > 1)
-            ways.outer[1] = way_of(flows(1)[0]);
         return ways;
+    }
+
+    const int32_t *look_for_aliases(const Ways &ways, const Lumas &lumas) {
+        auto *probes = batch_.allocate<Probe>(kProbes);
+        auto *is_misled = batch_.allocate<int32_t>(1);
+        run(batch_, ProbePass{{kProbeSide, kProbeSide}, ways, span_, lumas, probes});
+        run(batch_, AliasPass{{1, 1}, span_, probes, is_misled});
+        return is_misled;
     }
 
     void choose_paths(Part part, RenderPass &render) {
@@ -106,12 +116,15 @@ private:
         auto *carried = batch_.allocate<Carried>(count);
         run(batch_,
             CarryPass{{divide_up(cells.columns, kNodeRun), cells.rows}, ways, span_, carried});
+        Lumas lumas{};
+        lumas.current = list_planes(part, 0, Colours::opposed, lumas.origins);
         ChoosePass choose{.grid = cells,
                           .ways = ways,
                           .span = span_,
                           .carried = carried,
+                          .lumas = lumas,
+                          .is_misled = look_for_aliases(ways, lumas),
                           .paths = batch_.allocate<Path>(kKeptPaths * count)};
-        choose.luma = list_planes(part, 0, Colours::opposed, choose.origins);
         run(batch_, choose);
         render.shape = ways.shape;
         render.paths = choose.paths;

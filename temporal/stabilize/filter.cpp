@@ -21,7 +21,15 @@ const OptionTable &option_table() {
     return table;
 }
 
+const Camera *camera_before(Batch &batch, const Window<Frame> &frames, int frame) {
+    const Part part = parts_of(frames[frame].original)[0];
+    return camera_between(batch, {{frames[frame], part}, {frames[frame - 1], part}});
+}
+
 const Step *find_steps(Batch &batch, const Window<Frame> &frames, int room) {
+    // The newest pair's search goes first, or it would wait for those of earlier results.
+    if (frames.last() > frames.first())
+        camera_before(batch, frames, frames.last());
     auto *steps = batch.allocate<Step>(room);
     for (int start = frames.first(); start < frames.last(); start += kStepsAtOnce) {
         StepsPass pass{.grid = {std::min(kStepsAtOnce, frames.last() - start), 1},
@@ -32,9 +40,8 @@ const Step *find_steps(Batch &batch, const Window<Frame> &frames, int room) {
         for (int i = 0; i < pass.grid.columns; ++i) {
             const Frame &earlier = frames[start + i];
             const Frame &later = frames[start + i + 1];
-            const Part part = parts_of(later.original)[0];
-            pass.fields |= (part == Part::frame ? 0U : 1U) << i;
-            pass.cameras[i] = camera_between(batch, {{later, part}, {earlier, part}});
+            pass.fields |= (parts_of(later.original).size() > 1 ? 1U : 0U) << i;
+            pass.cameras[i] = camera_before(batch, frames, start + i + 1);
             pass.cut_scores[i] = cut_score_between(batch, later, earlier);
             forget_pictures(earlier);
         }

@@ -6,7 +6,9 @@ import subprocess
 import pytest
 
 
-@pytest.mark.parametrize("command", ["me", "shots", "interpolate", "oilpaint", "jpeg", "tune", "devices"])
+@pytest.mark.parametrize(
+    "command", ["me", "shots", "interpolate", "oilpaint", "jpeg", "tune", "devices"]
+)
 def test_the_man_page_has_every_word_of_the_help(blockwarp, command):
     page = blockwarp("generate", "man").stdout
     section = page.split(f".SS blockwarp {command}\n")[1].split("\n.S")[0]

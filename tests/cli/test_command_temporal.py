@@ -45,7 +45,9 @@ def test_slow_motion_moves_subtitles_with_their_frames(blockwarp, ffprobe, make)
 
 @pytest.mark.parametrize("slow", ["0.5", "-2", "nan", "1e9"])
 def test_an_impossible_slowness_is_bad_usage(blockwarp, make, files, slow):
-    result = blockwarp("interpolate", make("in.y4m"), f"--slow={slow}", "-o", "out.mp4", check=False)
+    result = blockwarp(
+        "interpolate", make("in.y4m"), f"--slow={slow}", "-o", "out.mp4", check=False
+    )
     assert result.returncode == 2
     assert "--slow" in result.stderr
     assert files() == ["in.y4m"]

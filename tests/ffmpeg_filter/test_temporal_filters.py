@@ -1,4 +1,4 @@
-"""gpu_denoise, gpu_interpolate and gpu_stabilize in a graph. tests/temporal/ judges the pictures."""
+"""The filters along motion in a graph. tests/temporal/ judges their pictures."""
 
 import re
 from fractions import Fraction

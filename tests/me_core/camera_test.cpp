@@ -32,7 +32,7 @@ TEST(Camera, FollowsAPartlyBlankBackground) {
                 front = texture(2, 8, -4 * time, 0)](int x, int y, int i) {
             if (x - 4 * time < kShape.width / 3)
                 return front(x, y, i);
-            return y - 3 * time < kShape.height * 2 / 5 ? 200 : 100 + ground(x, y, i) / 4;
+            return y - 3 * time < kShape.height / 3 ? 200 : 100 + ground(x, y, i) / 4;
         };
     };
     const media::Flow truth{kSize, std::vector(kSize.area(), media::Point{5, -3})};

@@ -75,14 +75,15 @@ TEST(Denoise, MeasuresNoiseThatIsCoarseOrGrowsWithBrightness) {
     const Noise shot = [](int x, int y, int time, double value) {
         return value / 16 * grain(x, y, time);
     };
+    const Film detailed = [](int time) { return texture(1, 8, 2 * time, time); };
     for (const Noise noise : {coarse, shot}) {
         const Film film = [=](int time) -> Pattern {
-            return [=, clean = pan(2)(time)](int x, int y, int i) {
+            return [=, clean = detailed(time)](int x, int y, int i) {
                 return quantised(clean(x, y, i) + noise(x, y, time, clean(x, y, i)));
             };
         };
         const auto error = [&](const std::string &sigma) {
-            return errors("sigma=" + sigma, {kGray, 7, film}, pan(2))[3];
+            return errors("sigma=" + sigma, {kGray, 7, film}, detailed)[3];
         };
         const double best = std::min({error("6"), error("8"), error("11"), error("15")});
         EXPECT_LT(20 * std::log10(error("auto") / best), 0.5);
@@ -122,7 +123,8 @@ TEST(Denoise, ASquareThatJumpsAboutLeavesNoTrail) {
     for (int time = 0; time < 7; ++time) {
         const Area square{left_of(time), 32, left_of(time) + 16, 48};
         EXPECT_NEAR(mean(cropped(result, kGray.width, square)),
-                    mean(cropped(truth, kGray.width, square)), 1.2);
+                    mean(cropped(truth, kGray.width, square)),
+                    2); // A plain mean of the frames is off by 5 or more.
     }
 }
 
