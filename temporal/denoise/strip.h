@@ -25,7 +25,7 @@ typedef struct Columns {
 } Columns;
 
 typedef struct StripScratch {
-    int rows[kBlock][kStrip + BW_IS_GPU]; // The extra column keeps lanes in different banks.
+    int rows[kBlock][kStrip + 1]; // The extra column keeps a GPU's lanes in different banks.
 } StripScratch;
 
 // cos(n pi / 16) / 2, in 2048ths. Samples of up to 17 bits then stay within 31.

@@ -1,0 +1,152 @@
+#!/usr/bin/env python3
+"""Measures the filters along motion beside their peers, on one CPU thread, and prints JSON.
+
+It needs OpenCV, VapourSynth with its BM3D and MVTools plugins, an `ffmpeg` with vid.stab on the
+PATH, and the clips in video/ under BLOCKWARP_TEST_DATA.
+"""
+
+import json
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import cv2
+import numpy as np
+import vapoursynth as vs
+from excerpts import HEIGHT, WIDTH, Frames, cpu_seconds, read, through
+
+Method = Callable[[Frames], Frames]
+Trial = tuple[Frames, Callable[[Frames], float]]  # An input, and the judge of its result.
+ONE_THREAD = "backend=cpu:threads=1"
+SIGMA = 10
+EXCERPTS = [
+    ("bbb_720p.mp4", 30),
+    ("cactus_flower_720p.264", 5),
+    ("cockatoo_720p_444.mp4", 5),
+    ("street_1080p.264", 30),
+    ("tears_of_steel_cuts.webm", 140),
+]
+
+
+def psnr(result: Frames, truth: Frames, scored: slice) -> float:
+    pairs = zip(result[scored, :HEIGHT], truth[scored, :HEIGHT], strict=True)
+    return float(np.mean([cv2.PSNR(*pair) for pair in pairs]))
+
+
+def in_vapoursynth(script: Callable[[Any], Any], frames: Frames) -> Frames:
+    """On luma alone, which flatters the peer's speed."""
+
+    def fill(n: int, f: Any) -> Any:
+        frame = f.copy()
+        np.copyto(np.asarray(frame[0]), frames[n, :HEIGHT])
+        return frame
+
+    blank = vs.core.std.BlankClip(None, WIDTH, HEIGHT, vs.GRAY8, len(frames), 25, 1)
+    clip = script(blank.std.ModifyFrame(blank, fill))
+    return np.array([np.array(frame[0]) for frame in clip.frames()])
+
+
+def v_bm3d(clip: Any) -> Any:
+    bm3d, told = vs.core.bm3d, {"sigma": 1.5 * SIGMA, "radius": 3}
+    basic = bm3d.VAggregate(bm3d.VBasic(clip, **told), radius=3).resize.Point(format=vs.GRAY16)
+    final = bm3d.VFinal(clip.resize.Point(format=vs.GRAY16), basic, **told)
+    return bm3d.VAggregate(final, radius=3).resize.Point(format=vs.GRAY8)
+
+
+def searches(levels: Any, radius: int) -> list[Any]:
+    ways = [(delta, isb) for delta in range(1, radius + 1) for isb in (True, False)]
+    return [levels.mv.Analyse(blksize=16, overlap=8, delta=delta, isb=isb) for delta, isb in ways]
+
+
+def degrain(clip: Any) -> Any:
+    levels = clip.mv.Super()
+    return clip.mv.Degrain3(levels, *searches(levels, 3), thsad=200 * SIGMA, thscd1=200 * SIGMA)
+
+
+def flow_fps(clip: Any) -> Any:
+    levels = clip.mv.Super()
+    vectors = [levels.mv.Recalculate(way, blksize=8, overlap=4) for way in searches(levels, 1)]
+    return clip.mv.FlowFPS(levels, *vectors, num=50, den=1)
+
+
+def vid_stab(frames: Frames) -> Frames:
+    with tempfile.NamedTemporaryFile() as file:
+        through(f"vidstabdetect=result={file.name}", frames, "ffmpeg")
+        return through(f"vidstabtransform=input={file.name}", frames, "ffmpeg")
+
+
+def jitter(frames: Frames) -> float:
+    """The mean change of speed at the middles of the four quarters, as OpenCV tracks them."""
+    opencv: Any = cv2
+    places = np.array([[x * WIDTH, y * HEIGHT, 4] for x in (1, 3) for y in (1, 3)]).T / 4
+    moved = []
+    for before, after in zip(frames[:-1, :HEIGHT], frames[1:, :HEIGHT], strict=True):
+        features = opencv.goodFeaturesToTrack(before, 500, 0.005, 8)
+        ends, found, _ = opencv.calcOpticalFlowPyrLK(before, after, features, None, maxLevel=4)
+        fit = opencv.estimateAffinePartial2D(features[found > 0], ends[found > 0], method=cv2.LMEDS)
+        moved.append(fit[0] @ places)
+    return float(np.hypot(*np.diff(moved, axis=0).swapaxes(0, 1)).mean())
+
+
+def noisy(name: str, first: int) -> Trial:
+    clean = read(name, first, 9)
+    given = np.random.default_rng(first).normal(clean, SIGMA).round().clip(0, 255)
+    return given.astype(np.uint8), partial(psnr, truth=clean, scored=slice(3, 6))
+
+
+def halved(name: str, first: int) -> Trial:
+    whole = read(name, first, 17)
+    return whole[::2], partial(psnr, truth=whole, scored=slice(3, 12, 2))
+
+
+def shaky(name: str) -> Trial:
+    shake = "rotate=0.006*sin(n*1.9),crop=1140:640:70+14*sin(n*1.1):40+14*sin(n*n):exact=1"
+    return through(f"scale=1280:720,{shake},scale={WIDTH}:{HEIGHT}", read(name, 0, 50)), jitter
+
+
+def compare(trials: list[Trial], methods: dict[str, Method | str]) -> dict[str, Any]:
+    rows = {}
+    for name, method in methods.items():
+        scores, seconds = [], 0.0
+        for frames, judge in trials:
+            start = cpu_seconds()
+            result = through(method, frames) if isinstance(method, str) else method(frames)
+            seconds += cpu_seconds() - start
+            scores.append(round(judge(result), 2))
+        rate = sum(len(frames) for frames, _ in trials) / seconds
+        rows[name] = {"scores": scores, "rate": round(rate, 1)}
+    return rows
+
+
+def main() -> None:
+    vs.core.num_threads = 1
+    denoisers: dict[str, Method | str] = {
+        "`gpu_denoise`": f"gpu_denoise={ONE_THREAD}",
+        "`gpu_denoise=preset=fast`": f"gpu_denoise=preset=fast:{ONE_THREAD}",
+        "V-BM3D": partial(in_vapoursynth, v_bm3d),
+        "MVTools' Degrain3": partial(in_vapoursynth, degrain),
+        "`nlmeans`": f"nlmeans=s={0.7 * SIGMA}",
+    }
+    interpolators: dict[str, Method | str] = {
+        "`gpu_interpolate`": f"gpu_interpolate=fps=50:{ONE_THREAD}",
+        "`minterpolate`": "minterpolate=fps=50:scd=none",
+        "MVTools' FlowFPS": partial(in_vapoursynth, flow_fps),
+        "Blending": f"gpu_interpolate=fps=50:mi_mode=blend:{ONE_THREAD}",
+    }
+    stabilisers: dict[str, Method | str] = {
+        "`gpu_stabilize`": f"gpu_stabilize={ONE_THREAD}",
+        "vid.stab, two passes": vid_stab,
+        "`deshake`": "deshake",
+        "The input": "null",
+    }
+    results = {
+        "denoise": compare([noisy(*excerpt) for excerpt in EXCERPTS], denoisers),
+        "interpolate": compare([halved(*excerpt) for excerpt in EXCERPTS], interpolators),
+        "stabilize": compare([shaky(EXCERPTS[n][0]) for n in (0, 1, 3)], stabilisers),
+    }
+    print(json.dumps(results, indent=1))
+
+
+if __name__ == "__main__":
+    main()
