@@ -45,6 +45,14 @@ std::optional<bool> parse_boolean(std::string_view text) {
 // A decimal means exactly what it says: 29.97 is 2997/100.
 std::optional<bw_rational> parse_rate(std::string_view text) {
     constexpr int kMillion = 1'000'000;
+    constexpr std::array<std::pair<std::string_view, bw_rational>, 4> kFfmpegNames{
+        {{"ntsc", {30000, 1001}},
+         {"pal", {25, 1}},
+         {"film", {24, 1}},
+         {"ntsc-film", {24000, 1001}}}};
+    for (const auto &[name, rate] : kFfmpegNames)
+        if (text == name)
+            return rate;
     const std::size_t slash = text.find('/');
     int64_t num = 0;
     int64_t den = kMillion;

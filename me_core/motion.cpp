@@ -8,10 +8,6 @@
 namespace bw::me {
 namespace {
 
-std::size_t cells_of(const Flow &flow) {
-    return std::size_t{1} * flow.columns * flow.rows;
-}
-
 class StoredFlow {
 public:
     StoredFlow(Batch &batch, const Flow &flow)

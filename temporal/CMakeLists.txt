@@ -13,7 +13,7 @@ blockwarp_add_passes(blockwarp_temporal
     repeat.h split.h
     denoise/admit.h denoise/align.h denoise/apply.h denoise/blend.h denoise/light.h denoise/merge.h
     denoise/model.h denoise/quarter.h denoise/shrink.h denoise/survey.h denoise/tally.h
-    interpolate/alias.h interpolate/carry.h interpolate/choose.h interpolate/render.h
-    interpolate/span.h
+    interpolate/alias.h interpolate/caption.h interpolate/carry.h interpolate/choose.h
+    interpolate/render.h interpolate/restore.h interpolate/span.h
     stabilize/resample.h stabilize/steady.h stabilize/steps.h)
 set_property(GLOBAL APPEND PROPERTY BLOCKWARP_FILTERS blockwarp_temporal)

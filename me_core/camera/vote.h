@@ -37,14 +37,15 @@ BW_KERNEL CameraPoint draw_point(BW_GLOBAL const CameraPoint *points, int number
     return best;
 }
 
-// People stand in the middle of a picture, so a point at its edge has three times the say.
+// People stand in the middle of a picture, so a point at its edge counts three times.
 BW_KERNEL uint32_t votes_for(Team team, BW_GLOBAL const CameraPoint *points, const Camera *camera) {
     uint32_t votes = 0;
     for (int i = team.lane; i < kCameraPoints; i += team.size) {
         const CameraPoint point = points[i];
-        const int say = 8 + (max_int(abs_int(point.x), abs_int(point.y)) >> (kPositionBits - 4));
+        const int prominence =
+            8 + (max_int(abs_int(point.x), abs_int(point.y)) >> (kPositionBits - 4));
         const int slack = slack_of(point);
-        votes += (uint32_t)(min_int(point.weight, kFullVote) * say * slack) /
+        votes += (uint32_t)(min_int(point.weight, kFullVote) * prominence * slack) /
                  (uint32_t)(slack + error_of(camera, point));
     }
     return (uint32_t)team_sum(team, votes);

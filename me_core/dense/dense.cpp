@@ -18,10 +18,6 @@ const Plane &guide_of(const Pyramid &pyramid) {
     return pyramid.levels[floor_log2(kCellSize)].luma;
 }
 
-Grid runs_of(const Flow &flow) {
-    return {divide_up(flow.columns, kNodeRun), flow.rows};
-}
-
 } // namespace
 
 TrustedFlow refine_cells(Batch &batch, const FlowSearch &search, const Motion &forward,

@@ -33,10 +33,13 @@ BW_KERNEL WeightedVector take_from(WeightedVector before, WeightedVector own, Tr
     const int carry_backwards = is_vertical ? before.carry_above : before.carry_left;
     const int carry = direction > 0 ? carry_forwards : carry_backwards;
     const int weight = direction * (before.weight >> (kWeightBits - 4));
-    own.x = move_towards(own.x, before.x + shift_rounded(weight * trend.x, kTrendBits + 4), carry);
-    own.y = move_towards(own.y, before.y + shift_rounded(weight * trend.y, kTrendBits + 4), carry);
-    own.weight = move_towards(own.weight, before.weight, carry);
-    return own;
+    WeightedVector taken = own;
+    taken.x =
+        move_towards(own.x, before.x + shift_rounded(weight * trend.x, kTrendBits + 4), carry);
+    taken.y =
+        move_towards(own.y, before.y + shift_rounded(weight * trend.y, kTrendBits + 4), carry);
+    taken.weight = move_towards(own.weight, before.weight, carry);
+    return taken;
 }
 
 BW_KERNEL void sweep_line(const DiffusePass *pass, Team team, BW_LOCAL DiffuseScratch *scratch,

@@ -10,7 +10,7 @@ namespace bw::me {
 TrustedFlow fill_holes(Batch &batch, const FlowWithHoles &holes) {
     const Flow &flow = holes.forward;
     const Grid nodes{flow.columns, flow.rows};
-    const Grid runs{divide_up(nodes.columns, kNodeRun), nodes.rows};
+    const Grid runs = runs_of(flow);
     const Grid regions{divide_up(nodes.columns, kRegionNodes), divide_up(nodes.rows, kRegionNodes)};
     const std::size_t node_count = std::size_t{1} * nodes.columns * nodes.rows;
     const std::size_t trend_count = std::size_t{2} * regions.columns * regions.rows;

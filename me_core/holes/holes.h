@@ -8,6 +8,11 @@ BW_NAMESPACE_BEGIN(bw::me)
 BW_CONSTANT(kNodeRun, 32); // The nodes of one row that a team takes.
 BW_CONSTANT(kFullTrust, 255);
 
+BW_FUNCTION Grid runs_of(Flow flow) {
+    const Grid runs = {divide_up(flow.columns, kNodeRun), flow.rows};
+    return runs;
+}
+
 // Read it member by member, because Mesa 22.3 gives wrong results with a copy of so small a struct.
 typedef struct Trust {
     uint8_t sureness; // That the node's vector is right: 0 to kFullTrust.

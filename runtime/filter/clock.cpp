@@ -12,6 +12,7 @@ using Wide = __int128;
 
 // Frame numbers stay within this, which leaves room to add to them.
 constexpr int64_t kLastNumber = int64_t{1} << 60;
+constexpr int kLeastRoundedRate = 1000; // Ticks a second.
 
 void check_positive(bw_rational value, const char *name) {
     if (value.num < 1 || value.den < 1)
@@ -43,6 +44,14 @@ ResultClock::Position ResultClock::at(const Frame &frame, int64_t ticks_later) c
     if (frame.duration < 0 || !is_countable(time / period))
         fail(BW_ERROR_ARGUMENT, "pts={} and duration={}: not a frame's time", frame.pts,
              frame.duration);
+    // Matroska rounds times to milliseconds. A frame that only such rounding has taken off a result
+    // stays on it. Coarser ticks are exact, since they count frames.
+    const Wide tick = Wide{frame.time_base.num} * rate_.num;
+    const Wide nearest = (time + (time < 0 ? -period : period) / 2) / period;
+    const Wide miss = time - nearest * period;
+    if (Wide{frame.time_base.num} * kLeastRoundedRate <= frame.time_base.den && 2 * tick < period &&
+        2 * (miss < 0 ? -miss : miss) < tick)
+        return nearest << kFractionBits;
     const Wide rest = time % period << kFractionBits;
     return (time / period << kFractionBits) + rest / period + (rest % period > 0);
 }

@@ -97,7 +97,7 @@ const Noise *PlaneDenoiser::find_noise(const PlaneTask &task, const Plane &curre
         auto *shares = batch_.allocate<uint16_t>(std::size_t{1} * count * kCoefficients);
         auto *tallies = batch_.allocate<BinTally>(kBins + 1);
         run(batch_, SurveyPass{strips, current, layers, brightness_, readings, shares});
-        run(batch_, BinPass{{kBins + 1, 1}, count, readings, tallies},
+        run(batch_, BinPass{{kBins + 1, 1}, count, readings, neighbours_.admission, tallies},
             {.steps = int64_t{64} * count});
         model.runs = divide_up(count, kReadingRun);
         auto *sums = batch_.allocate<uint32_t>(std::size_t{1} * model.runs * kCoefficients);

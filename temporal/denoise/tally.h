@@ -10,13 +10,15 @@ BW_CONSTANT(kBlankActivity, 2); // A black bar or a clipped highlight says nothi
 // Which readings count.
 typedef struct Selection {
     int bin, most_activity, least_deviation, most_deviation;
+    int only_pure; // Only places that hold little but noise.
 } Selection;
 
 BW_KERNEL bool is_selected(Reading reading, Selection selection) {
     return ((selection.bin == kBins) | (reading.bin == selection.bin)) &
            (reading.activity > kBlankActivity) & (reading.activity <= selection.most_activity) &
            (reading.deviation >= selection.least_deviation) &
-           (reading.deviation <= selection.most_deviation);
+           (reading.deviation <= selection.most_deviation) &
+           (!selection.only_pure | (reading.activity < 2 * reading.deviation));
 }
 
 typedef struct BinTally {
@@ -31,6 +33,7 @@ typedef struct BinPass {
     Grid grid;
     int count;
     BW_GLOBAL const Reading *readings;
+    BW_GLOBAL const Admission *admission;
     BW_GLOBAL BinTally *tallies; // Out.
 } BinPass;
 
@@ -57,11 +60,27 @@ BW_KERNEL Averages average_readings(const BinPass *pass, Team team, Selection se
     return averages;
 }
 
+// A clean banner or a blurred side fill must not hide the noise of the rest. So where a twentieth
+// of the picture is pure noise of about one level, far lower deviations are left out.
+BW_KERNEL int least_deviation(const BinPass *pass, Team team) {
+    Selection selection = {kBins, kMaxSample, 0, kMaxSample, true};
+    Averages pure = average_readings(pass, team, selection);
+    for (int round = 0; round < 2; ++round) {
+        selection.least_deviation = pure.deviation * 3 / 4;
+        selection.most_deviation = round == 0 ? kMaxSample : pure.deviation * 4 / 3;
+        pure = average_readings(pass, team, selection);
+    }
+    // Without a neighbour, texture looks pure too.
+    const bool is_noisy = pass->admission->nearest[0] >= 0 && 20 * pure.count > pass->count;
+    return is_noisy ? pure.deviation / 4 : 0;
+}
+
 BW_KERNEL void tally_bin(const BinPass *pass, Team team, BW_LOCAL NoScratch *scratch, int bin,
                          int unused) {
     (void)scratch;
     (void)unused;
-    Selection selection = {bin, kMaxSample, 0, kMaxSample};
+    const int least = least_deviation(pass, team);
+    Selection selection = {bin, kMaxSample, least, kMaxSample, false};
     Averages averages = average_readings(pass, team, selection);
     const int population = averages.count;
     // Twice the quieter part, which leaves about a third.
@@ -71,7 +90,7 @@ BW_KERNEL void tally_bin(const BinPass *pass, Team team, BW_LOCAL NoScratch *scr
     }
     // Then neither what is hidden in the neighbour, nor what a codec has frozen.
     for (int round = 0; round < 3; ++round) {
-        selection.least_deviation = round == 2 ? averages.deviation / 3 : 0;
+        selection.least_deviation = max_int(round == 2 ? averages.deviation / 3 : 0, least);
         selection.most_deviation = averages.deviation * 3 / 2 + 1;
         averages = average_readings(pass, team, selection);
     }

@@ -75,7 +75,7 @@ typedef struct AliasPass {
     BW_GLOBAL int32_t *is_misled; // Out.
 } AliasPass;
 
-BW_KERNEL bool lacks_witnesses(BW_GLOBAL const Probe *probes, Vector vector) {
+BW_KERNEL bool is_unconfirmed(BW_GLOBAL const Probe *probes, Vector vector) {
     int balance = 0;
     for (int i = 0; i < kProbes; ++i)
         balance +=
@@ -92,7 +92,7 @@ BW_KERNEL void count_aliases(const AliasPass *pass, Team team, BW_LOCAL NoScratc
         return;
     uint64_t count = 0;
     for (int i = team.lane; i < kProbes; i += team.size)
-        count += pass->probes[i].is_alias && lacks_witnesses(pass->probes, pass->probes[i].vector);
+        count += pass->probes[i].is_alias && is_unconfirmed(pass->probes, pass->probes[i].vector);
     count = team_sum(team, count);
     if (team.lane == 0)
         *pass->is_misled = count > kProbes / 8;

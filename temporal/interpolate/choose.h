@@ -31,17 +31,17 @@ BW_CONSTANT(kTriedPaths, 16);
 typedef struct ChooseScratch {
     Vector vectors[kTriedPaths], bends[kTriedPaths];
     Path paths[kTriedPaths];
-    int costs[kTriedPaths], says[kTriedPaths];
+    int costs[kTriedPaths], votes[kTriedPaths];
 } ChooseScratch;
 
-BW_CONSTANT(kSamePath, 8); // Closer candidates are tried once, and have the say of all.
+BW_CONSTANT(kSamePath, 8); // Closer candidates are tried once, and have the votes of all.
 
-// A path's weight is its say over its squared cost.
+// A path's weight is its votes over its squared cost.
 BW_CONSTANT(kLeastCost, 16 * 6);
 BW_CONSTANT(kHiddenCost, 16 * 500); // The most for a path that only one frame sees.
 BW_CONSTANT(kCoverMatch, 120);      // What covers such a path matches at least this well itself.
 // The most times that a solid path counts, which moves unlike its ground.
-BW_CONSTANT(kFrontSay, 6);
+BW_CONSTANT(kFrontVotes, 6);
 
 // Candidates 0 and 1 are the cell's own, and the last is rest, for captions and for blending. Then
 // come the crossings here and beside, four near cells, and four far ones.
@@ -63,17 +63,17 @@ BW_KERNEL void gather_path(const ChoosePass *pass, BW_LOCAL ChooseScratch *scrat
 }
 
 // How many candidates this one stands for, or 0 if an earlier one stands for it.
-BW_KERNEL int say_of(BW_LOCAL const ChooseScratch *scratch, int which) {
-    int say = 0;
+BW_KERNEL int votes_for(BW_LOCAL const ChooseScratch *scratch, int which) {
+    int votes = 0;
     bool is_first = true;
     BW_KEEP_LOOP
     for (int i = 0; i < kTriedPaths; ++i) {
         const bool is_same =
             vector_distance(scratch->vectors[i], scratch->vectors[which]) <= kSamePath;
-        say += is_same;
+        votes += is_same;
         is_first &= !is_same | (i >= which);
     }
-    return is_first ? say : 0;
+    return is_first ? votes : 0;
 }
 
 BW_KERNEL bool is_in_picture(Plane luma, int column, int row, Vector offset) {
@@ -104,9 +104,9 @@ BW_KERNEL bool is_seen_only_at(const ChoosePass *pass, Span span, int column, in
 
 BW_KERNEL void try_path(const ChoosePass *pass, Span span, BW_LOCAL ChooseScratch *scratch,
                         int column, int row, int which) {
-    int say = say_of(scratch, which);
-    scratch->says[which] = say;
-    if (say == 0)
+    int votes = votes_for(scratch, which);
+    scratch->votes[which] = votes;
+    if (votes == 0)
         return;
     const Vector vector = scratch->vectors[which];
     Path path;
@@ -118,7 +118,7 @@ BW_KERNEL void try_path(const ChoosePass *pass, Span span, BW_LOCAL ChooseScratc
         path.ends[end] =
             make_vector(straight.x - scratch->bends[which].x, straight.y - scratch->bends[which].y);
     }
-    int cost = say == kTriedPaths ? 0 : cost_of(&pass->lumas, span.first, column, row, path.ends);
+    int cost = votes == kTriedPaths ? 0 : cost_of(&pass->lumas, span.first, column, row, path.ends);
     BW_UNROLL
     for (int end = 0; end < 2; ++end) {
         if (is_seen_only_at(pass, span, column, row, vector, &path, end)) {
@@ -129,21 +129,21 @@ BW_KERNEL void try_path(const ChoosePass *pass, Span span, BW_LOCAL ChooseScratc
     // Where a thing passes in front of a ground that both frames see, both match.
     const Vector ambient = pass->carried[row * pass->grid.columns + column].ambient;
     if (!move_alike(vector, ambient) && is_solid(&pass->ways, span, column, row, vector))
-        say *= clamp_int(vector_distance(vector, ambient) / (2 * kFlowUnit), 1, kFrontSay);
+        votes *= clamp_int(vector_distance(vector, ambient) / (2 * kFlowUnit), 1, kFrontVotes);
     scratch->paths[which] = path;
     scratch->costs[which] = cost + kLeastCost;
-    scratch->says[which] = say;
+    scratch->votes[which] = votes;
 }
 
-// It uses up the says.
+// It uses up the votes.
 BW_KERNEL void keep_best(BW_LOCAL ChooseScratch *scratch, BW_GLOBAL Path *out) {
     int least = INT32_MAX;
     for (int i = 0; i < kTriedPaths; ++i)
-        least = scratch->says[i] ? min_int(least, scratch->costs[i]) : least;
+        least = scratch->votes[i] ? min_int(least, scratch->costs[i]) : least;
     for (int i = 0; i < kTriedPaths; ++i) {
-        if (scratch->says[i]) {
+        if (scratch->votes[i]) {
             const int ratio = 256 * least / scratch->costs[i];
-            scratch->says[i] *= ratio * ratio >> 4;
+            scratch->votes[i] *= ratio * ratio >> 4;
         }
     }
     int best[kKeptPaths], weights[kKeptPaths];
@@ -152,9 +152,9 @@ BW_KERNEL void keep_best(BW_LOCAL ChooseScratch *scratch, BW_GLOBAL Path *out) {
     for (int n = 0; n < kKeptPaths; ++n) {
         best[n] = 0;
         for (int i = 1; i < kTriedPaths; ++i)
-            best[n] = scratch->says[i] > scratch->says[best[n]] ? i : best[n];
-        weights[n] = 24 * scratch->says[best[n]] < total ? 0 : scratch->says[best[n]];
-        scratch->says[best[n]] = 0;
+            best[n] = scratch->votes[i] > scratch->votes[best[n]] ? i : best[n];
+        weights[n] = 24 * scratch->votes[best[n]] < total ? 0 : scratch->votes[best[n]];
+        scratch->votes[best[n]] = 0;
         total += weights[n];
     }
     BW_UNROLL

@@ -11,6 +11,12 @@ typedef struct Lumas {
     BW_GLOBAL uint8_t *origins[kPairs + 1]; // ...those of the frames from it on.
 } Lumas;
 
+BW_KERNEL Plane luma_of(const Lumas *lumas, int frame) {
+    Plane luma = lumas->current;
+    luma.origin = lumas->origins[frame];
+    return luma;
+}
+
 BW_CONSTANT(kCostSide, 6); // The cost's window has this many samples a side, at every other pixel.
 
 // A window around the cell, at one end of a path. In quarters of an 8-bit step.
@@ -42,11 +48,8 @@ BW_KERNEL void fetch_window(Plane luma, int column, int row, Vector offset, int 
 BW_KERNEL int cost_of(const Lumas *lumas, int first, int column, int row, const Vector *ends) {
     int windows[2][kCostSide * kCostSide];
     BW_UNROLL
-    for (int end = 0; end < 2; ++end) {
-        Plane luma = lumas->current;
-        luma.origin = lumas->origins[first + end];
-        fetch_window(luma, column, row, ends[end], windows[end]);
-    }
+    for (int end = 0; end < 2; ++end)
+        fetch_window(luma_of(lumas, first + end), column, row, ends[end], windows[end]);
     const int count = kCostSide * kCostSide;
     int sum = 0, squares = 0;
     for (int i = 0; i < count; ++i) {

@@ -4,7 +4,7 @@
 #include "runtime/transfer.hpp"
 #include "temporal/interpolate/alias.h"
 #include "temporal/interpolate/options.hpp"
-#include "temporal/interpolate/render.h"
+#include "temporal/interpolate/restore.h"
 #include "temporal/planes.hpp"
 #include "temporal/repeat.hpp"
 #include "temporal/taps.hpp"
@@ -41,8 +41,15 @@ public:
         const Taps *taps = lanczos_taps(batch_, kTaps / 2);
         for (const Part part : parts_of(frames_[0].original)) {
             RenderPass render{.span = span_, .taps = taps};
-            if (settings_.mixing == Mixing::mci)
-                choose_paths(part, render);
+            Stencil captions{};
+            if (settings_.mixing == Mixing::mci) {
+                const Ways ways = find_ways(part);
+                Lumas lumas{};
+                lumas.current = list_planes(part, 0, Colours::opposed, lumas.origins);
+                render.shape = ways.shape;
+                render.paths = choose_paths(ways, lumas);
+                captions = find_captions(part, ways, lumas);
+            }
             for (const int index : components_of(target)) {
                 render.target = component_of(target, index, part);
                 if (render.target.height == 0)
@@ -51,6 +58,8 @@ public:
                                divide_up(render.target.height + kSquare / 2, kSquare)};
                 render.source = list_planes(part, index, Colours::as_stored, render.origins);
                 run(batch_, render, {.steps = int64_t{4} * kOrdinarySteps});
+                if (captions.cells)
+                    run(batch_, RestorePass{runs_of(captions.shape), render, captions});
             }
         }
     }
@@ -109,25 +118,31 @@ private:
         return is_misled;
     }
 
-    void choose_paths(Part part, RenderPass &render) {
-        const Ways ways = find_ways(part);
-        const Grid cells{ways.shape.columns, ways.shape.rows};
-        const std::size_t count = std::size_t{1} * cells.columns * cells.rows;
-        auto *carried = batch_.allocate<Carried>(count);
-        run(batch_,
-            CarryPass{{divide_up(cells.columns, kNodeRun), cells.rows}, ways, span_, carried});
-        Lumas lumas{};
-        lumas.current = list_planes(part, 0, Colours::opposed, lumas.origins);
-        ChoosePass choose{.grid = cells,
-                          .ways = ways,
-                          .span = span_,
-                          .carried = carried,
-                          .lumas = lumas,
-                          .is_misled = look_for_aliases(ways, lumas),
-                          .paths = batch_.allocate<Path>(kKeptPaths * count)};
-        run(batch_, choose);
-        render.shape = ways.shape;
-        render.paths = choose.paths;
+    const Path *choose_paths(const Ways &ways, const Lumas &lumas) {
+        auto *carried = batch_.allocate<Carried>(cells_of(ways.shape));
+        auto *paths = batch_.allocate<Path>(kKeptPaths * cells_of(ways.shape));
+        run(batch_, CarryPass{runs_of(ways.shape), ways, span_, carried});
+        run(batch_, ChoosePass{{ways.shape.columns, ways.shape.rows},
+                               ways,
+                               span_,
+                               carried,
+                               lumas,
+                               look_for_aliases(ways, lumas),
+                               paths});
+        return paths;
+    }
+
+    Stencil find_captions(Part part, const Ways &ways, const Lumas &lumas) {
+        const Stencil marks{ways.shape, batch_.allocate<uint16_t>(cells_of(ways.shape))};
+        const Stencil captions{ways.shape, batch_.allocate<uint16_t>(cells_of(ways.shape))};
+        const auto luma = [&](int frame) {
+            const bool exists = frame >= frames_.first() && frame <= frames_.last();
+            return exists ? plane_of(batch_, {frames_[frame], part}, 0, Colours::opposed).origin
+                          : nullptr;
+        };
+        run(batch_, MarkPass{runs_of(ways.shape), ways, span_, lumas, {luma(-1), luma(2)}, marks});
+        run(batch_, GrowPass{runs_of(ways.shape), span_, marks, captions});
+        return captions;
     }
 
     // Returns the current frame's.

@@ -22,17 +22,23 @@ typedef struct SteadyPass {
     BW_GLOBAL Pose *map;   // Out.
 } SteadyPass;
 
-// By frame, the current one being kMostForesight.
+// One term of the poses, by frame, the current one being kMostForesight.
+typedef struct Track {
+    int64_t paths[kForeseen];       // The smoothed pose.
+    int64_t corrections[kForeseen]; // From the camera's to that, less those of no correction.
+    int64_t margins[kForeseen];     // How far a correction may go, either way.
+    int64_t bends[kForeseen];       // Added to it.
+    int64_t path_changes[kForeseen], next_bends[kForeseen];
+} Track;
+
 typedef struct SteadyScratch {
-    int64_t corrections[kPoseTerms][kForeseen]; // Less those of no correction.
-    int64_t margins[kPoseTerms][kForeseen];     // How far each may go, either way.
-    int64_t bends[kPoseTerms][kForeseen + 4];   // Added to it. Two beyond each end stay 0.
+    Track tracks[kPoseTerms];
 } SteadyScratch;
 
 // The shares of the margin, in 16ths, that scaling and turning may use. Shifting has the rest.
 BW_CONSTANT(kScaleShare, 4);
 BW_CONSTANT(kTurnShare, 8);
-BW_CONSTANT(kBendSweeps, 96);
+BW_CONSTANT(kBendRounds, 5);
 
 typedef struct Shot {
     int first, last;
@@ -96,61 +102,80 @@ BW_KERNEL Pose smoothed_pose(const SteadyPass *pass, Shot shot, int frame) {
     return pose;
 }
 
-// The least and smoothest bends that bring one term's corrections within their margins, by
-// over-relaxed projected sweeps. Frames near the ends of the foresight are let off in part, so that
-// they come into account gradually.
-BW_KERNEL void bend_path(BW_LOCAL SteadyScratch *scratch, int term, int first, int last,
-                         int foresight) {
-    BW_LOCAL int64_t *bends = scratch->bends[term] + 2;
-    BW_LOCAL int64_t *corrections = scratch->corrections[term];
-    BW_LOCAL const int64_t *margins = scratch->margins[term];
-    bool is_needed = false;
-    for (int i = -2; i < kForeseen + 2; ++i)
-        bends[i] = 0;
-    for (int i = first; i <= last; ++i) {
-        const int64_t within = clamp_wide(corrections[i], -margins[i], margins[i]);
-        const int fade = min_int(2 * (foresight + 1 - abs_int(i - kMostForesight)), foresight + 1);
-        corrections[i] = within + (corrections[i] - within) * fade / (foresight + 1);
-        is_needed |= corrections[i] != within;
+// `share` counts 16ths of the margin.
+BW_KERNEL void hold_within(BW_LOCAL Track *track, int index, int share) {
+    const int64_t margin = track->margins[index] * share / 16;
+    track->bends[index] = clamp_wide(track->bends[index], -margin - track->corrections[index],
+                                     margin - track->corrections[index]);
+}
+
+// Near a shot's end the path's window shrinks on both sides, so that a pan stays straight.
+BW_KERNEL void smooth_track(BW_LOCAL Track *track, int index, int first, int last, int radius) {
+    const int even_radius = min_int(radius, min_int(index - first, last - index));
+    int64_t path = 0, bend = 0, bend_weights = 0;
+    for (int d = max_int(-radius, first - index); d <= min_int(radius, last - index); ++d) {
+        path += max_int(even_radius + 1 - abs_int(d), 0) *
+                (track->paths[index + d] - track->paths[index]);
+        bend += (radius + 1 - abs_int(d)) * track->bends[index + d];
+        bend_weights += radius + 1 - abs_int(d);
     }
-    // A bend costs as much as its second difference if it lasts a quarter of the foresight.
-    const int spring = 256 * 256 / max_int(foresight * foresight * foresight * foresight, 16);
-    const int gain = (7 << 22) / (6 * 256 + spring);
-    for (int sweep = 0; is_needed && sweep < kBendSweeps; ++sweep) {
-        for (int i = first; i <= last; ++i) {
-            // Beyond the shot the bend goes on level.
-            const int64_t near = bends[max_int(i - 1, first)] + bends[min_int(i + 1, last)];
-            const int64_t far = bends[max_int(i - 2, first)] + bends[min_int(i + 2, last)];
-            const int64_t force = 256 * (4 * near - far - 6 * bends[i]) - spring * bends[i];
-            bends[i] = clamp_wide(bends[i] + without_turn_bits(force * gain),
-                                  -margins[i] - corrections[i], margins[i] - corrections[i]);
+    track->path_changes[index] =
+        divide_rounded(path, (int64_t)(even_radius + 1) * (even_radius + 1));
+    track->next_bends[index] = divide_rounded(bend, bend_weights);
+}
+
+// Brings the corrections of two terms within their margins. Each round holds them within a wider
+// share, and smooths the path over fewer frames. So a later round seldom has to cut, and since
+// smoothing only averages, the path never swings back against a pan.
+BW_KERNEL void bend_path(Team team, BW_LOCAL Track *tracks, int first, int last, int foresight) {
+    const int count = 2 * (last - first + 1);
+    for (int round = 0; round < kBendRounds; ++round) {
+        // These add up to the foresight.
+        const int radius = ((round == 0 ? 6 : kBendRounds - round) * foresight + 8) / 16;
+        for (int i = team.lane; i < count; i += team.size)
+            hold_within(tracks + i % 2, first + i / 2, radius > 0 ? 11 + round : 16);
+        team_sync(team);
+        for (int i = team.lane; i < count; i += team.size)
+            smooth_track(tracks + i % 2, first + i / 2, first, last, radius);
+        team_sync(team);
+        for (int i = team.lane; i < count; i += team.size) {
+            BW_LOCAL Track *track = tracks + i % 2;
+            const int index = first + i / 2;
+            track->paths[index] += track->path_changes[index];
+            track->corrections[index] += track->path_changes[index];
+            track->bends[index] = track->next_bends[index];
         }
     }
-    for (int i = first; i <= last; ++i)
-        corrections[i] += bends[i];
+    for (int i = team.lane; i < count; i += team.size) {
+        BW_LOCAL Track *track = tracks + i % 2;
+        hold_within(track, first + i / 2, 16);
+        track->corrections[first + i / 2] += track->bends[first + i / 2];
+    }
+    team_sync(team);
 }
 
 // Before the result is scaled by `keep`.
 BW_KERNEL void set_turn_margins(const SteadyPass *pass, BW_LOCAL SteadyScratch *scratch,
                                 int index) {
     const int64_t room = (int64_t)(kNoTurn - pass->keep) * kNoTurn / pass->keep;
-    scratch->margins[kCosine][index] = room * kScaleShare / 16;
-    scratch->margins[kSine][index] = room * kTurnShare / 16 * min_int(pass->width, pass->height) /
-                                     max_int(pass->width, pass->height);
+    scratch->tracks[kCosine].margins[index] = room * kScaleShare / 16;
+    scratch->tracks[kSine].margins[index] = room * kTurnShare / 16 *
+                                            min_int(pass->width, pass->height) /
+                                            max_int(pass->width, pass->height);
 }
 
 // What the corners of the kept picture leave free.
 BW_KERNEL void set_shift_margins(const SteadyPass *pass, BW_LOCAL SteadyScratch *scratch,
                                  int index) {
     const int64_t cosine =
-        without_turn_bits((kNoTurn + scratch->corrections[kCosine][index]) * pass->keep);
-    const int64_t sine = without_turn_bits(scratch->corrections[kSine][index] * pass->keep);
+        without_turn_bits((kNoTurn + scratch->tracks[kCosine].corrections[index]) * pass->keep);
+    const int64_t sine = without_turn_bits(scratch->tracks[kSine].corrections[index] * pass->keep);
     BW_UNROLL
     for (int axis = 0; axis < 2; ++axis) {
         const int64_t along = axis ? pass->height : pass->width;
         const int64_t across = axis ? pass->width : pass->height;
         const int64_t room = (kNoTurn - cosine) * along - (sine < 0 ? -sine : sine) * across;
-        scratch->margins[kShiftX + axis][index] =
+        scratch->tracks[kShiftX + axis].margins[index] =
             room > 0 ? room >> (kTurnBits - kShiftBits + 1) : 0;
     }
 }
@@ -168,28 +193,27 @@ BW_KERNEL void steady_path(const SteadyPass *pass, Team team, BW_LOCAL SteadyScr
     const int last = kMostForesight + min_int(shot.last, pass->foresight);
     for (int i = first + team.lane; i <= last; i += team.size) {
         const int frame = i - kMostForesight;
-        const Pose correction =
-            compose(invert(pass->poses[frame - pass->first]), smoothed_pose(pass, shot, frame));
-        for (int term = 0; term < kPoseTerms; ++term)
-            scratch->corrections[term][i] =
-                correction.terms[term] - (term == kCosine ? kNoTurn : 0);
+        const Pose smoothed = smoothed_pose(pass, shot, frame);
+        const Pose correction = compose(invert(pass->poses[frame - pass->first]), smoothed);
+        for (int term = 0; term < kPoseTerms; ++term) {
+            BW_LOCAL Track *track = scratch->tracks + term;
+            track->paths[i] = smoothed.terms[term];
+            track->corrections[i] = correction.terms[term] - (term == kCosine ? kNoTurn : 0);
+            track->bends[i] = 0;
+        }
         set_turn_margins(pass, scratch, i);
     }
     team_sync(team);
-    for (int term = kCosine + team.lane; term <= kSine; term += team.size)
-        bend_path(scratch, term, first, last, pass->foresight);
-    team_sync(team);
+    bend_path(team, scratch->tracks + kCosine, first, last, pass->foresight);
     for (int i = first + team.lane; i <= last; i += team.size)
         set_shift_margins(pass, scratch, i);
     team_sync(team);
-    for (int term = kShiftX + team.lane; term <= kShiftY; term += team.size)
-        bend_path(scratch, term, first, last, pass->foresight);
-    team_sync(team);
+    bend_path(team, scratch->tracks + kShiftX, first, last, pass->foresight);
 
     Pose correction;
     for (int term = 0; term < kPoseTerms; ++term)
         correction.terms[term] =
-            scratch->corrections[term][kMostForesight] + (term == kCosine ? kNoTurn : 0);
+            scratch->tracks[term].corrections[kMostForesight] + (term == kCosine ? kNoTurn : 0);
     const Pose zoom = {{pass->keep, 0, 0, 0}};
     if (team.lane == 0)
         *pass->map = compose(correction, zoom);

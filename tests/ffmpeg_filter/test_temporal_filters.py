@@ -52,9 +52,16 @@ def test_a_variable_rate_becomes_an_even_one_and_frames_on_the_grid_are_untouche
     assert set(given) <= set(made)
 
 
+def test_times_that_were_rounded_to_milliseconds_keep_their_frames(run, clip):
+    source, rounded = clip(pan(70, 50, 12)), "settb=1/1000,setpts=round(N*1001/24)"
+    given = frames_of(run(source, rounded))
+    made = frames_of(run(source, f"{rounded},gpu_interpolate=fps=48000/1001"))
+    assert [checksum for _, checksum in made[::2]][:12] == [checksum for _, checksum in given]
+
+
 def test_a_line_written_for_minterpolate_runs_unchanged(run, clip):
-    theirs = "fps=50:mi_mode=mci:mc_mode=aobmc:me_mode=bidir:me=epzs:mb_size=8:vsbmc=1:scd=fdiff"
-    ours, plain = (run(clip(), f"gpu_interpolate={options}") for options in (theirs, "50"))
+    theirs = "fps=ntsc:mi_mode=mci:mc_mode=aobmc:me_mode=bidir:me=epzs:mb_size=8:vsbmc=1:scd=fdiff"
+    ours, plain = (run(clip(), f"gpu_interpolate={options}") for options in (theirs, "30000/1001"))
     assert frames_of(ours) == frames_of(plain)
 
 

@@ -47,7 +47,7 @@ def test_the_kernels_cover_every_source_pass_and_packing(kernels):
     sources = {str(path.relative_to(ROOT)) for engine in engines for path in engine.glob("**/*.cl")}
     assert sources - set(re.findall(r'#line 1 "(.*)"', text)) == set()
     # A kernel's source holds all the passes of its engine.
-    defined = re.findall(r"^BW_(?:BLOCK_)?PASS\(\w+,\s+(\w+),", text, re.MULTILINE)
+    defined = re.findall(r"^BW_(?:BLOCK_|LOCKSTEP_)?PASS\(\w+,\s+(\w+),", text, re.MULTILINE)
     assert set(defined) == set(re.findall(r"define BW_BODY (\w+)", text))
     strips = re.findall(r"BW_BODY slide_strip\n.*\n#define BW_VARIANT (\d+)", text)
     packings = int(re.search(r"kPackings, (\d+)", text)[1])

@@ -200,5 +200,5 @@ def test_every_kernel_is_clean_under_oclgrind(blockwarp, missing, tmp_path):
     built = b"".join(path.read_bytes() for path in tmp_path.glob("blockwarp/opencl/*"))
     engines = ("me_core", "report", "painterly", "temporal")
     passes = "".join(path.read_text() for name in engines for path in ROOT.glob(f"{name}/**/*.h"))
-    bodies = set(re.findall(r"^BW_(?:BLOCK_)?PASS\(\w+,\s+(\w+),", passes, re.MULTILINE))
+    bodies = set(re.findall(r"^BW_(?:BLOCK_|LOCKSTEP_)?PASS\(\w+,\s+(\w+),", passes, re.MULTILINE))
     assert {body for body in bodies if f"{body}_kernel".encode() not in built} == DRAWN_ON_THE_CPU

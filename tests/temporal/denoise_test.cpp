@@ -60,6 +60,15 @@ TEST(Denoise, MeasuresTheNoiseBesideBarsAndRepeats) {
     }
 }
 
+TEST(Denoise, ACleanPanelDoesNotHideTheNoiseBesideIt) {
+    const Film film = [](int time) -> Pattern {
+        return [noisy = pan(1, 10)(time)](int x, int y, int i) {
+            return x < 96 ? quantised(40 + x + 0.4 * y) : noisy(x, y, i);
+        };
+    };
+    EXPECT_NEAR(filtered("denoise", "", {{256, 144}, 3, film})[1].measures.at(0), 10, 1.5);
+}
+
 TEST(Denoise, TextureIsNotNoise) {
     const Film film = [](int time) { return texture(1, 8, 2 * time, time); };
     for (const double error : errors("", {kGray, 5, film}, film))

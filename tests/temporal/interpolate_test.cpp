@@ -80,6 +80,17 @@ TEST(Interpolate, ACaptionStaysStillOverAPan) {
     EXPECT_LT(error_of("", film, caption), 4); // Its ink is about 190 above the ground.
 }
 
+TEST(Interpolate, ThinStrokesStayOverAPanThatOutweighsThem) {
+    const Film film = [](int time) -> Pattern {
+        return [=](int x, int y, int) {
+            const bool is_ink = y >= 40 && y < 52 && x >= 40 && x < 120 && x % 11 == 0;
+            return is_ink ? 255 : quantised(0.9 * scenery(x - 4 * time, y));
+        };
+    };
+    for (const int x : {55, 66, 77, 88, 99})
+        EXPECT_LT(error_of("", film, {x, 40, x + 1, 52}), 1);
+}
+
 TEST(Interpolate, FencesAndFadesDoNotBreakUp) {
     const Film fence = [](int time) -> Pattern {
         return [=](int x, int, int) { return quantised(128 + 90 * std::sin(0.7 * (x - time))); };

@@ -85,6 +85,13 @@ TEST(Stabilize, AWhipPanShowsNoBorderAndTakesNoMoreZoom) {
     }
 }
 
+TEST(Stabilize, TheViewNeverSwingsBackAroundAWhipPan) {
+    const std::vector results = steadied(
+        [](int time, Point point) { return point + 14.0 * std::clamp(time - 18, 0, 4); }, 40);
+    for (size_t i = 1; i < results.size(); ++i)
+        EXPECT_GT((place_at(results[i], 96, 64) - place_at(results[i - 1], 96, 64)).real(), -0.1);
+}
+
 TEST(Stabilize, AFixedViewStaysWhileALargeThingCrossesIt) {
     const Film view = seen_by([](int, Point point) { return point; });
     const Film film = [&](int time) -> Pattern {
