@@ -88,7 +88,7 @@ def check_help(text, options, **own_defaults):
         assert words, name
         assert all(values.values()), name
         if option.type in (INTEGER, REAL):
-            assert f"(from {option.min:.0f} to {option.max:.0f})" in words, name
+            assert f"(from {option.min:.15g} to {option.max:.15g})" in words, name
         if name in own_defaults:
             assert own_defaults[name] in words, name
         elif option.default_value:
