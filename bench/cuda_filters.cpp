@@ -126,19 +126,19 @@ void cuda_filters_memory(const Context &context) {
     const Clip small = load_stacked_clip(context, 8, 640, 360);
     const Clip large = load_stacked_clip(context, 4, 3840, 2160);
     for (const Job &job : kJobs) {
-        // What is in use at result `early`, and at the last one before the stream's end.
+        // What is in use at result `early`, and shortly before the stream's end.
         const auto usages = [&](const Clip &clip, int early, int count) {
             const PlacedImages placed(clip.images(), BW_MEMORY_CUDA);
             std::array<Usage, 2> found{memory_usage()};
             play(job.open("cuda"), placed.images(), count, [&](const bw_frame &result) {
-                if (result.source == early || result.source == count - 1)
+                if (result.source == early || result.source == count - 50)
                     found[result.source != early] = memory_usage();
             });
             return found;
         };
         const auto report = [&](const char *what, const Clip &clip, double megabytes, double most) {
             context.report({.name = fmt::format("{}, {}", job.name(), what),
-                            .ours = megabytes,
+                            .ours = std::round(megabytes),
                             .unit = "MB",
                             .better = Better::lower,
                             .target = Target{Target::ours, most},

@@ -122,7 +122,7 @@ inline Launch team_launch(const Limits &limits, const NamedPass &named, int lane
             .definitions = named.definitions(limits) + define("BW_TEAM_SIZE", lanes),
             .groups = {items, 1},
             .group_size = {lanes, 1},
-            .scratch_bytes = 8 * lanes + round_up(named.scratch_bytes, 8),
+            .scratch_bytes = round_up(8 * lanes, 16) + round_up(named.scratch_bytes, 16),
             .steps = steps};
 }
 

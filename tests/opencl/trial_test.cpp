@@ -45,9 +45,8 @@ cl_int download(cl_command_queue queue, cl_mem buffer, cl_bool /*blocks*/, std::
                 std::size_t bytes, void *to, Rest... rest) {
     const cl_int status =
         driver.EnqueueReadBuffer(queue, buffer, CL_TRUE, offset, bytes, to, rest...);
-    // A sample of a picture, or the first block's vector.
-    if (constexpr std::size_t kPlace = 40; mock.corrupts && bytes > kPlace)
-        static_cast<uint8_t *>(to)[kPlace] ^= 1;
+    if (mock.corrupts) // A sample of a picture, or a field's mean motion.
+        *static_cast<uint8_t *>(to) ^= 1;
     return status;
 }
 
