@@ -24,7 +24,7 @@ void launch_untyped(Queue &queue, const void *kernel, const KernelShape &shape, 
 template <class... Parameters>
 void launch_kernel(Queue &queue, void (*kernel)(Parameters...), const KernelShape &shape,
                    std::type_identity_t<Parameters>... arguments) {
-    void *addresses[] = {&arguments...};
+    void *addresses[] = {static_cast<void *>(&arguments)...};
     launch_untyped(queue, reinterpret_cast<const void *>(kernel), shape, addresses);
 }
 

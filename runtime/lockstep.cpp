@@ -67,7 +67,7 @@ void Lockstep::finish() {
         needs_table ? upload<std::byte>(batch_, table_, std::bit_ceil(table_.size())) : nullptr;
     for (const Step &step : steps_)
         step.launch(batch_.queue(), &table_[step.offset],
-                    step.count > 1 ? on_device + step.offset : nullptr, step.count);
+                    on_device && step.count > 1 ? on_device + step.offset : nullptr, step.count);
     steps_.clear();
     table_.clear();
 }

@@ -3,9 +3,9 @@
 import functools
 import inspect
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any, Concatenate
+from typing import Any, Protocol
 
 from . import _native
 from ._arrays import Alpha, Array, Picture, lend_source, lend_target
@@ -89,7 +89,11 @@ def run_filter(
     return _results(name, options, sources, source_rate, bit_depth)
 
 
-def filter_function(name: str) -> Callable[Concatenate[Iterable[Array], ...], Iterator[Array]]:
+class FilterFunction(Protocol):
+    def __call__(self, pictures: Iterable[Array], **keywords: Any) -> Iterator[Array]: ...
+
+
+def filter_function(name: str) -> FilterFunction:
     """`run_filter` for one filter, as a function that help() and pickle know by that name."""
 
     def function(pictures: Iterable[Array], **keywords: Any) -> Iterator[Array]:

@@ -20,7 +20,7 @@ def test_frames_pass_with_their_pixels_and_timestamps(run, clip, options, count)
 def test_no_frames_give_a_dump_of_just_the_header(run, clip):
     assert checksums(run(clip(), "select=0,gpu_me=dump=mv.csv")) == []
     assert Path("mv.csv").read_text() == (
-        "frame,time,ref_frame,x,y,w,h,mv_x,mv_y,distortion,cost,cu_size,part_mode,chosen\n"
+        "frame,time,ref_frame,x,y,w,h,mv_x,mv_y,distortion,cost,cu_size,part_mode,chosen,confidence\n"
     )
 
 
