@@ -5,6 +5,8 @@
 #include "me_core/dense/dense.hpp"
 #include "runtime/filter/stored.hpp"
 
+#include <algorithm>
+
 namespace bw::me {
 namespace {
 
@@ -70,6 +72,21 @@ std::vector<Motion> search_together(Batch &batch, Lockstep &steps,
     return motions;
 }
 
+// The camera's points are measured anew at full size, so a large picture is searched at half of it.
+CameraVectors search_for_camera(Batch &batch, const FlowSearch &search) {
+    constexpr int kLeastHalvedSide = 360;
+    const Plane &luma = search.current.levels[0].luma;
+    if (std::min(luma.width, luma.height) < kLeastHalvedSide)
+        return {find_motion(batch, search).flow};
+    const auto halved = [](Pyramid pyramid) {
+        std::shift_left(pyramid.levels.begin(), pyramid.levels.end(), 1);
+        --pyramid.top;
+        return pyramid;
+    };
+    const FlowSearch half{halved(search.current), halved(search.reference), search.range / 2};
+    return {.flow = find_motion(batch, half).flow, .flow_level = 1};
+}
+
 } // namespace
 
 const Picture &picture_of(Batch &batch, View view) {
@@ -128,7 +145,7 @@ const Camera *camera_between(Batch &batch, ViewPair pair) {
     const auto find = [&] {
         const FlowSearch search = search_of(batch, pair);
         auto *camera = batch.allocate<Camera>(1);
-        find_camera(batch, search.current, search.reference, {find_motion(batch, search).flow},
+        find_camera(batch, search.current, search.reference, search_for_camera(batch, search),
                     camera);
         return std::make_shared<Stored<Camera>>(batch, camera);
     };

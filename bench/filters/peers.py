@@ -48,10 +48,13 @@ def in_vapoursynth(script: Callable[[Any], Any], frames: Frames) -> Frames:
 
 
 def v_bm3d(clip: Any) -> Any:
+    """At the sigma that suits it best, which is above the noise's."""
     bm3d, told = vs.core.bm3d, {"sigma": 1.5 * SIGMA, "radius": 3}
-    basic = bm3d.VAggregate(bm3d.VBasic(clip, **told), radius=3).resize.Point(format=vs.GRAY16)
-    final = bm3d.VFinal(clip.resize.Point(format=vs.GRAY16), basic, **told)
-    return bm3d.VAggregate(final, radius=3).resize.Point(format=vs.GRAY8)
+    full = {"range_in_s": "full", "range_s": "full"}
+    floats = clip.resize.Point(format=vs.GRAYS, **full)
+    basic = bm3d.VAggregate(bm3d.VBasic(floats, **told), radius=3, sample=1)
+    final = bm3d.VAggregate(bm3d.VFinal(floats, basic, **told), radius=3, sample=1)
+    return final.resize.Point(format=vs.GRAY8, **full)
 
 
 def searches(levels: Any, radius: int) -> list[Any]:

@@ -15,6 +15,7 @@ typedef struct CameraVectors {
     Layout layout;
     BW_GLOBAL const Partition *partitions;
     BW_GLOBAL const Match *matches;
+    int flow_level; // Of the pyramid that the flow was found at.
 } CameraVectors;
 
 typedef struct CameraSamplePass {
@@ -33,8 +34,12 @@ BW_CONSTANT(kHalfPrecision, 1000); // On that scale too.
 
 // In flow units.
 BW_KERNEL Vector searched_vector(const CameraVectors *source, int x, int y) {
-    if (source->flow.vectors)
-        return source->flow.vectors[node_index(source->flow, x / kCellSize, y / kCellSize)];
+    if (source->flow.vectors) {
+        const int scale = 1 << source->flow_level;
+        const Vector found = source->flow.vectors[node_index(source->flow, x / (scale * kCellSize),
+                                                             y / (scale * kCellSize))];
+        return make_vector(scale * found.x, scale * found.y);
+    }
     const int ctu = y / kCtuSize * source->layout.ctu_columns + x / kCtuSize;
     const int slot = source->partitions[ctu].cell_slots[cell_in_ctu(x, y)];
     const Vector quarters = source->matches[ctu * source->layout.slots + slot].vector;

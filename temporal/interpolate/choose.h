@@ -34,7 +34,7 @@ typedef struct ChooseScratch {
     int costs[kTriedPaths], votes[kTriedPaths];
 } ChooseScratch;
 
-BW_CONSTANT(kSamePath, 8); // Closer candidates are tried once, and have the votes of all.
+BW_CONSTANT(kSamePath, 12); // Closer candidates are tried once, and have the votes of all.
 
 // A path's weight is its votes over its squared cost.
 BW_CONSTANT(kLeastCost, 16 * 6);

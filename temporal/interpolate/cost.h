@@ -19,6 +19,9 @@ BW_KERNEL Plane luma_of(const Lumas *lumas, int frame) {
 
 BW_CONSTANT(kCostSide, 6); // The cost's window has this many samples a side, at every other pixel.
 
+// A GPU skips a row's last two samples. A CPU's vectors have room for them.
+BW_CONSTANT(kCostRow, BW_IS_GPU ? kCostSide : 8);
+
 // A window around the cell, at one end of a path. In quarters of an 8-bit step.
 BW_KERNEL void fetch_window(Plane luma, int column, int row, Vector offset, int *window) {
     const int x =
@@ -33,11 +36,11 @@ BW_KERNEL void fetch_window(Plane luma, int column, int row, Vector offset, int 
     for (int line = 0; line < kCostSide; ++line) {
         BW_GLOBAL const uint16_t *above = corner + (ptrdiff_t)2 * line * luma.stride;
         BW_GLOBAL const uint16_t *below = above + luma.stride;
-        BW_UNROLL
-        for (int i = 0; i < kCostSide; ++i) {
+        BW_KEEP_LOOP
+        for (int i = 0; i < kCostRow; ++i) {
             const int top = (kFlowUnit - right) * above[2 * i] + right * above[2 * i + 1];
             const int bottom = (kFlowUnit - right) * below[2 * i] + right * below[2 * i + 1];
-            window[line * kCostSide + i] =
+            window[line * kCostRow + i] =
                 ((kFlowUnit - lower) * top + lower * bottom) >> (2 * kFlowBits + 6);
         }
     }
@@ -46,15 +49,16 @@ BW_KERNEL void fetch_window(Plane luma, int column, int row, Vector offset, int 
 // The mean squared difference of a path's two ends, in 16ths of a squared 8-bit step. A change of
 // the mean counts half, since light changes it too.
 BW_KERNEL int cost_of(const Lumas *lumas, int first, int column, int row, const Vector *ends) {
-    int windows[2][kCostSide * kCostSide];
+    int windows[2][kCostSide * kCostRow];
     BW_UNROLL
     for (int end = 0; end < 2; ++end)
         fetch_window(luma_of(lumas, first + end), column, row, ends[end], windows[end]);
     const int count = kCostSide * kCostSide;
     int sum = 0, squares = 0;
-    for (int i = 0; i < count; ++i) {
-        sum += windows[0][i] - windows[1][i];
-        squares += (windows[0][i] - windows[1][i]) * (windows[0][i] - windows[1][i]);
+    for (int i = 0; i < kCostSide * kCostRow; ++i) {
+        const int difference = (windows[0][i] - windows[1][i]) & -(i % kCostRow < kCostSide);
+        sum += difference;
+        squares += difference * difference;
     }
     return (squares - sum * sum / (2 * count)) / count;
 }

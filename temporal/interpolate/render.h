@@ -22,7 +22,7 @@ typedef struct RenderPass {
 
 BW_CONSTANT(kCorners, 4);
 BW_CONSTANT(kCornerPaths, kCorners *kKeptPaths);
-BW_CONSTANT(kAlikePaths, 12); // Paths whose ends are this close in all are fetched once.
+BW_CONSTANT(kAlikePaths, 24); // Paths whose ends are this close in all are fetched once.
 
 // Paths that are alike, as their mean and their weight at each corner.
 typedef struct Bundle {

@@ -25,8 +25,8 @@ BW_CONSTANT(kLastTap, kTaps - 1 - BW_IS_GPU);
 
 // (x, y) has kPhaseBits of fraction, and lies within a few samples of the plane.
 BW_KERNEL int resampled(Plane source, BW_GLOBAL const Taps *taps, int x, int y) {
-    const Taps across = taps[x & (kPhases - 1)];
-    const Taps down = taps[y & (kPhases - 1)];
+    BW_GLOBAL const Taps *across = taps + (x & (kPhases - 1));
+    BW_GLOBAL const Taps *down = taps + (y & (kPhases - 1));
     BW_GLOBAL const uint16_t *corner =
         row16(source, (y >> kPhaseBits) - kTapsBefore) + (x >> kPhaseBits) - kTapsBefore;
     int sum = 0;
@@ -35,10 +35,11 @@ BW_KERNEL int resampled(Plane source, BW_GLOBAL const Taps *taps, int x, int y) 
         int column = 0;
         BW_UNROLL
         for (int row = 1; row < kTaps - 1; ++row)
-            column += down.weights[row] * corner[row * source.stride + i];
-        sum += across.weights[i] * after_taps(column);
+            column += down->weights[row] *
+                      (int16_t)(corner[(ptrdiff_t)row * source.stride + i] - kMidSample);
+        sum += across->weights[i] * after_taps(column);
     }
-    return clamp_int(after_taps(sum), 0, kMaxSample);
+    return clamp_int(after_taps(sum) + kMidSample, 0, kMaxSample);
 }
 
 BW_KERNEL void resample_run(const ResamplePass *pass, Team team, BW_LOCAL NoScratch *scratch,

@@ -60,6 +60,14 @@ TEST_P(TemporalBackends, FormatsGiveTheReferencesBits) {
     }
 }
 
+// The camera's search skips the finest level of such a picture.
+TEST_P(TemporalBackends, ALargePictureGivesTheReferencesBits) {
+    const Use use{"stabilize", "smoothing=2"};
+    expect_the_references_bits(
+        use, on_target(use.options),
+        {{361, 363}, 3, [](int time) { return texture(1, 8, 7 * (time % 2), time); }});
+}
+
 TEST(Temporal, AFlatClipStaysFlatToItsEdgesAtAnySize) {
     const Film film = [](int) { return [](int, int, int i) { return 60 + 50 * i; }; };
     for (const Use &use : kDefaults) {
