@@ -126,15 +126,21 @@ void cuda_filters_memory(const Context &context) {
     const Clip small = load_stacked_clip(context, 8, 640, 360);
     const Clip large = load_stacked_clip(context, 4, 3840, 2160);
     for (const Job &job : kJobs) {
-        // What is in use at result `early`, and shortly before the stream's end.
-        const auto usages = [&](const Clip &clip, int early, int count) {
+        // The most that each half of the stream uses, since a pool's idle buffers come and go.
+        const auto peaks = [&](const Clip &clip, int count, double host_weight) {
             const PlacedImages placed(clip.images(), BW_MEMORY_CUDA);
-            std::array<Usage, 2> found{memory_usage()};
+            const auto in_use = [&] {
+                const Usage usage = memory_usage();
+                return usage.device_mb + host_weight * usage.host_mb;
+            };
+            const double before = in_use();
+            std::array<double, 2> most{};
             play(job.open("cuda"), placed.images(), count, [&](const bw_frame &result) {
-                if (result.source == early || result.source == count - 50)
-                    found[result.source != early] = memory_usage();
+                double &peak = most.at(2 * result.source / count);
+                if (result.source % 10 == 0)
+                    peak = std::max(peak, in_use() - before);
             });
-            return found;
+            return most;
         };
         const auto report = [&](const char *what, const Clip &clip, double megabytes, double most) {
             context.report({.name = fmt::format("{}, {}", job.name(), what),
@@ -145,11 +151,9 @@ void cuda_filters_memory(const Context &context) {
                             .device = device_name("backend=cuda"),
                             .input = clip.name});
         };
-        const auto [early, late] = usages(small, kFrames / 10, kFrames);
-        report("growth over 10,000 frames", small,
-               late.device_mb + late.host_mb - early.device_mb - early.host_mb, 5);
-        const auto [before, after] = usages(large, -1, 100);
-        report("on the device", large, after.device_mb - before.device_mb, 4000);
+        const auto [early, late] = peaks(small, kFrames, 1);
+        report("growth over 10,000 frames", small, late - early, 5);
+        report("on the device", large, std::ranges::max(peaks(large, 100, 0)), 4000);
     }
 }
 

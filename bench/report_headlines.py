@@ -31,7 +31,7 @@ def headlines(rows: list[Row], encoder: Results) -> dict[str, str]:
         return f"{ratio:.{0 if ratio >= 10 else 1}f}{TIMES}"
 
     search = "cuda/kernels/all PUs, range 32"
-    sintel = "accuracy/sintel/end-point error"
+    sintel = "accuracy/sintel/end-point error, dense"
     paint = "oilpaint/kernels/radius 5, 20 levels"
     batch = "jpeg/nvjpeg/batch/all threads"
     photo = "jpeg/nvjpeg/single/12 MP"
@@ -48,11 +48,17 @@ def headlines(rows: list[Row], encoder: Results) -> dict[str, str]:
         f"16{TIMES}16 at ±16, one CPU thread": (
             f"{times('cpu/mestimate/block 16, range 16')} FFmpeg's `mestimate`"
         ),
-        "End-point error on a Sintel pair, which was among those tuned on": (
+        "[Dense flow](docs/flow.md), 1080p": f"{ours('cuda/flow/1920x1080, 16 to a call')} pairs/s",
+        "Its error on a Sintel pair, which was among those tuned on": (
             f"{value(sintel):.2f} px; OpenCV's DIS has {value(sintel, 'peer'):.2f}"
         ),
         "[x265](docs/encoder.md) `slow` with `gpu-me=prune`": (
             f"{x265.speed_up:.1f}{TIMES} as fast, and {x265.bd_rate:+.1f}% in size at equal PSNR"
+        ),
+        "Denoising, doubling the rate, and stabilising, 1080p": (
+            f"{ours('filters/speed/denoise/preset=good')}; "
+            f"{ours('filters/speed/interpolate/fps=50')}; "
+            f"{ours('filters/speed/stabilize')} frames/s out"
         ),
         "Oil paint, 1080p": (
             f"{ours(paint)} ms: {times(paint)} a kernel that counts each histogram anew; "
@@ -72,8 +78,10 @@ def main() -> None:
     arguments = parser.parse_args()
 
     results = ROOT / "bench/results"
+    on_cpu = read_rows(results / "x86-64-2-cores.json")
+    accuracy = [row for row in on_cpu if row["name"].startswith("accuracy/")]  # Alike everywhere.
     figures = headlines(
-        read_rows(results / "nvidia-h100-80gb-hbm3.json"),
+        read_rows(results / "nvidia-h100-80gb-hbm3.json") + accuracy,
         json.loads((results / "encoder/results.json").read_text()),
     )
     lines = ["| | |", "|---|---|", *(f"| {what} | {text} |" for what, text in figures.items())]
