@@ -12,10 +12,6 @@
 
 namespace bw::me {
 
-inline std::size_t cells_of(const Flow &flow) {
-    return std::size_t{1} * flow.columns * flow.rows;
-}
-
 // A frame, or a field of it as a picture of its own.
 enum class Part { frame, even_rows, odd_rows };
 

@@ -26,7 +26,7 @@ TrustedFlow refine_cells(Batch &batch, const FlowSearch &search, const Motion &f
                          search.range * kFlowUnit};
     auto [flow, trust] = fill_holes(batch, {pair, guide_of(search.current), forward.flow, backward,
                                             forward.dominant, forward.evidence, kFillRounds});
-    const std::size_t cells = std::size_t{1} * flow.columns * flow.rows;
+    const std::size_t cells = cells_of(flow);
     Flow spare = flow;
     spare.vectors = batch.allocate<Vector>(cells);
 

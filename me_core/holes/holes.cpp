@@ -12,7 +12,7 @@ TrustedFlow fill_holes(Batch &batch, const FlowWithHoles &holes) {
     const Grid nodes{flow.columns, flow.rows};
     const Grid runs = runs_of(flow);
     const Grid regions{divide_up(nodes.columns, kRegionNodes), divide_up(nodes.rows, kRegionNodes)};
-    const std::size_t node_count = std::size_t{1} * nodes.columns * nodes.rows;
+    const std::size_t node_count = cells_of(flow);
     const std::size_t trend_count = std::size_t{2} * regions.columns * regions.rows;
 
     TrustedFlow filled{flow, batch.allocate<Trust>(node_count)};

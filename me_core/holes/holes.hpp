@@ -10,6 +10,10 @@ class Batch;
 
 namespace bw::me {
 
+inline std::size_t cells_of(const Flow &flow) {
+    return std::size_t{1} * flow.columns * flow.rows;
+}
+
 struct FlowWithHoles {
     LevelPair pair;
     Plane guide; // The current picture's luma, with a sample a node.
