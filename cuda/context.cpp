@@ -79,6 +79,10 @@ Context::Context(void *borrowed, int index)
 }
 
 Context::~Context() {
+    {
+        const Scope scope(*this);
+        graphs_.clear();
+    }
     if (retained_)
         driver_->release(index_);
 }

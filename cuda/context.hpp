@@ -1,6 +1,8 @@
 // A CUDA context, the caller's or a device's primary one, and the checking of CUDA's errors.
 #pragma once
 
+#include "cuda/graphs.hpp"
+
 #include <cuda_runtime_api.h>
 
 #include <mutex>
@@ -53,6 +55,8 @@ public:
     // may be tried again.
     BlockLimits load(const void *kernel) const;
 
+    [[nodiscard]] GraphCache &graphs() const { return graphs_; }
+
     class Scope {
     public:
         explicit Scope(const Context &context) noexcept;
@@ -74,6 +78,7 @@ private:
     bool retained_ = false;
     mutable std::mutex mutex_;
     mutable std::unordered_map<const void *, BlockLimits> loaded_;
+    mutable GraphCache graphs_;
 };
 
 } // namespace bw::cuda

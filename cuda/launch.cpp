@@ -2,19 +2,18 @@
 
 namespace bw::cuda {
 
-void launch_untyped(Queue &queue, const void *kernel, const KernelShape &shape, void **arguments) {
+Stream &prepare_launch(Queue &queue, const void *kernel, const KernelShape &shape) {
     constexpr std::size_t kSharedBytesByDefault = 48 << 10;
-    const auto &stream = dynamic_cast<const Stream &>(queue);
+    auto &stream = dynamic_cast<Stream &>(queue);
     const BlockLimits limits = stream.context().load(kernel);
-    const Context::Scope scope(stream.context());
     // The attribute belongs to the context, so every thread sets the same value.
-    if (shape.shared_bytes > kSharedBytesByDefault)
+    if (shape.shared_bytes > kSharedBytesByDefault) {
+        const Context::Scope scope(stream.context());
         check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                    limits.shared_bytes),
               "give a kernel its shared memory");
-    check(cudaLaunchKernel(kernel, shape.blocks, shape.threads, arguments, shape.shared_bytes,
-                           stream.handle()),
-          "launch a kernel");
+    }
+    return stream;
 }
 
 } // namespace bw::cuda

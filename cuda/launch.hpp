@@ -7,25 +7,22 @@
 
 namespace bw::cuda {
 
-struct KernelShape {
-    dim3 blocks, threads;
-    std::size_t shared_bytes = 0; // Dynamic, for each block.
-};
-
-template <class... Parameters>
-BlockLimits limits_of(const Queue &queue, void (*kernel)(Parameters...)) {
+template <class Parameter>
+BlockLimits limits_of(const Queue &queue, void (*kernel)(Parameter)) {
     return dynamic_cast<const Stream &>(queue).context().load(
         reinterpret_cast<const void *>(kernel));
 }
 
-void launch_untyped(Queue &queue, const void *kernel, const KernelShape &shape, void **arguments);
+// Loads the kernel, and lets it have the shape's shared memory.
+Stream &prepare_launch(Queue &queue, const void *kernel, const KernelShape &shape);
 
 // In place of kernel<<<>>>(), which on a full GPU would spoil the kernel: see Context::load().
-template <class... Parameters>
-void launch_kernel(Queue &queue, void (*kernel)(Parameters...), const KernelShape &shape,
-                   std::type_identity_t<Parameters>... arguments) {
-    void *addresses[] = {static_cast<void *>(&arguments)...};
-    launch_untyped(queue, reinterpret_cast<const void *>(kernel), shape, addresses);
+template <class Parameter>
+void launch_kernel(Queue &queue, void (*kernel)(Parameter), const KernelShape &shape,
+                   const std::type_identity_t<Parameter> &argument) {
+    const auto *address = reinterpret_cast<const void *>(kernel);
+    prepare_launch(queue, address, shape)
+        .hold(address, shape, std::as_bytes(std::span(&argument, 1)));
 }
 
 } // namespace bw::cuda

@@ -2,6 +2,7 @@
 
 #include "cuda/probe.hpp"
 
+#include <tuple>
 #include <utility>
 
 namespace bw::cuda {
@@ -53,20 +54,38 @@ Stream::~Stream() {
     cudaStreamDestroy(handle_);
 }
 
+void Stream::hold(const void *kernel, const KernelShape &shape,
+                  std::span<const std::byte> parameter) {
+    const std::scoped_lock lock(mutex_);
+    held_.add(kernel, shape, parameter);
+}
+
+cudaStream_t Stream::handle() {
+    const std::scoped_lock lock(mutex_);
+    try {
+        context_->graphs().launch(held_, handle_);
+    } catch (...) {
+        held_.clear();
+        throw;
+    }
+    held_.clear();
+    return handle_;
+}
+
 void Stream::copy(const Rows &rows) {
     const Context::Scope scope(*context_);
     const auto packed = static_cast<std::ptrdiff_t>(rows.row_bytes);
     const auto copy_run = [&](int first, int count) {
         check(cudaMemcpyAsync(static_cast<std::byte *>(rows.to) + first * rows.to_stride,
                               static_cast<const std::byte *>(rows.from) + first * rows.from_stride,
-                              rows.row_bytes * count, cudaMemcpyDefault, handle_),
+                              rows.row_bytes * count, cudaMemcpyDefault, handle()),
               "copy memory");
     };
     if (rows.count <= 1 || (rows.to_stride == packed && rows.from_stride == packed)) {
         copy_run(0, rows.count);
     } else if (rows.to_stride > 0 && rows.from_stride > 0) {
         check(cudaMemcpy2DAsync(rows.to, rows.to_stride, rows.from, rows.from_stride,
-                                rows.row_bytes, rows.count, cudaMemcpyDefault, handle_),
+                                rows.row_bytes, rows.count, cudaMemcpyDefault, handle()),
               "copy a picture");
     } else { // CUDA has no negative pitch.
         for (int row = 0; row < rows.count; ++row)
@@ -76,21 +95,27 @@ void Stream::copy(const Rows &rows) {
 
 void Stream::fill(void *to, uint8_t value, std::size_t bytes) {
     const Context::Scope scope(*context_);
-    check(cudaMemsetAsync(to, value, bytes, handle_), "fill memory");
+    check(cudaMemsetAsync(to, value, bytes, handle()), "fill memory");
 }
 
 void Stream::record(Event &event) {
     const Context::Scope scope(*context_);
-    check(cudaEventRecord(handle_of(event), handle_), "record an event");
+    check(cudaEventRecord(handle_of(event), handle()), "record an event");
 }
 
 void Stream::follow(const Event &event) {
     const Context::Scope scope(*context_);
-    check(cudaStreamWaitEvent(handle_, handle_of(event)), "order two streams");
+    check(cudaStreamWaitEvent(handle(), handle_of(event)), "order two streams");
 }
 
 void Stream::finish() {
     const Context::Scope scope(*context_);
+    try {
+        std::ignore = handle();
+    } catch (...) { // The kernels before the failed one must not outlive their memory.
+        cudaStreamSynchronize(handle_);
+        throw;
+    }
     check(cudaStreamSynchronize(handle_), "run its work");
 }
 

@@ -36,19 +36,25 @@ public:
     [[nodiscard]] GpuLimits gpu_limits() const override;
 
     [[nodiscard]] const Context &context() const { return *context_; }
-    [[nodiscard]] cudaStream_t handle() const { return handle_; }
+
+    // Launches are held back until anything else is asked of the stream, and then go as one run.
+    void hold(const void *kernel, const KernelShape &shape, std::span<const std::byte> parameter);
+    // Sends what is held first. The context must be current.
+    [[nodiscard]] cudaStream_t handle();
 
 private:
     std::shared_ptr<const Context> context_;
     cudaStream_t handle_ = nullptr;
     bool owned_;
+    std::mutex mutex_;
+    LaunchRun held_;
 };
 
 // Calls enqueue(cudaStream_t) in the context of a CUDA device's queue, and checks its launch. It is
 // for the benchmarks' own work; the library's kernels go through launch.hpp.
 template <class Enqueue>
 void launch_on(Queue &queue, const Enqueue &enqueue) {
-    const auto &stream = dynamic_cast<const Stream &>(queue);
+    auto &stream = dynamic_cast<Stream &>(queue);
     const Context::Scope scope(stream.context());
     enqueue(stream.handle());
     check(cudaGetLastError(), "launch a kernel");

@@ -16,6 +16,9 @@ Batch::~Batch() {
             queue_->finish();
     } catch (...) { // NOLINT(bugprone-empty-catch): a failed device touches no more memory.
     }
+    // The pool then gives the next batch of the same work the same buffers, which suits a graph.
+    while (!buffers_.empty())
+        buffers_.pop_back();
 }
 
 void *Batch::allocate_bytes(std::size_t bytes, Memory memory) {

@@ -34,8 +34,8 @@ void search(Queue &queue, const ExhaustivePass &pass) {
     const dim3 slots(round_up(pass.layout.slots, 32));
     if (candidate_tiles.z > 1)
         launch_kernel(queue, open_matches, {ctus, slots}, pass);
-    launch_kernel(queue, kernel, {candidate_tiles, dim3(threads), bytes}, pass,
-                  {kScale, 0 - kScale});
+    launch_kernel(queue, kernel, {candidate_tiles, dim3(threads), bytes},
+                  {pass, {kScale, 0 - kScale}});
     if (candidate_tiles.z > 1)
         launch_kernel(queue, close_matches, {ctus, slots}, pass);
 }

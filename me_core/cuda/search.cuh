@@ -92,10 +92,17 @@ __device__ void scan_candidates(CandidateTile candidates, const Scanner &scanner
     }
 }
 
+struct ScaledSearch {
+    ExhaustivePass pass;
+    KeyScale scale;
+};
+
 template <class Scanner, int kBlock>
 __global__ void __launch_bounds__(kThreadsOf<Scanner, kBlock>,
                                   kWideThreads / kThreadsOf<Scanner, kBlock>)
-    search_candidates(const __grid_constant__ ExhaustivePass pass, KeyScale scale) {
+    search_candidates(const __grid_constant__ ScaledSearch search) {
+    const ExhaustivePass &pass = search.pass;
+    const KeyScale scale = search.scale;
     using Metric = typename Scanner::Metric;
     constexpr int kThreads = kThreadsOf<Scanner, kBlock>;
     using Shared = SharedMemory<Scanner, kBlock, kThreads>;

@@ -3,7 +3,7 @@
 
 namespace bw::me::cuda {
 
-using Kernel = void (*)(ExhaustivePass, KeyScale);
+using Kernel = void (*)(ScaledSearch);
 
 extern const Kernel kTreeKernels[] = {
     search_candidates<ByteScanner<ByteSad>, kTree>, search_candidates<ByteScanner<ByteSsd>, kTree>,

@@ -1,0 +1,36 @@
+// Streams that are long enough for their frames to become CUDA graphs.
+#include "tests/harness/fields.hpp"
+#include "tests/harness/targets.hpp"
+#include "tests/temporal/reel.hpp"
+
+namespace bw::test {
+namespace {
+
+class CudaGraphs : public testing::Test {
+protected:
+    void SetUp() override { require_gpu(); }
+};
+
+TEST_F(CudaGraphs, GiveEachFrameItsOwnFieldThroughChangesOfSize) {
+    std::vector<TestPicture> frames;
+    frames.reserve(90);
+    for (int time = 0; time < 90; ++time)
+        frames.emplace_back(Shape{time / 30 == 1 ? 72 : 104, 66},
+                            texture(1, 8, time * time % 17, time % 5));
+    for (const std::string options : {"range=16", "goal=coding:range=16:dir=both:async_depth=2"}) {
+        const auto found = run_stream(options + ":backend=cuda", frames);
+        const auto expected = run_stream(options + ":backend=cpu", frames);
+        for (size_t frame = 0; frame < frames.size(); ++frame)
+            ASSERT_TRUE(same_field(found.at(frame), expected.at(frame))) << options << " " << frame;
+    }
+}
+
+TEST_F(CudaGraphs, GiveTheFiltersFrames) {
+    const Reel reel{{72, 40, 8, BW_FORMAT_YUV420}, 40, pan(1.5, 4)};
+    for (const char *filter : {"denoise", "interpolate", "stabilize"})
+        EXPECT_TRUE(filtered(filter, "backend=cuda", reel) == filtered(filter, "backend=cpu", reel))
+            << filter;
+}
+
+} // namespace
+} // namespace bw::test
