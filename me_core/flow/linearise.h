@@ -45,19 +45,26 @@ typedef struct WindowSums {
 } WindowSums;
 
 // `here` is a sample of the current picture. Its match is `right` and `lower` 16ths from `there`.
-BW_KERNEL void find_terms(BW_GLOBAL const uint8_t *here, BW_GLOBAL const uint8_t *there, int stride,
-                          uint16_t right, uint16_t lower, int16_t *terms, ptrdiff_t step) {
-    const uint16_t above = (uint16_t)((16 - right) * there[0] + right * there[1]);
-    const uint16_t below = (uint16_t)((16 - right) * there[stride] + right * there[stride + 1]);
+// In both, the next sample of a row lies `across` further on, and the next row `stride`.
+BW_KERNEL void find_terms(BW_GLOBAL const uint8_t *here, BW_GLOBAL const uint8_t *there, int across,
+                          int stride, uint16_t right, uint16_t lower, int16_t *terms,
+                          ptrdiff_t step) {
+    const uint16_t above = (uint16_t)((16 - right) * there[0] + right * there[across]);
+    const uint16_t below =
+        (uint16_t)((16 - right) * there[stride] + right * there[stride + across]);
     const int match = (uint16_t)((16 - lower) * above + lower * below + 32) >> 6;
-    terms[kGradientX * step] = (int16_t)(2 * (here[1] - here[-1]));
+    terms[kGradientX * step] = (int16_t)(2 * (here[across] - here[-across]));
     terms[kGradientY * step] = (int16_t)(2 * (here[stride] - here[-stride]));
     terms[kBrightness * step] = (int16_t)((match >> 1) + 2 * here[0]);
     terms[kChange * step] = (int16_t)(match - 4 * here[0]);
 }
 
 // A GPU keeps one sample's terms in its registers. A CPU's vectors want those of the whole window.
-BW_CONSTANT(kSamplesAtOnce, BW_IS_GPU ? 1 : kWindowArea);
+#ifdef BW_HAS_VECTORS
+BW_CONSTANT(kSamplesAtOnce, kWindowArea);
+#else
+BW_CONSTANT(kSamplesAtOnce, 1);
+#endif
 
 BW_KERNEL void add_terms(WindowSums *sums, const int16_t *terms) {
     BW_UNROLL
@@ -78,19 +85,38 @@ BW_KERNEL void add_terms(WindowSums *sums, const int16_t *terms) {
 BW_KERNEL WindowSums sum_window(const LevelPair *pair, Corner window, int x, int y) {
     WindowSums sums = {{0}, {{0}}};
     int16_t terms[kTerms * kSamplesAtOnce];
+    const int stride = pair->current.luma.stride;
+    BW_GLOBAL const uint8_t *here = row8(pair->current.luma, window.y) + window.x;
+    BW_GLOBAL const uint8_t *there = row8(pair->reference.luma, y >> 4) + (x >> 4);
+    const uint16_t right = (uint16_t)(x & 15);
+    const uint16_t lower = (uint16_t)(y & 15);
+#ifdef BW_HAS_VECTORS
+    // With its rows packed, a window fills whole vectors. There is a copy for each shift in x.
+    constexpr int kCopy = kWindowSize * (kWindowSize + 2);
+    uint8_t current[3 * kCopy], reference[2 * kCopy];
+    BW_UNROLL
+    for (int row = -1; row <= kWindowSize; ++row) {
+        for (int shift = -1; shift <= 1; ++shift)
+            if (shift == 0 || (row >= 0 && row < kWindowSize))
+                __builtin_memcpy(current + (shift + 1) * kCopy + (row + 1) * kWindowSize,
+                                 here + row * stride + shift, kWindowSize);
+        for (int shift = 0; shift <= 1 && row >= 0; ++shift)
+            __builtin_memcpy(reference + shift * kCopy + row * kWindowSize,
+                             there + row * stride + shift, kWindowSize);
+    }
+    for (int i = 0; i < kWindowArea; ++i)
+        find_terms(current + kCopy + kWindowSize + i, reference + i, kCopy, kWindowSize, right,
+                   lower, terms + i, kWindowArea);
+    add_terms(&sums, terms);
+#else
     for (int row = 0; row < kWindowSize; ++row) {
-        BW_GLOBAL const uint8_t *here = row8(pair->current.luma, window.y + row) + window.x;
-        BW_GLOBAL const uint8_t *there = row8(pair->reference.luma, (y >> 4) + row) + (x >> 4);
         for (int i = 0; i < kWindowSize; ++i) {
-            find_terms(here + i, there + i, pair->current.luma.stride, (uint16_t)(x & 15),
-                       (uint16_t)(y & 15), terms + (BW_IS_GPU ? 0 : row * kWindowSize + i),
-                       kSamplesAtOnce);
-            if (BW_IS_GPU)
-                add_terms(&sums, terms);
+            find_terms(here + row * stride + i, there + row * stride + i, 1, stride, right, lower,
+                       terms, 1);
+            add_terms(&sums, terms);
         }
     }
-    if (!BW_IS_GPU)
-        add_terms(&sums, terms);
+#endif
     return sums;
 }
 

@@ -1,5 +1,7 @@
 // Propagation: each node compares its own vector with candidates from around it. It takes the one
-// that best matches its window and agrees with its neighbours. An item is a node.
+// that best matches its window and agrees with its neighbours. An item is a run of nodes in a
+// row. Most nodes have no candidate but their own vector, and a lane finds that out for each. The
+// team then takes the others in turn.
 #pragma once
 
 #include "me_core/flow/window.h"
@@ -8,6 +10,8 @@
 BW_NAMESPACE_BEGIN(bw::me)
 
 BW_CONSTANT(kCandidates, 16);
+BW_CONSTANT(kLongestRun, 16);
+BW_CONSTANT(kLongestJump, 4);
 
 typedef struct PropagatePass {
     Grid grid;
@@ -16,6 +20,7 @@ typedef struct PropagatePass {
     int smoothness; // The weight of agreeing with the neighbours.
     int tolerance;  // A candidate this near to the node's own vector is left to the solver.
     int jump;       // How many nodes away the far candidates are.
+    int run;        // The nodes of an item.
     // These may be null, or have no vectors or samples.
     BW_GLOBAL const DominantMotion *dominant;
     Level overview;               // With `dominant`: the current picture at...
@@ -26,7 +31,14 @@ typedef struct PropagatePass {
     bool tries_defaults;          // Whether rest and the dominant motion are candidates.
 } PropagatePass;
 
+// The rows that a run's candidates and neighbours lie in.
+enum { kFarAbove, kAbove, kOwnRow, kBelow, kFarBelow, kNearRows };
+
 typedef struct PropagateScratch {
+    Vector near[kNearRows][kLongestRun + 2 * kLongestJump]; // The run starts at kLongestJump.
+    Vector own[kLongestRun];
+    int32_t farthest[kLongestRun]; // The distance of a node's most unlike candidate.
+    // Of the node in hand.
     Vector neighbours[kNeighbours];
     uint16_t weights[kNeighbours];
     Vector candidates[kCandidates];
@@ -66,8 +78,38 @@ BW_CONSTANT(kPlainTexture, 3500);
 BW_CONSTANT(kLeastArtefact, 50);
 BW_CONSTANT(kDoubtedMismatch, 2000); // The least that rest then scores.
 
-BW_KERNEL Vector source_vector(const PropagatePass *pass, int column, int row) {
-    return inherited_vector(pass->source, pass->target, column, row);
+BW_KERNEL void load_near_rows(const PropagatePass *pass, Team team,
+                              BW_LOCAL PropagateScratch *scratch, int left, int row) {
+    const Flow source = pass->source;
+    const int shift = node_scale(source) - node_scale(pass->target);
+    const int first = left - kLongestJump;
+    const int count = kLongestRun + 2 * kLongestJump;
+    // A lone lane copies a row that needs no clamps in a few vectors.
+    const bool is_plain = team.size == 1 && source.level == pass->target.level && first >= 0 &&
+                          first + count <= pass->target.columns;
+    BW_UNROLL
+    for (int line = 0; line < kNearRows; ++line) {
+        const int side = line - kOwnRow;
+        const int y = row + (side % 2 == 0 ? side / 2 * pass->jump : side);
+        BW_GLOBAL const Vector *from =
+            source.vectors + node_index(source, first >> shift, y >> shift);
+        if (is_plain && shift == 0) {
+            for (int i = 0; i < count; ++i)
+                scratch->near[line][i] = from[i];
+        } else if (is_plain && shift == 1 && first % 2 == 0) {
+            for (int i = 0; i < count / 2; ++i)
+                scratch->near[line][2 * i] = scratch->near[line][2 * i + 1] = from[i];
+        } else {
+            for (int i = kLongestJump - pass->jump + team.lane;
+                 i < kLongestJump + pass->run + pass->jump; i += team.size)
+                scratch->near[line][i] = inherited_vector(source, pass->target, first + i, y);
+        }
+    }
+}
+
+// Beside the run's node number `node`. `dy` is -1, 0 or 1.
+BW_KERNEL Vector staged_vector(BW_LOCAL const PropagateScratch *scratch, int node, int dx, int dy) {
+    return scratch->near[kOwnRow + dy][kLongestJump + node + dx];
 }
 
 // One of the four proposals nearest to the node.
@@ -86,24 +128,35 @@ BW_KERNEL Vector seed(const PropagatePass *pass, int column, int row) {
 }
 
 // A node that inherits its vector leans a quarter of the way towards the coarser nodes beside it.
-BW_KERNEL Vector own_vector(const PropagatePass *pass, int column, int row) {
-    const Vector own = source_vector(pass, column, row);
-    if (node_scale(pass->source) == node_scale(pass->target))
-        return own;
-    const Vector beside = source_vector(pass, column + 2 * (column & 1) - 1, row);
-    const Vector stacked = source_vector(pass, column, row + 2 * (row & 1) - 1);
+BW_KERNEL Vector own_vector(const PropagatePass *pass, BW_LOCAL const PropagateScratch *scratch,
+                            int node, int column, int row) {
+    const Vector own = staged_vector(scratch, node, 0, 0);
+    const Vector left = staged_vector(scratch, node, -1, 0);
+    const Vector right = staged_vector(scratch, node, 1, 0);
+    const Vector beside = make_vector(column & 1 ? right.x : left.x, column & 1 ? right.y : left.y);
+    const Vector stacked = staged_vector(scratch, node, 0, 2 * (row & 1) - 1);
     const int limit = kBlendDistance << (pass->source.level - pass->target.level);
-    const Vector a = vector_distance(beside, own) < limit ? beside : own;
-    const Vector b = vector_distance(stacked, own) < limit ? stacked : own;
-    return make_vector(shift_rounded(2 * own.x + a.x + b.x, 2),
-                       shift_rounded(2 * own.y + a.y + b.y, 2));
+    const bool is_like_beside = vector_distance(beside, own) < limit;
+    const bool is_like_stacked = vector_distance(stacked, own) < limit;
+    return make_vector(shift_rounded(2 * own.x + (is_like_beside ? beside.x : own.x) +
+                                         (is_like_stacked ? stacked.x : own.x),
+                                     2),
+                       shift_rounded(2 * own.y + (is_like_beside ? beside.y : own.y) +
+                                         (is_like_stacked ? stacked.y : own.y),
+                                     2));
 }
 
 // The side neighbours, and four far nodes on the diagonals.
-BW_KERNEL Vector nearby_candidate(const PropagatePass *pass, int column, int row, int which) {
-    const int jump = which < 4 ? 1 : pass->jump;
-    return source_vector(pass, column + jump * neighbour_dx(which),
-                         row + jump * neighbour_dy(which));
+BW_KERNEL Vector nearby_candidate(const PropagatePass *pass,
+                                  BW_LOCAL const PropagateScratch *scratch, int node, int which) {
+    return scratch->near[kOwnRow + (which < 4 ? 1 : 2) * neighbour_dy(which)]
+                        [kLongestJump + node + (which < 4 ? 1 : pass->jump) * neighbour_dx(which)];
+}
+
+BW_KERNEL Vector dominant_at(const PropagatePass *pass, int column, int row) {
+    return pass->dominant
+               ? dominant_vector(*pass->dominant, pass->target, column, row, pass->pair.reach)
+               : make_vector(0, 0);
 }
 
 // The last is the node's own vector, as is any that the pass does not have.
@@ -118,51 +171,45 @@ BW_KERNEL Vector extra_candidate(const PropagatePass *pass, int column, int row,
     return which == 5 ? dominant : make_vector(0, 0);
 }
 
-// The same where no candidate lies beyond the flow's edge or comes from another level.
-BW_KERNEL Vector inner_candidate(const PropagatePass *pass, int column, int row, int which) {
-    const int jump = which < 4 ? 1 : pass->jump;
-    const int shift = pass->source.log2_step - pass->target.log2_step;
-    return pass->source
-        .vectors[((row + jump * neighbour_dy(which)) >> shift) * pass->source.columns +
-                 ((column + jump * neighbour_dx(which)) >> shift)];
+BW_KERNEL bool has_extra_candidates(const PropagatePass *pass) {
+    return pass->proposals.vectors || pass->seeds || pass->tries_defaults;
 }
 
-// Whether any candidate differs from the node's own vector. Inside an object none does.
-BW_KERNEL bool has_other_candidates(const PropagatePass *pass, Team team, int column, int row,
-                                    Vector own, Vector dominant) {
-    int farthest = 0;
-    // Most nodes go no further than this, so on a CPU the clamps of the general case would count.
-    const bool is_inner = team.size == 1 && pass->source.level == pass->target.level &&
-                          min_int(column, row) >= pass->jump &&
-                          column + pass->jump < pass->target.columns &&
-                          row + pass->jump < pass->target.rows;
-    if (is_inner) {
+// Fills in `own` and `farthest`. Inside an object no candidate differs from a node's own vector.
+BW_KERNEL void survey_run(const PropagatePass *pass, Team team, BW_LOCAL PropagateScratch *scratch,
+                          int left, int row, int count) {
+    if (node_scale(pass->source) == node_scale(pass->target)) {
+        for (int node = team.lane; node < count; node += team.size)
+            scratch->own[node] = staged_vector(scratch, node, 0, 0);
+    } else {
+        for (int node = team.lane; node < count; node += team.size)
+            scratch->own[node] = own_vector(pass, scratch, node, left + node, row);
+    }
+    for (int node = team.lane; node < count; node += team.size) {
+        int farthest = 0;
         BW_UNROLL
         for (int i = 0; i < kNeighbours; ++i)
-            farthest =
-                max_int(farthest, vector_distance(inner_candidate(pass, column, row, i), own));
-    } else {
-        BW_UNROLL
-        for (int i = team.lane; i < kNeighbours; i += team.size)
-            farthest =
-                max_int(farthest, vector_distance(nearby_candidate(pass, column, row, i), own));
+            farthest = max_int(farthest, vector_distance(nearby_candidate(pass, scratch, node, i),
+                                                         scratch->own[node]));
+        scratch->farthest[node] = farthest;
     }
-    if (pass->proposals.vectors || pass->seeds || pass->tries_defaults) {
-        BW_UNROLL
-        for (int i = team.lane; i < kNeighbours; i += team.size)
-            farthest =
-                max_int(farthest,
-                        vector_distance(extra_candidate(pass, column, row, i, own, dominant), own));
+    for (int node = team.lane; node < count && has_extra_candidates(pass); node += team.size) {
+        const Vector own = scratch->own[node];
+        const Vector dominant = dominant_at(pass, left + node, row);
+        for (int i = 0; i < kNeighbours - 1 && scratch->farthest[node] <= pass->tolerance; ++i)
+            scratch->farthest[node] =
+                vector_distance(extra_candidate(pass, left + node, row, i, own, dominant), own);
     }
-    return team_sum(team, farthest > pass->tolerance) > 0;
 }
 
 BW_KERNEL void gather(const PropagatePass *pass, Team team, BW_LOCAL PropagateScratch *scratch,
-                      int column, int row, Vector own, Vector dominant) {
+                      int node, int column, int row, Vector dominant) {
+    const Vector own = scratch->own[node];
     BW_UNROLL
     for (int i = team.lane; i < kNeighbours; i += team.size) {
-        scratch->candidates[i] = nearby_candidate(pass, column, row, i);
-        scratch->candidates[kNeighbours + i] = extra_candidate(pass, column, row, i, own, dominant);
+        scratch->candidates[i] = nearby_candidate(pass, scratch, node, i);
+        scratch->candidates[kNeighbours + i] =
+            has_extra_candidates(pass) ? extra_candidate(pass, column, row, i, own, dominant) : own;
 
         const int x = column + neighbour_dx(i);
         const int y = row + neighbour_dy(i);
@@ -170,7 +217,7 @@ BW_KERNEL void gather(const PropagatePass *pass, Team team, BW_LOCAL PropagateSc
                              ? abs_int(row8(pass->guide, y)[x] - row8(pass->guide, row)[column])
                              : 0;
         const int weight = max_int(16 - (step * kGuideSlope >> 4), kLeastWeight);
-        scratch->neighbours[i] = source_vector(pass, x, y);
+        scratch->neighbours[i] = staged_vector(scratch, node, neighbour_dx(i), neighbour_dy(i));
         scratch->weights[i] = (uint16_t)(i < 4 ? 2 * weight : weight);
     }
 }
@@ -245,8 +292,15 @@ BW_KERNEL Vector best_candidate(const PropagatePass *pass, Team team,
     Vector tried = own;
     int least = scratch->priors[kCandidates - 1] +
                 window_cost(pass, team, window, texture, own, dominant, doubts_rest);
-    for (int i = 0; i < kCandidates - 1; ++i) {
-        if (scratch->priors[i] + texture * kPerfectShare / 16 >= least)
+    const int perfect = texture * kPerfectShare / 16;
+    uint32_t hopeful = 0; // The earliest candidate has the highest bit.
+    BW_UNROLL
+    for (int i = 0; i < kCandidates - 1; ++i)
+        hopeful |= (uint32_t)(scratch->priors[i] + perfect < least) << (kCandidates - 1 - i);
+    while (hopeful != 0) {
+        const int i = kCandidates - 1 - floor_log2(hopeful);
+        hopeful ^= 1U << (kCandidates - 1 - i);
+        if (scratch->priors[i] + perfect >= least)
             continue;
         const Vector candidate = scratch->candidates[i];
         if (vector_distance(candidate, tried) <= kRepeatDistance)
@@ -262,26 +316,45 @@ BW_KERNEL Vector best_candidate(const PropagatePass *pass, Team team,
     return best;
 }
 
+BW_KERNEL Vector settle_node(const PropagatePass *pass, Team team,
+                             BW_LOCAL PropagateScratch *scratch, int node, int column, int row) {
+    const Vector own = scratch->own[node];
+    const Vector dominant = dominant_at(pass, column, row);
+    const Corner window = window_of_node(pass->target, column, row);
+    const int texture = texture_of(team, pass->pair.current, window);
+    const bool doubts_rest = is_rest_in_doubt(pass, team, window, texture);
+    gather(pass, team, scratch, node, column, row, dominant);
+    team_sync(team);
+    weigh_candidates(pass, team, scratch, own, dominant, doubts_rest);
+    team_sync(team);
+    const Vector best =
+        best_candidate(pass, team, scratch, window, texture, own, dominant, doubts_rest);
+    team_sync(team);
+    return best;
+}
+
 BW_KERNEL void propagate(const PropagatePass *pass, Team team, BW_LOCAL PropagateScratch *scratch,
-                         int column, int row) {
-    const Flow target = pass->target;
-    const Vector dominant =
-        pass->dominant ? dominant_vector(*pass->dominant, target, column, row, pass->pair.reach)
-                       : make_vector(0, 0);
-    Vector vector = own_vector(pass, column, row);
-    if (has_other_candidates(pass, team, column, row, vector, dominant)) {
-        const Corner window = window_of_node(target, column, row);
-        const int texture = texture_of(team, pass->pair.current, window);
-        const bool doubts_rest = is_rest_in_doubt(pass, team, window, texture);
-        gather(pass, team, scratch, column, row, vector, dominant);
-        team_sync(team);
-        weigh_candidates(pass, team, scratch, vector, dominant, doubts_rest);
-        team_sync(team);
-        vector =
-            best_candidate(pass, team, scratch, window, texture, vector, dominant, doubts_rest);
+                         int run, int row) {
+    const int left = run * pass->run;
+    const int count = min_int(pass->run, pass->target.columns - left);
+    BW_GLOBAL Vector *target = pass->target.vectors + row * pass->target.columns + left;
+    load_near_rows(pass, team, scratch, left, row);
+    team_sync(team);
+    survey_run(pass, team, scratch, left, row, count);
+    uint32_t open = 0;
+    for (int node = team.lane; node < count; node += team.size) {
+        open |= (uint32_t)(scratch->farthest[node] > pass->tolerance) << node;
+        target[node] = scratch->own[node];
     }
-    if (team.lane == 0)
-        target.vectors[row * target.columns + column] = vector;
+    open = (uint32_t)team_sum(team, open);
+    team_sync(team);
+    while (open != 0) {
+        const int node = floor_log2(open & (0 - open));
+        open &= open - 1;
+        const Vector best = settle_node(pass, team, scratch, node, left + node, row);
+        if (team.lane == node % team.size)
+            target[node] = best;
+    }
 }
 
 BW_LOCKSTEP_PASS(PropagatePass, propagate, 8, PropagateScratch)

@@ -97,7 +97,12 @@ private:
         return {search_.current.levels[level], search_.reference.levels[level], reach};
     }
 
-    [[nodiscard]] static Grid nodes(const Flow &flow) { return {flow.columns, flow.rows}; }
+    // A run's nodes take turns, so on a GPU it is only as long as leaves enough teams to fill it.
+    [[nodiscard]] int propagation_run() const {
+        constexpr int kEnoughTeams = 8192, kLongestOnGpu = 8;
+        const int filling = std::clamp(flow_.columns * flow_.rows / kEnoughTeams, 1, kLongestOnGpu);
+        return batch_.device().is_host() ? kLongestRun : 1 << floor_log2(filling);
+    }
 
     Flow allocate_flow(int level, int log2_step) {
         const Plane &luma = search_.current.levels[level].luma;
@@ -127,8 +132,11 @@ private:
 
     PropagatePass next_round(int level, int log2_step, const Propagation &propagation, int jump) {
         const Flow source = advance(level, log2_step);
-        PropagatePass pass{nodes(flow_),           pair(level),           source, flow_,
-                           propagation.smoothness, propagation.tolerance, jump};
+        const int run = propagation_run();
+        const Grid runs{divide_up(flow_.columns, run), flow_.rows};
+        PropagatePass pass{
+            runs, pair(level), source, flow_, propagation.smoothness, propagation.tolerance,
+            jump, run};
         if (level == 0)
             pass.guide = search_.current.levels[log2_step].luma;
         return pass;

@@ -19,6 +19,8 @@ BW_CONSTANT(kUnitBits, 7);
 BW_CONSTANT(kUnit, 1 << kUnitBits);
 BW_CONSTANT(kDirectionBits, 12); // A direction has length 1 << kDirectionBits.
 
+BW_CONSTANT(kFarAway, 1 << 24);
+
 // An arrowhead's half angle, 25 degrees, in 256ths.
 BW_CONSTANT(kHeadSine, 108);
 BW_CONSTANT(kHeadCosine, 232);
@@ -159,8 +161,11 @@ BW_KERNEL void blend_primitive(Team team, BW_LOCAL CompositeScratch *scratch, Pr
         }
         const int from_tip_x = bin_left * kUnit + kUnit / 2 - arrow.tip_x;
         const int from_tip_y = (bin_top + y) * kUnit + kUnit / 2 - arrow.tip_y;
-        for (int x = left + team.lane; x < right; x += team.size) {
-            const int distance = arrow_distance(arrow, from_tip_x + x * kUnit, from_tip_y);
+        // A whole row is a few vectors on a CPU, where a part of one would end in scalar code.
+        BW_KEEP_LOOP
+        for (int x = team.lane; x < kBinSize; x += team.size) {
+            const int to_arrow = arrow_distance(arrow, from_tip_x + x * kUnit, from_tip_y);
+            const int distance = (x >= left) & (x < right) ? to_arrow : kFarAway;
             const int body = edge_coverage(distance);
             const int rim = (edge_coverage(distance - arrow.outline) - body) * 5 >> 3;
             blend_pixel(scratch, x, y, ink, body * ink.opacity >> kUnitBits,
@@ -193,28 +198,47 @@ BW_KERNEL void subsample_layer(Team team, BW_LOCAL CompositeScratch *scratch, Co
 }
 
 // The layer keeps 12 of its bits and samples are scaled to 16, so sums stay under 2^30.
-BW_KERNEL void lay_over(Team team, BW_LOCAL const CompositeScratch *scratch, Component canvas,
-                        ColourWeights weights, int bin_left, int bin_top) {
+BW_KERNEL int laid_over(BW_LOCAL const CompositeScratch *scratch, ColourWeights weights, int x,
+                        int y, int sample, int depth) {
     const int layer_bits = 12;
     const int dropped = kUnitBits + kInkBits - layer_bits;
-    const int to_16_bits = 16 - canvas.depth;
+    const int to_16_bits = 16 - depth;
+    const int alpha = scratch->layer[3][y][x] >> dropped;
+    const int ink = weights.red * (scratch->layer[0][y][x] >> dropped) +
+                    weights.green * (scratch->layer[1][y][x] >> dropped) +
+                    weights.blue * (scratch->layer[2][y][x] >> dropped) + weights.offset * alpha;
+    const int blend = ink + (sample << to_16_bits) * ((1 << layer_bits) - alpha);
+    const int value = (blend + (1 << (layer_bits + to_16_bits - 1))) >> (layer_bits + to_16_bits);
+    return clamp_int(value, 0, (1 << depth) - 1);
+}
+
+// `count` is a constant, so that this vectorises with no remainder.
+BW_KERNEL void lay_over_bytes(Team team, BW_LOCAL const CompositeScratch *scratch,
+                              ColourWeights weights, int y, BW_GLOBAL uint8_t *BW_RESTRICT row,
+                              int count) {
+    BW_KEEP_LOOP
+    for (int x = team.lane; x < count; x += team.size)
+        row[x] = (uint8_t)laid_over(scratch, weights, x, y, row[x], 8);
+}
+
+BW_KERNEL void lay_over(Team team, BW_LOCAL const CompositeScratch *scratch, Component canvas,
+                        ColourWeights weights, int bin_left, int bin_top) {
     const int left = bin_left >> canvas.log2_step_x;
     const int top = bin_top >> canvas.log2_step_y;
     const int columns = min_int(kBinSize >> canvas.log2_step_x, canvas.width - left);
     const int rows = min_int(kBinSize >> canvas.log2_step_y, canvas.height - top);
 
     for (int y = 0; y < rows; ++y) {
-        for (int x = team.lane; x < columns; x += team.size) {
-            const int alpha = scratch->layer[3][y][x] >> dropped;
-            const int ink = weights.red * (scratch->layer[0][y][x] >> dropped) +
-                            weights.green * (scratch->layer[1][y][x] >> dropped) +
-                            weights.blue * (scratch->layer[2][y][x] >> dropped) +
-                            weights.offset * alpha;
-            const int under = load_sample(canvas, left + x, top + y) << to_16_bits;
-            const int blend = ink + under * ((1 << layer_bits) - alpha);
-            const int value =
-                (blend + (1 << (layer_bits + to_16_bits - 1))) >> (layer_bits + to_16_bits);
-            store_sample(canvas, left + x, top + y, clamp_int(value, 0, (1 << canvas.depth) - 1));
+        BW_GLOBAL uint8_t *row = component_at(canvas, left, top + y);
+        if (canvas.step_bytes == 1 && columns == kBinSize) {
+            lay_over_bytes(team, scratch, weights, y, row, kBinSize);
+        } else if (canvas.step_bytes == 1 && columns == kBinSize / 2) {
+            lay_over_bytes(team, scratch, weights, y, row, kBinSize / 2);
+        } else {
+            for (int x = team.lane; x < columns; x += team.size)
+                store_sample(canvas, left + x, top + y,
+                             laid_over(scratch, weights, x, y,
+                                       load_sample(canvas, left + x, top + y), canvas.depth));
         }
     }
 }
