@@ -8,8 +8,7 @@
 namespace bw {
 namespace {
 
-// A buffer that this many acquisitions have passed over was for a picture size that has gone.
-constexpr uint64_t kStaleAfter = 256;
+constexpr uint64_t kMostPatience = 1 << 14;
 
 } // namespace
 
@@ -63,7 +62,7 @@ Buffer BufferPool::acquire(Memory memory, std::size_t bytes) {
     }
 
     // Freeing waits for the whole device, so it happens only here, outside the steady state.
-    free_idle(kStaleAfter);
+    free_stale(bytes);
     free_idle_if([&](const Buffer::Block &block) {
         return block.memory == memory && serves(bytes, block.bytes);
     });
@@ -94,6 +93,18 @@ void BufferPool::free_idle(uint64_t for_acquisitions) noexcept {
     free_idle_if([&](const Buffer::Block &block) {
         return acquisitions_ - block.idle_since >= for_acquisitions;
     });
+}
+
+// A buffer that many acquisitions have passed over was for a picture size that has gone. If its
+// size is the next to be missed, the work has a longer cycle than the pool had allowed for.
+void BufferPool::free_stale(std::size_t wanted_bytes) {
+    if (stale_sizes_.contains(wanted_bytes))
+        patience_ = std::min(4 * patience_, kMostPatience);
+    stale_sizes_.clear();
+    for (const Buffer::Block &block : idle_)
+        if (acquisitions_ - block.idle_since >= patience_)
+            stale_sizes_.insert(block.bytes);
+    free_idle(patience_);
 }
 
 void BufferPool::make_room(std::size_t bytes) noexcept {

@@ -4,6 +4,7 @@
 #include "runtime/device.hpp"
 
 #include <mutex>
+#include <set>
 #include <vector>
 
 namespace bw {
@@ -64,6 +65,7 @@ private:
     template <class Predicate>
     void free_idle_if(const Predicate &goes) noexcept;
     void free_idle(uint64_t for_acquisitions) noexcept;
+    void free_stale(std::size_t wanted_bytes);
     void make_room(std::size_t bytes) noexcept;
 
     std::shared_ptr<Device> device_;
@@ -73,6 +75,8 @@ private:
     std::size_t block_count_ = 0;     // Idle or not...
     std::size_t bytes_ = 0;           // ...and their size.
     uint64_t acquisitions_ = 0;
+    uint64_t patience_ = 256;           // The acquisitions after which an idle buffer is stale.
+    std::set<std::size_t> stale_sizes_; // Of those that were freed for that.
 };
 
 } // namespace bw

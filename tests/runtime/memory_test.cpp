@@ -92,6 +92,19 @@ TEST_F(PooledMemory, DoesNotGrowWithTheNumberOfSizesSeen) {
     EXPECT_LT(device_->in_use, for_one_size);
 }
 
+TEST_F(PooledMemory, WorkWithALongCycleStopsAllocating) {
+    const auto cycle = [&] {
+        for (const std::size_t bytes : {100, 200, 300})
+            for (int i = 0; i < 500; ++i)
+                (void)pool_->acquire(Memory::device, bytes);
+    };
+    for (int i = 0; i < 3; ++i)
+        cycle();
+    const int warmed_up = device_->allocations;
+    cycle();
+    EXPECT_EQ(device_->allocations, warmed_up);
+}
+
 TEST_F(PooledMemory, IdleBuffersMakeRoomWhenItRunsOut) {
     device_->limit = 1000;
     (void)pool_->acquire(Memory::device, 800);
