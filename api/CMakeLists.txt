@@ -1,7 +1,20 @@
 # The API as objects, for tests and benchmarks that also reach below it.
-add_library(blockwarp_api_objects OBJECT buffer.cpp core.cpp devices.cpp dump.cpp filter.cpp filters.cpp hints.cpp jpeg.cpp
-                                         jpeg_tune.cpp motion.cpp oilpaint.cpp
-                                         opencl_trial.cpp output.cpp)
+add_library(blockwarp_api_objects OBJECT
+    buffer.cpp
+    core.cpp
+    devices.cpp
+    dump.cpp
+    filter.cpp
+    filters.cpp
+    hints.cpp
+    jpeg.cpp
+    jpeg_tune.cpp
+    lookahead.cpp
+    motion.cpp
+    oilpaint.cpp
+    opencl_trial.cpp
+    output.cpp
+    prefilter.cpp)
 target_compile_definitions(blockwarp_api_objects PRIVATE BW_VERSION_STRING="${PROJECT_VERSION}")
 get_property(filters GLOBAL PROPERTY BLOCKWARP_FILTERS)
 target_link_libraries(blockwarp_api_objects PUBLIC blockwarp_jpeg_tuner blockwarp_report ${filters})

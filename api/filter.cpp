@@ -147,6 +147,10 @@ bw_status bw_filter_send(bw_filter *filter, const bw_frame *frame) {
     });
 }
 
+bw_status bw_filter_wait(bw_filter *filter) {
+    return in_turn(filter, "filter", [&] { filter->engine.wait(); });
+}
+
 bw_status bw_filter_receive(bw_filter *filter, const bw_frame **result) {
     return in_turn(filter, "filter", [&] {
         const bw_frame *&received = api::result(result, "result");

@@ -43,7 +43,8 @@ bw_me::bw_me(const report::Settings &settings, const bw_host &host)
     : EngineHandle(settings.search.device, host, motion_trial(settings.search)),
       engine(settings.search, device.pool),
       overlays(settings, device.pool),
-      stream(engine, overlays, settings.dump, log) {
+      stream(engine, overlays, settings.dump, log),
+      prefilter(std::make_shared<temporal::Prefilter>(device.pool)) {
     if (settings.draw.flow)
         engine.want_dense_flow(1);
     expect_dump(settings.dump);
@@ -53,13 +54,14 @@ void bw_me::expect_dump(const std::string &path) {
     if (const int step = path.empty() ? 0 : report::dense_step(report::dump_format(path)))
         engine.want_dense_flow(step);
     if (engine.settings().dense_step > 0)
-        try_dense_flow();
+        try_once(flow_trial());
 }
 
-void bw_me::try_dense_flow() {
-    if (device.pool->device().backend() == Backend::opencl && !has_passed_flow_trial)
-        hold_trial(shared_device(device), flow_trial(), log);
-    has_passed_flow_trial = true;
+void bw_me::try_once(const Trial &trial) {
+    if (device.pool->device().backend() != Backend::opencl || passed_trials.contains(trial.subject))
+        return;
+    hold_trial(shared_device(device), trial, log);
+    passed_trials.insert(trial.subject);
 }
 
 const char *bw_part_mode_name(int part_mode) {
@@ -125,6 +127,10 @@ bw_status bw_me_send(bw_me *me, const bw_image *image, double time) {
     });
 }
 
+bw_status bw_me_wait(bw_me *me) {
+    return in_turn(me, "me", [&] { me->stream.wait(); });
+}
+
 bw_status bw_me_receive(bw_me *me, const bw_field **field) {
     return in_turn(me, "me", [&] {
         const bw_field *&received = result(field, "field");
@@ -177,7 +183,7 @@ bw_status bw_me_flow(bw_me *me, const bw_flow *flow) {
         for (std::size_t pair = 0; pair < given.pair_count; ++pair)
             pairs.push_back({read(given.current, pair, "flow->current"),
                              read(given.reference, pair, "flow->reference")});
-        me->try_dense_flow();
+        me->try_once(flow_trial());
         me->engine.find_flow(pairs, {&required(given.vectors, "flow->vectors"), given.confidence});
     });
 }

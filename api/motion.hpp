@@ -3,20 +3,24 @@
 
 #include "api/devices.hpp"
 #include "report/stream.hpp"
+#include "temporal/prefilter/prefilter.hpp"
+
+#include <set>
 
 struct bw_me : bw::api::EngineHandle {
     bw_me(const bw::report::Settings &settings, const bw_host &host);
 
     // As bw_me_expect_dump(). An empty name is no dump.
     void expect_dump(const std::string &path);
-    // Holds an OpenCL device to the CPU's dense flow, once.
-    void try_dense_flow();
+    // Holds an OpenCL device to the CPU's results, at the first use of what the trial covers.
+    void try_once(const bw::api::Trial &trial);
 
     bw::me::Engine engine;
     bw::report::OverlayRenderer overlays;
     bw::report::Stream stream;
+    std::shared_ptr<bw::temporal::Prefilter> prefilter;
     bool last_send_failed = false;
-    bool has_passed_flow_trial = false;
+    std::set<std::string> passed_trials;
 };
 
 struct bw_picture {

@@ -3,9 +3,11 @@
 #include "base/cache_folder.hpp"
 #include "base/fail.hpp"
 #include "me_core/engine.hpp"
+#include "me_core/lookahead/lookahead.hpp"
 #include "opencl/binary_cache.hpp"
 #include "runtime/filter/engine.hpp"
 #include "runtime/host.hpp"
+#include "temporal/prefilter/prefilter.hpp"
 
 #include <random>
 
@@ -146,6 +148,30 @@ std::string filter_results(const FilterType &type, const Pool &pool) {
     return results;
 }
 
+std::string lookahead_results(const Pool &pool) {
+    constexpr std::size_t kBlocks = std::size_t{(kWidth + 15) / 16} * ((kHeight + 15) / 16);
+    me::Engine engine(me::read_settings("goal=coding"), pool);
+    me::Lookahead lookahead(pool, 2, true);
+    std::unique_ptr<me::LookaheadCosts> costs;
+    for (int time = 0; time < 3; ++time)
+        costs = lookahead.add(engine.prepare(TestFrame(time, 10, BW_FORMAT_GRAY).image()));
+    costs->wait(true);
+    std::string results;
+    append(results, std::span(costs->search(1, false), 4 * kBlocks));
+    append(results, std::span(costs->between(2, 1), kBlocks));
+    return results;
+}
+
+std::string prefilter_results(const Pool &pool) {
+    temporal::Prefilter prefilter(pool);
+    const TestFrame earlier(0, 8, BW_FORMAT_GRAY), current(1, 8, BW_FORMAT_GRAY);
+    const std::array frames{prefilter.keep(earlier.image()), prefilter.keep(current.image())};
+    prefilter.filter({frames, 1, temporal::PictureType::p, 4, 40, 1}, current.image());
+    std::string results;
+    append_picture(results, current.image());
+    return results;
+}
+
 // With no `name`, the device's fault; with one, the mark that it has passed that trial.
 opencl::CachedBinary verdict(const DeviceInfo &info, const std::string &name = {}) {
     return {in_cache_folder(kVerdictFolder),
@@ -172,6 +198,14 @@ Trial motion_trial(const me::Settings &settings) {
 
 Trial flow_trial() {
     return {"dense flow", "", flow_results, false};
+}
+
+Trial lookahead_trial() {
+    return {"lookahead costs", "", lookahead_results, false};
+}
+
+Trial prefilter_trial() {
+    return {"filtered references", "", prefilter_results, false};
 }
 
 Trial filter_trial(const FilterType &type) {

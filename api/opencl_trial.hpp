@@ -30,8 +30,10 @@ struct Trial {
 // Each runs the kernels that such an engine needs anyway, at 8 and at 10 bits.
 Trial motion_trial(const me::Settings &settings);
 Trial filter_trial(const FilterType &type);
-// Held at the first call for dense flow, which most engines never get.
+// Held at the first call for each, which most engines never get.
 Trial flow_trial();
+Trial lookahead_trial();
+Trial prefilter_trial();
 
 // The description, marked as not usable if the device has failed a trial.
 DeviceInfo with_verdict(DeviceInfo info);

@@ -16,6 +16,7 @@ add_library(blockwarp_me STATIC
     hints/fitted_policy.cpp
     hints/hints.cpp
     holes/holes.cpp
+    lookahead/lookahead.cpp
     opencl/exhaustive.cpp
     reference/exhaustive.cpp
     simd/exhaustive.cpp
@@ -32,5 +33,6 @@ blockwarp_add_passes(blockwarp_me
     flow/tabulate.h
     hints/advise.h hints/appraise.h hints/borrow.h hints/subpel.h hints/weight.h
     holes/check.h holes/diffuse.h holes/fill.h holes/trend.h holes/weigh.h
+    lookahead/between.h lookahead/decimate.h lookahead/expose.h lookahead/scout.h lookahead/track.h
     passes/import.h passes/measure.h passes/pack.h passes/partition.h passes/pick_references.h
     passes/prediction.h passes/refine.h passes/spread.h passes/summary.h passes/tally.h)

@@ -12,7 +12,8 @@ Engine::Engine(const Settings &settings, std::shared_ptr<BufferPool> pool)
       pool_(std::move(pool)),
       uploads_(pool_->device().make_queue()),
       searches_(pool_->device().make_queue()) {
-    std::ranges::generate(hint_queues_, [&] { return pool_->device().make_queue(); });
+    for (HintQueue &lane : hint_queues_)
+        lane.queue = pool_->device().make_queue();
 }
 
 void Engine::want_dense_flow(int step) {
@@ -44,26 +45,18 @@ void Engine::find_flow(std::span<const ImagePair> pairs, FlowPlanes target) {
 std::unique_ptr<EncoderHints> Engine::request_hints(const HintRequest &request) {
     for (const auto &list : request.lists)
         for (const WeightedPicture &reference : list)
-            check(*request.current, *reference.picture);
-    Batch batch(pool_, hint_queues_[hint_requests_++ % hint_queues_.size()]);
+            check_comparable(pool_->device(), *request.current, *reference.picture);
+    HintQueue &lane = hint_queues_[hint_requests_++ % hint_queues_.size()];
+    std::unique_lock turn(lane.turn, std::defer_lock);
+    if (!pool_->device().is_host())
+        turn.lock();
+    Batch batch(pool_, lane.queue);
     return std::make_unique<EncoderHints>(std::move(batch), settings_, request);
-}
-
-void Engine::check(const Picture &current, const Picture &reference) const {
-    for (const Picture *picture : {&current, &reference})
-        if (&picture->preparation().device() != &pool_->device())
-            fail(BW_ERROR_ARGUMENT, "a picture was prepared by another engine");
-    const Plane &ours = current.luma();
-    const Plane &theirs = reference.luma();
-    if (!reference.is_comparable_with(current))
-        fail(BW_ERROR_ARGUMENT,
-             "the picture is {}x{} at {} bits, but its reference is {}x{} at {} bits", ours.width,
-             ours.height, ours.depth, theirs.width, theirs.height, theirs.depth);
 }
 
 void Engine::check(const Search &search) const {
     for (const Reference &reference : search.references) {
-        check(*search.current, *reference.picture);
+        check_comparable(pool_->device(), *search.current, *reference.picture);
         if (reference.distance == 0 ||
             std::ranges::count(search.references, reference.distance, &Reference::distance) > 1)
             fail(BW_ERROR_ARGUMENT, "distance {}: distances must be distinct and not 0",

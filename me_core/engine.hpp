@@ -34,14 +34,17 @@ public:
     std::unique_ptr<EncoderHints> request_hints(const HintRequest &request);
 
 private:
-    void check(const Picture &current, const Picture &reference) const;
     void check(const Search &search) const;
 
     Settings settings_;
     std::shared_ptr<BufferPool> pool_;
     std::shared_ptr<Queue> uploads_, searches_;
     // Requests take these in rotation, so that one need not wait for the one before it.
-    std::array<std::shared_ptr<Queue>, 3> hint_queues_;
+    struct HintQueue {
+        std::shared_ptr<Queue> queue;
+        std::mutex turn; // So that the failure of a launch reaches the request that made it.
+    };
+    std::array<HintQueue, 3> hint_queues_;
     std::atomic<std::size_t> hint_requests_ = 0;
     std::optional<PairFlow> pair_flow_; // Made at its first use.
 };

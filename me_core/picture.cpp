@@ -1,5 +1,6 @@
 #include "me_core/picture.hpp"
 
+#include "base/fail.hpp"
 #include "me_core/cut/cut.hpp"
 #include "me_core/passes/import.h"
 #include "runtime/transfer.hpp"
@@ -46,6 +47,18 @@ Picture::Picture(Batch batch, const Image &image, Goal goal)
     : batch_(std::move(batch)),
       planes_(make_planes(batch_, image, goal, {.blocks = true, .cuts = true})) {
     batch_.seal();
+}
+
+void check_comparable(const Device &device, const Picture &current, const Picture &reference) {
+    for (const Picture *picture : {&current, &reference})
+        if (&picture->preparation().device() != &device)
+            fail(BW_ERROR_ARGUMENT, "a picture was prepared by another engine");
+    const Plane &ours = current.luma();
+    const Plane &theirs = reference.luma();
+    if (!reference.is_comparable_with(current))
+        fail(BW_ERROR_ARGUMENT,
+             "the picture is {}x{} at {} bits, but its reference is {}x{} at {} bits", ours.width,
+             ours.height, ours.depth, theirs.width, theirs.height, theirs.depth);
 }
 
 void use_picture(Batch &batch, const std::shared_ptr<const Picture> &picture) {

@@ -48,6 +48,9 @@ private:
     PicturePlanes planes_;
 };
 
+// Throws unless both are on that device, and alike in size and depth.
+void check_comparable(const Device &device, const Picture &current, const Picture &reference);
+
 // Lets what `batch` queues from now on read the picture.
 void use_picture(Batch &batch, const std::shared_ptr<const Picture> &picture);
 

@@ -23,6 +23,13 @@ void Stream::end() {
     failure_.run([&] { end_.set(); });
 }
 
+void Stream::wait() {
+    failure_.run([&] {
+        submit_what_is_ready();
+        pipeline_.wait();
+    });
+}
+
 std::optional<Field> Stream::receive() {
     return failure_.run([&]() -> std::optional<Field> {
         submit_what_is_ready();

@@ -21,6 +21,8 @@ public:
     // False if fields have to be received first.
     [[nodiscard]] bool send(const Image &image, double time);
     void end();
+    // Blocks until the oldest frame in flight is done.
+    void wait();
     // Nothing if there is none to give yet, or none left.
     std::optional<Field> receive();
     [[nodiscard]] bool is_drained() const { return end_.is_set() && is_empty(); }

@@ -50,6 +50,10 @@ void Stream::end() {
     failure_.run([&] { searches_.end(); });
 }
 
+void Stream::wait() {
+    failure_.run([&] { searches_.wait(); });
+}
+
 std::unique_ptr<Field> Stream::receive() {
     return failure_.run([&] { return next_field(); });
 }

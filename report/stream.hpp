@@ -16,6 +16,8 @@ public:
     // False if fields have to be received first.
     [[nodiscard]] bool send(const Image &image, double time);
     void end();
+    // Blocks until the oldest frame in flight is done.
+    void wait();
     // Null if there is none to give yet, or none left.
     std::unique_ptr<Field> receive();
     [[nodiscard]] bool is_drained() const { return searches_.is_drained(); }

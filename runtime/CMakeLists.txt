@@ -1,4 +1,5 @@
 add_library(blockwarp_runtime STATIC
+    awaited.cpp
     batch.cpp
     buffer_pool.cpp
     device_options.cpp

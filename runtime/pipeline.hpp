@@ -49,9 +49,15 @@ public:
         in_flight_.push_back(start(record));
     }
 
+    // Makes ready() true, unless empty().
+    void wait() const {
+        if (!empty())
+            in_flight_.front().batch.wait();
+    }
+
     // Unless empty(). Waits for the oldest frame.
     Result collect() {
-        in_flight_.front().batch.wait();
+        wait();
         Result result = std::move(in_flight_.front().result);
         in_flight_.pop_front();
         return result;

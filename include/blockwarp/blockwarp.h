@@ -8,9 +8,11 @@
 #include <blockwarp/hints.h>
 #include <blockwarp/image.h>
 #include <blockwarp/jpeg.h>
+#include <blockwarp/lookahead.h>
 #include <blockwarp/motion.h>
 #include <blockwarp/oilpaint.h>
 #include <blockwarp/output.h>
+#include <blockwarp/prefilter.h>
 #include <blockwarp/resources.h>
 
 #endif

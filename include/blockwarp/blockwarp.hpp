@@ -143,6 +143,7 @@ private:
 };
 
 using Picture = detail::Owner<bw_picture, bw_picture_destroy>;
+using Source = detail::Owner<bw_source, bw_source_destroy>;
 
 class Hints {
 public:
@@ -189,6 +190,7 @@ public:
         const auto *field = detail::create<const bw_field>(bw_me_receive, get());
         return field ? std::optional<Field>(field) : std::nullopt;
     }
+    void wait() const { check(bw_me_wait(get())); }
     void expect_dump(const std::string &path) const {
         check(bw_me_expect_dump(get(), path.c_str()));
     }
@@ -209,9 +211,51 @@ public:
     [[nodiscard]] Hints request_hints(const bw_hint_request &request) const {
         return Hints(detail::create<bw_hints>(bw_me_request_hints, get(), &request));
     }
+    [[nodiscard]] Source keep_source(const bw_image &image) const {
+        return Source(detail::create<bw_source>(bw_me_keep_source, get(), &image));
+    }
+    void prefilter(const bw_prefilter &task, const bw_image &target) const {
+        check(bw_me_prefilter(get(), &task, &target));
+    }
 
 private:
     detail::Owner<bw_me, bw_me_destroy> handle_;
+};
+
+class Costs {
+public:
+    explicit Costs(bw_costs *owned) : handle_(owned) {}
+
+    [[nodiscard]] bw_costs *get() const { return handle_.get(); }
+    void wait() const { check(bw_costs_wait(get())); }
+    [[nodiscard]] bool ready() const { return check(bw_costs_poll(get())) == BW_OK; }
+    [[nodiscard]] const bw_block_cost *backward(int distance) const {
+        return bw_costs_backward(get(), distance);
+    }
+    [[nodiscard]] const bw_block_cost *forward(int distance) const {
+        return bw_costs_forward(get(), distance);
+    }
+    [[nodiscard]] const uint32_t *between(int first, int middle) const {
+        return bw_costs_between(get(), first, middle);
+    }
+
+private:
+    detail::Owner<bw_costs, bw_costs_destroy> handle_;
+};
+
+class Lookahead {
+public:
+    Lookahead(const MotionEstimator &estimator, int reach, bool weighted)
+        : handle_(detail::create<bw_lookahead>(bw_lookahead_create, estimator.get(), reach,
+                                               weighted ? 1 : 0)) {}
+
+    [[nodiscard]] bw_lookahead *get() const { return handle_.get(); }
+    [[nodiscard]] Costs add(const Picture &picture) const {
+        return Costs(detail::create<bw_costs>(bw_lookahead_add, get(), picture.get()));
+    }
+
+private:
+    detail::Owner<bw_lookahead, bw_lookahead_destroy> handle_;
 };
 
 class JpegDecoder {
@@ -399,6 +443,7 @@ public:
     [[nodiscard]] Frame receive() const {
         return Frame(detail::create<const bw_frame>(bw_filter_receive, get()));
     }
+    void wait() const { check(bw_filter_wait(get())); }
 
     [[nodiscard]] Frame render(int64_t number, const std::vector<const bw_frame *> &frames) const {
         return Frame(detail::create<const bw_frame>(bw_filter_render, get(), number, frames.data(),

@@ -110,6 +110,9 @@ BW_API bw_status bw_filter_send(bw_filter *filter, const bw_frame *frame);
 
 BW_API bw_status bw_filter_receive(bw_filter *filter, const bw_frame **result);
 
+/* As bw_me_wait(). */
+BW_API bw_status bw_filter_wait(bw_filter *filter);
+
 /* In any order -----------------------------------------------------------------------------------
  * For a host that asks for results by number. They are those of a stream whose first frame is at
  * time 0. The filter keeps what it has worked out near the last request, and knows those frames by

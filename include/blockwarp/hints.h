@@ -26,8 +26,8 @@ typedef struct bw_hint_reference {
 typedef struct bw_hint_request {
     size_t size;
     const bw_picture *current;
-    /* The slice's two lists. The first is not empty; the second is for a P slice. A picture may
-     * stand in several places, and is searched once for each weighting. */
+    /* The slice's two lists. List 0 has at least one picture. List 1 is empty in a P slice. A
+     * picture may stand in several places, and is searched once for each weighting. */
     int32_t list_lengths[2];
     bw_hint_reference lists[2][BW_MAX_LIST_LENGTH];
     int32_t qp; /* The slice's, 0 to 51. */
@@ -120,7 +120,7 @@ static inline int bw_pu_index(int part_mode, int part) {
 }
 
 /* The `*count` numbers that the CU's trials were decided from, for fitting a policy to an encoder.
- * Their count and meaning may change in any release. */
+ * The library's source says what they mean. A later release may add more at the end. */
 BW_API const int8_t *bw_hints_evidence(const bw_hints *hints, const bw_cu_hint *cu, size_t *count);
 
 #ifdef __cplusplus

@@ -138,6 +138,10 @@ BW_API bw_status bw_me_send(bw_me *me, const bw_image *image, double time);
  * With dump_pus=all the field has every PU. BW_END comes once the dump is whole. */
 BW_API bw_status bw_me_receive(bw_me *me, const bw_field **field);
 
+/* Blocks until the oldest frame in flight, if any, is done, so that bw_me_receive() gives its
+ * field. It is for a live source, whose next frame is not worth waiting for. */
+BW_API bw_status bw_me_wait(bw_me *me);
+
 /* Says that you will give this engine's fields to bw_dump_write(), for a dump named `path`. With
  * dense=auto they then carry the dense flow that a .flo or .npy file needs. */
 BW_API bw_status bw_me_expect_dump(bw_me *me, const char *path);

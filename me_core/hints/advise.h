@@ -51,6 +51,7 @@ BW_KERNEL Quarters sum_quarters(BW_GLOBAL const CuCosts *first) {
 }
 
 // `tree` is the costs of the CU's CTU. Gains are counted in bits, and levels in bits a tile.
+// Encoders have policies of their own that read these, so add new ones at the end.
 BW_KERNEL void gather_evidence(const AdvisePass *pass, CodingUnit cu, BW_GLOBAL const CuCosts *tree,
                                int8_t *evidence) {
     const CuCosts own = tree[cu.number];

@@ -9,15 +9,10 @@
 #include "runtime/transfer.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <numeric>
-#include <thread>
 
 namespace bw::me {
 namespace {
-
-// A driver waits by spinning, on a core that the encoder has work for.
-constexpr std::chrono::microseconds kNap{200};
 
 const Plane &top_bits(const Pyramid &pyramid) {
     return pyramid.levels[0].luma;
@@ -92,25 +87,6 @@ void run_on_references(Batch &batch, const Pass &pass) {
     }
 }
 
-// A table in device memory that comes back to the host.
-template <class T>
-struct Download {
-    Download(Batch &batch, std::size_t count)
-        : bytes(count * sizeof(T)),
-          host(batch.allocate_shared(bytes, Memory::pinned)),
-          device(batch.device().is_host() ? host->data<T>() : batch.allocate<T>(count)) {}
-
-    std::shared_ptr<Buffer> download(Batch &batch) const {
-        if (!batch.device().is_host())
-            batch.queue().copy_bytes(host->data(), device, bytes);
-        return host;
-    }
-
-    std::size_t bytes;
-    std::shared_ptr<Buffer> host;
-    T *device;
-};
-
 } // namespace
 
 EncoderHints::EncoderHints(Batch batch, const Settings &settings, const HintRequest &request) {
@@ -157,27 +133,12 @@ EncoderHints::EncoderHints(Batch batch, const Settings &settings, const HintRequ
     cus_ = cu_hints.download(batch);
     for (const Download<PuHint> &table : pu_hints)
         pus_.push_back(table.download(batch));
-    batch.seal();
-    batch_.emplace(std::move(batch));
-}
-
-bool EncoderHints::wait(bool block) {
-    while (!ready_) {
-        if (const std::scoped_lock lock(waiting_); !batch_ || batch_->done()) {
-            batch_.reset();
-            ready_ = true;
-            break;
-        }
-        if (!block)
-            return false;
-        std::this_thread::sleep_for(kNap);
-    }
-    return true;
+    work_.start(std::move(batch));
 }
 
 const CuHint *EncoderHints::cu(int x, int y, int side) const {
     const bool is_cu_side = side >= kTileSize && side <= kCtuSize && (side & (side - 1)) == 0;
-    if (!ready_ || !is_cu_side || ((x | y) & (side - 1)) != 0)
+    if (!work_.is_ready() || !is_cu_side || ((x | y) & (side - 1)) != 0)
         return nullptr;
     const int index = cu_index_at(slice_.layout, x, y, side);
     return index < 0 ? nullptr : cus_->data<CuHint>() + index;

@@ -8,11 +8,9 @@
 
 #include "me_core/hints/slice.h"
 #include "me_core/picture.hpp"
+#include "runtime/awaited.hpp"
 
 #include <array>
-#include <atomic>
-#include <mutex>
-#include <optional>
 #include <vector>
 
 namespace bw::me {
@@ -43,7 +41,7 @@ public:
     EncoderHints(Batch batch, const Settings &settings, const HintRequest &request);
 
     // Whether they can be read.
-    bool wait(bool block);
+    bool wait(bool block) { return work_.wait(block); }
 
     // Null until then, and for a place that does not exist.
     [[nodiscard]] const CuHint *cu(int x, int y, int side) const;
@@ -53,10 +51,7 @@ private:
     Slice slice_{};
     std::shared_ptr<Buffer> cus_;
     std::vector<std::shared_ptr<Buffer>> pus_; // For each searched reference.
-
-    std::mutex waiting_;
-    std::optional<Batch> batch_; // Until it is done.
-    std::atomic<bool> ready_ = false;
+    Awaited work_;
 };
 
 } // namespace bw::me

@@ -50,8 +50,8 @@ BW_FUNCTION int worthwhile_trials(BW_GLOBAL const Policy *policy, const int8_t *
         int sum = 0;
         for (int n = 0; n < kNeurons; ++n)
             sum += policy->trial_weights[trial][n] * neurons[n];
-        const int verdict = (sum >> kPolicyWeightShift) + policy->trial_biases[trial];
-        trials |= (verdict >= haste * (kPolicyOne / kHastePerOctave)) << trial;
+        const int score = (sum >> kPolicyWeightShift) + policy->trial_biases[trial];
+        trials |= (score >= haste * (kPolicyOne / kHastePerOctave)) << trial;
     }
     return trials;
 }

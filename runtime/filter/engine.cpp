@@ -125,6 +125,13 @@ void FilterEngine::end() {
     failure_.run([&] { end_.set(); });
 }
 
+void FilterEngine::wait() {
+    failure_.run([&] {
+        submit_what_is_ready();
+        pipeline_.wait();
+    });
+}
+
 std::unique_ptr<Result> FilterEngine::receive() {
     return failure_.run([&]() -> std::unique_ptr<Result> {
         submit_what_is_ready();

@@ -31,6 +31,8 @@ public:
     // False if results have to be received first.
     [[nodiscard]] bool send(const FilterInput &input);
     void end();
+    // Blocks until the oldest frame in flight is done.
+    void wait();
     // Null if there is none to give yet, or none left.
     std::unique_ptr<Result> receive();
     [[nodiscard]] bool is_drained() const { return end_.is_set() && is_empty(); }

@@ -4,7 +4,7 @@
 #include "me_core/flow/affine_fit.h"
 #include "me_core/flow/flow.h"
 #include "runtime/pass.h"
-#include "temporal/denoise/layers.h"
+#include "temporal/layers/layers.h"
 
 BW_NAMESPACE_BEGIN(bw::temporal)
 

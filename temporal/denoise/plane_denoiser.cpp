@@ -3,7 +3,6 @@
 #include "temporal/denoise/blend.h"
 #include "temporal/denoise/model.h"
 #include "temporal/denoise/quarter.h"
-#include "temporal/taps.hpp"
 
 #include <cmath>
 
@@ -29,14 +28,13 @@ PlaneDenoiser::PlaneDenoiser(Batch &batch, const Window<Frame> &frames, Part par
     : batch_(batch),
       current_{frames[0], part},
       effort_(effort),
-      neighbours_(find_neighbours(batch, frames, part, effort.is_chained)),
-      taps_(lanczos_taps(batch, kTaps / 2)) {}
+      neighbours_(batch, frames, part, effort.is_chained) {}
 
 Change PlaneDenoiser::denoise(const PlaneTask &task) {
     const Plane current = plane_of(batch_, current_, task.index, Colours::opposed);
     brightness_ = {picture_of(batch_, current_).pyramid().levels[3].luma,
                    task.component.log2_step_x, task.component.log2_step_y};
-    const Layers layers = align(task, current);
+    const Layers layers = neighbours_.align(task.index, task.component, Colours::opposed);
     noise_ = find_noise(task, current, layers);
     Change change{.before = current, .amount = in_256ths(std::min(task.strength, 1.0))};
     if (change.amount == 0 || task.sigma == 0)
@@ -57,33 +55,11 @@ Change PlaneDenoiser::denoise(const PlaneTask &task) {
     return change;
 }
 
-Layers PlaneDenoiser::align(const PlaneTask &task, const Plane &current) {
-    const int count = static_cast<int>(neighbours_.views.size());
-    const int rows = stored_side(current.height);
-    if (!layer_memory_)
-        layer_memory_ =
-            batch_.allocate<uint16_t>(std::size_t{1} * std::max(count, 1) * current.stride * rows);
-    AlignPass pass{
-        .grid = {divide_up(current.stride, kSquare * kSquareRun), count * rows / kSquare},
-        .paths = neighbours_.paths,
-        .log2_step_x = task.component.log2_step_x,
-        .log2_step_y = task.component.log2_step_y,
-        .taps = taps_,
-        .layers = {current, count, neighbours_.admission}};
-    pass.layers.first.origin = reinterpret_cast<uint8_t *>(
-        layer_memory_ + std::ptrdiff_t{kPlaneMargin} * (current.stride + 1));
-    for (int layer = 0; layer < count; ++layer)
-        pass.sources[layer] =
-            plane_of(batch_, neighbours_.views[layer], task.index, Colours::opposed).origin;
-    run(batch_, pass);
-    return pass.layers;
-}
-
 const Noise *PlaneDenoiser::find_noise(const PlaneTask &task, const Plane &current,
                                        const Layers &layers) {
     const double scale = current_.frame.original.is_rgb() ? kOpposedNoise.at(task.index) : 1;
     ModelPass model{.grid = {1, 1},
-                    .admission = neighbours_.admission,
+                    .admission = layers.admission,
                     .given_level = in_256ths(task.sigma.value_or(0) * scale),
                     .boost = in_256ths(std::max(task.strength, 1.0)),
                     .sigma_scale = in_256ths(1 / scale),
@@ -97,7 +73,7 @@ const Noise *PlaneDenoiser::find_noise(const PlaneTask &task, const Plane &curre
         auto *shares = batch_.allocate<uint16_t>(std::size_t{1} * count * kCoefficients);
         auto *tallies = batch_.allocate<BinTally>(kBins + 1);
         run(batch_, SurveyPass{strips, current, layers, brightness_, readings, shares});
-        run(batch_, BinPass{{kBins + 1, 1}, count, readings, neighbours_.admission, tallies},
+        run(batch_, BinPass{{kBins + 1, 1}, count, readings, layers.admission, tallies},
             {.steps = int64_t{64} * count});
         model.runs = divide_up(count, kReadingRun);
         auto *sums = batch_.allocate<uint32_t>(std::size_t{1} * model.runs * kCoefficients);

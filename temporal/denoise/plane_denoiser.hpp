@@ -2,7 +2,7 @@
 #pragma once
 
 #include "temporal/denoise/apply.h"
-#include "temporal/denoise/neighbours.hpp"
+#include "temporal/layers/neighbours.hpp"
 
 #include <optional>
 
@@ -30,7 +30,6 @@ public:
     Change denoise(const PlaneTask &task);
 
 private:
-    Layers align(const PlaneTask &task, const Plane &current);
     const Noise *find_noise(const PlaneTask &task, const Plane &current, const Layers &layers);
     Plane merge(const Plane &current, const Layers &layers);
     Plane shrink(const Plane &noisy, const Plane &pilot, int log2_scale);
@@ -41,10 +40,7 @@ private:
     View current_;
     Effort effort_;
     Neighbours neighbours_;
-    const Taps *taps_;
-    // Planes reuse these, one after another.
-    uint16_t *layer_memory_ = nullptr;
-    Vote *vote_memory_ = nullptr;
+    Vote *vote_memory_ = nullptr; // Planes reuse it, one after another.
 
     // Of the plane in hand.
     Brightness brightness_{};

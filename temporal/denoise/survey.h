@@ -4,8 +4,8 @@
 #pragma once
 
 #include "runtime/pass.h"
-#include "temporal/denoise/layers.h"
 #include "temporal/denoise/noise.h"
+#include "temporal/layers/layers.h"
 
 BW_NAMESPACE_BEGIN(bw::temporal)
 

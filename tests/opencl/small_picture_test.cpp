@@ -1,7 +1,7 @@
 // The kernels on a picture so small that Oclgrind can run them, as test_opencl.py has it do.
 #include "tests/harness/fields.hpp"
 #include "tests/harness/opencl.hpp"
-#include "tests/temporal/reel.hpp"
+#include "tests/temporal/prefilter.hpp"
 
 namespace bw::test {
 namespace {
@@ -95,6 +95,24 @@ TEST_F(OpenClOnASmallPicture, GivesHintsForTheMostReferences) {
     };
     const int references = std::getenv("OCLGRIND_DATA_RACES") ? 2 : 32; // It is slow.
     EXPECT_EQ(costs_on("opencl", references), costs_on("reference", references));
+}
+
+TEST_F(OpenClOnASmallPicture, LooksAhead) {
+    const auto on = [](const std::string &backend) {
+        const blockwarp::MotionEstimator engine("goal=coding:backend=" + backend);
+        const blockwarp::Lookahead lookahead(engine, 2, true);
+        blockwarp::Costs costs(nullptr);
+        for (int time = 0; time < 3; ++time)
+            costs = lookahead.add(engine.prepare(frame(time).view()));
+        costs.wait();
+        return std::array{costs.backward(2)->cost, costs.forward(1)->cost, *costs.between(2, 1)};
+    };
+    EXPECT_EQ(on("opencl"), on("reference"));
+}
+
+TEST_F(OpenClOnASmallPicture, FiltersAnEncodersReference) {
+    const Reel reel{{9, 5}, 2, pan(1, 4)};
+    EXPECT_EQ(prefiltered("backend=opencl", reel, 0), prefiltered("backend=reference", reel, 0));
 }
 
 TEST_F(OpenClOnASmallPicture, PaintsWithOneLaneAColumnAndWithSeveral) {

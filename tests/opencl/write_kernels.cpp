@@ -74,6 +74,8 @@ void launch_brushes(const Pool &pool, const Image &image) {
 }
 
 void launch_filters(const Pool &pool) {
+    api::lookahead_trial().results(pool);
+    api::prefilter_trial().results(pool);
     for (const FilterType *type : api::filter_types())
         api::filter_trial(*type).results(pool);
     for (const bw_format format : {BW_FORMAT_GRAY, BW_FORMAT_RGBA})

@@ -4,7 +4,7 @@
 
 #include "me_core/flow/flow.h"
 #include "runtime/pass.h"
-#include "temporal/denoise/layers.h"
+#include "temporal/layers/layers.h"
 #include "temporal/square.h"
 
 BW_NAMESPACE_BEGIN(bw::temporal)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/pass.h"
-#include "temporal/denoise/layers.h"
+#include "temporal/layers/layers.h"
 
 BW_NAMESPACE_BEGIN(bw::temporal)
 
