@@ -4,7 +4,10 @@
  * SPDX-License-Identifier: MIT
  */
 
+#include <time.h>
+
 #include "libavutil/avstring.h"
+#include "libavutil/common.h"
 #include "libavutil/hwcontext.h"
 #include "libavutil/mem.h"
 #include "libavutil/time.h"
@@ -13,6 +16,10 @@
 
 /* How long a stopped program may take to finish its last frames, in microseconds. */
 #define GRACE 1000000
+
+/* A source that leaves the graph's thread idle for this many microseconds a frame is live, or slow. */
+#define LIVE_IDLE 2000
+#define IDLE_FRAMES 8 /* About so many make the mean. */
 
 typedef struct BlockwarpHeld {
     struct BlockwarpHeld *next;
@@ -59,6 +66,7 @@ int ff_blockwarp_stream_alloc(BlockwarpStream **stream, const BlockwarpEngineTyp
     }
     s->class       = &stream_class;
     s->type        = type;
+    s->mean_idle   = 2 * LIVE_IDLE;
     s->filter_name = ctx->filter->name;
     if (!(s->name = av_strdup(ctx->name ? ctx->name : s->filter_name)))
         return AVERROR(ENOMEM);
@@ -217,10 +225,36 @@ static int send_held(BlockwarpStream *s, BlockwarpHeld *held)
     return s->type->send_frame(s, held->filter, &held->frame);
 }
 
+/* A frame that is left in flight comes out only when the next one comes in. That is worth it only
+ * where frames come about as fast as they are done. */
+static int is_live(const BlockwarpStream *s)
+{
+    return s->mean_idle >= LIVE_IDLE;
+}
+
+/* In microseconds. It stands still while this thread works, as it does in the other filters. */
+static int64_t idle_clock(void)
+{
+    struct timespec busy = { 0 };
+
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &busy);
+    return av_gettime_relative() - (busy.tv_sec * INT64_C(1000000) + busy.tv_nsec / 1000);
+}
+
+static void note_arrival(BlockwarpStream *s)
+{
+    if (s->idle_since) {
+        const int64_t idle = av_clip64(idle_clock() - s->idle_since, 0, IDLE_FRAMES * LIVE_IDLE);
+
+        s->mean_idle += (idle - s->mean_idle) / IDLE_FRAMES;
+    }
+}
+
 int ff_blockwarp_stream_send(BlockwarpStream *s, AVFilterContext *ctx, AVFrame *frame)
 {
     BlockwarpHeld **last = &s->held;
 
+    note_arrival(s);
     while (*last)
         last = &(*last)->next;
     if (s->error || !(*last = av_mallocz(sizeof(**last)))) {
@@ -260,13 +294,16 @@ int ff_blockwarp_stream_receive(BlockwarpStream *s, AVFilterContext **ctx, AVFra
     if (s->error || !held)
         return s->error;
     *ctx = held->filter;
-    ret  = s->type->receive_frame(s, held->filter, &held->frame, frame);
+    ret  = is_live(s) ? ff_blockwarp_check(s, s->type->wait(s->engine)) : 0;
+    if (ret >= 0)
+        ret = s->type->receive_frame(s, held->filter, &held->frame, frame);
     if (ret > 0 && *frame && held->pool && (error = ff_blockwarp_upload(*frame, held->pool)) < 0)
         ret = error;
     if (ret < 0)
         av_frame_free(frame);
     if (!held->frame)
         drop_oldest(s);
+    s->idle_since = idle_clock();
     return remember_error(s, ret);
 }
 
@@ -285,7 +322,8 @@ int ff_blockwarp_stream_dump(BlockwarpStream *s, const bw_field *field)
     if (!s->dump)
         return 0;
     ret = ff_blockwarp_check(s, bw_dump_write(s->dump, field, s->frames_dumped++, field->time));
-    return ret >= 0 && s->flushes_each_frame ? ff_blockwarp_stream_flush(s) : remember_error(s, ret);
+    return ret >= 0 && (s->flushes_each_frame || is_live(s)) ? ff_blockwarp_stream_flush(s)
+                                                             : remember_error(s, ret);
 }
 
 int ff_blockwarp_stream_flush(BlockwarpStream *s)

@@ -26,6 +26,8 @@ typedef struct BlockwarpEngineType {
     /* Give *frame to the engine. The stream holds what is left in its place, also on failure. */
     int (*send_frame)(BlockwarpStream *stream, AVFilterContext *ctx, AVFrame **frame);
     bw_status (*send_end)(void *engine);
+    /* Block until the oldest frame in flight is done. */
+    bw_status (*wait)(void *engine);
     /**
      * Make the next frame to come out, or let go of the oldest held frame, or both.
      *
@@ -63,6 +65,8 @@ struct BlockwarpStream {
     atomic_int_least64_t deadline; ///< when the work is abandoned; 0 until the program is stopped
 
     struct BlockwarpHeld *held; ///< frames that wait for the engine, oldest first
+    int64_t idle_since;         ///< when the filter last had a frame to work on, in microseconds
+    int64_t mean_idle;          ///< how long it has lately waited for each frame
 
     char *dump_name;
     bw_dump *dump;              ///< opened for the first frame

@@ -98,6 +98,11 @@ static bw_status send_end(void *engine)
     return bw_filter_send(((Engine *)engine)->filter, NULL);
 }
 
+static bw_status wait_for_oldest(void *engine)
+{
+    return bw_filter_wait(((Engine *)engine)->filter);
+}
+
 /* Makes a frame of the result's own memory, which the frame releases. */
 static int wrap_result(BlockwarpStream *stream, const bw_frame *result, const AVFrame *source,
                        AVFrame **frame)
@@ -164,6 +169,7 @@ static const BlockwarpEngineType any_filter = {
     .destroy       = destroy,
     .send_frame    = send_frame,
     .send_end      = send_end,
+    .wait          = wait_for_oldest,
     .receive_frame = receive_frame,
     .adjust        = adjust,
 };

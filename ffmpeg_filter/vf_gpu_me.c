@@ -57,6 +57,11 @@ static bw_status send_end(void *engine)
     return bw_me_send(engine, NULL, NAN);
 }
 
+static bw_status wait_for_oldest(void *engine)
+{
+    return bw_me_wait(engine);
+}
+
 static int attach_vectors(AVFrame *frame, const bw_field *field)
 {
     AVFrameSideData *sd;
@@ -163,6 +168,7 @@ static const BlockwarpEngineType motion = {
     .destroy       = destroy,
     .send_frame    = send_frame,
     .send_end      = send_end,
+    .wait          = wait_for_oldest,
     .receive_frame = receive_frame,
 };
 

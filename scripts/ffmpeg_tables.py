@@ -17,7 +17,6 @@ INTEGER, REAL, RATE = 0, 1, 6
 GENERIC = {"threads"}
 GENERIC_IN_DECODERS = GENERIC | {"strict", "max_pixels"}
 # Where FFmpeg's default is not the library's.
-FILTER_DEFAULTS = {"async_depth": "1"}
 DECODER_DEFAULTS = {"output": "native"}
 # Switches, on by default, that the decoder acts on in place of the library.
 DECODER_SWITCHES = {"orient": "export EXIF orientation as a display matrix"}
@@ -117,7 +116,7 @@ def option_rows(index: int, option: Option, flags: str, own_default: str | None)
 
 def table(name: str, options: list[Option], is_decoder: bool = False) -> str:
     generic = GENERIC_IN_DECODERS if is_decoder else GENERIC
-    defaults = DECODER_DEFAULTS if is_decoder else FILTER_DEFAULTS
+    defaults = DECODER_DEFAULTS if is_decoder else {}
     own = [option for option in options if option.name.decode() not in generic]
     rows = []
     for index, option in enumerate(own):

@@ -22,7 +22,7 @@ def test_the_generated_tables_are_up_to_date(library):
 @pytest.mark.parametrize(("engine", "name"), [(ME, "gpu_me"), (OILPAINT, "gpu_oilpaint")])
 def test_help_gives_the_librarys_options_in_order(ffmpeg, library, engine, name):
     text = ffmpeg("-h", f"filter={name}").stdout
-    check_help(text, library_options(library, engine), async_depth='(default "1")')
+    check_help(text, library_options(library, engine))
 
 
 @pytest.mark.parametrize(("engine", "page"), [(ME, "motion.md"), (OILPAINT, "oilpaint.md")])

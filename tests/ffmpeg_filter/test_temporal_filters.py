@@ -22,7 +22,7 @@ def frames_of(result):
 @pytest.mark.parametrize("name", FILTERS)
 def test_help_and_manual_give_the_librarys_options(ffmpeg, library, name):
     options = filter_options(library, name)
-    check_help(ffmpeg("-h", f"filter=gpu_{name}").stdout, options, async_depth='(default "1")')
+    check_help(ffmpeg("-h", f"filter=gpu_{name}").stdout, options)
     check_manual(f"{name}.md", options)
 
 
