@@ -73,6 +73,3 @@ if(BLOCKWARP_HAVE_CUDA)
     add_feature_info("The benchmarks' peer nvjpeg" NVJPEG_LIBRARY "needs nvJPEG")
 endif()
 
-add_library(blockwarp-bench-zero-vectors MODULE encoder/zero_vectors.c)
-set_target_properties(blockwarp-bench-zero-vectors PROPERTIES PREFIX "")
-target_include_directories(blockwarp-bench-zero-vectors PRIVATE ${PROJECT_SOURCE_DIR}/include)

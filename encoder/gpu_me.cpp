@@ -1,24 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Starts the engine, uploads x265's pictures and turns each slice into a request for hints.
+// Decides which parts of the graft an encode uses, and passes x265's calls on to them.
 #include "gpu_me.h"
 
-#include "analysis.h"
 #include "frame.h"
 #include "framedata.h"
+#include "gpu_me_filter.h"
+#include "gpu_me_hints.h"
+#include "gpu_me_lookahead.h"
 #include "picyuv.h"
-#include "slice.h"
 
-#include <blockwarp/blockwarp.hpp>
-
-#include <algorithm>
-#include <atomic>
-#include <cmath>
-#include <ctime>
-#include <map>
-#include <mutex>
-#include <optional>
 #include <string>
-#include <vector>
+#include <utility>
 
 namespace X265_NS {
 namespace {
@@ -48,6 +40,22 @@ const char *obstacle_to_pruning(const x265_param &param) {
     return nullptr;
 }
 
+const char *obstacle_to_filter(const x265_param &param) {
+    if (param.keyframeMax == 1)
+        return "no picture is predicted from another";
+    if (param.bLossless)
+        return "lossless coding must keep the pictures as they are";
+    if (param.bEnableTemporalFilter)
+        return "mcstf filters the pictures already";
+    if (!param.bCopyPicToFrame)
+        return "without copy-pic the pictures are the caller's";
+    if (param.numLayers > 1)
+        return "layers have references of their own";
+    if (param.interlaceMode)
+        return "the pictures are fields";
+    return nullptr;
+}
+
 // Empty if there is a usable GPU.
 std::string why_no_gpu() {
     std::string cause = "there is no GPU";
@@ -60,252 +68,151 @@ std::string why_no_gpu() {
     return cause;
 }
 
-// A CPU back end keeps to the threads that `pools` allows, where that is a plain count.
-std::string engine_options(const x265_param &param) {
-    const std::string pools = param.numaPools;
-    const bool is_count = !pools.empty() && pools.size() < 4 &&
-                          pools.find_first_not_of("0123456789") == std::string::npos;
-    const int threads = pools == "none" ? 1 : is_count ? std::stoi(pools) : 0;
-    return "goal=coding:backend=" + std::string(param.gpuMeBackend) +
-           ":device=" + std::to_string(param.gpuMeDevice) + ":threads=" + std::to_string(threads);
+void lower_mode(x265_param &param, int mode, const char *cause) {
+    if (!cause || param.gpuMe <= mode)
+        return;
+    x265_log(&param, X265_LOG_WARNING, "gpu-me=%s becomes %s: %s\n", gpu_me_mode_name(param.gpuMe),
+             gpu_me_mode_name(mode), cause);
+    param.gpuMe = mode;
 }
 
-bw_image luma_of(const PicYuv &picture) {
-    bw_image image{};
-    image.size = sizeof image;
-    image.width = static_cast<int32_t>(picture.m_picWidth);
-    image.height = static_cast<int32_t>(picture.m_picHeight);
-    image.bit_depth = X265_DEPTH;
-    image.planes[0] = picture.m_picOrg[0];
-    image.strides[0] = picture.m_stride * static_cast<intptr_t>(sizeof(pixel));
-    return image;
+// The CPU back end is slower than x265's own search, so `auto` uses it only for the filter.
+void do_without_gpu(x265_param &param, const std::string &cause) {
+    lower_mode(param, X265_GPU_ME_OFF, cause.c_str());
+    if (param.gpuMeFilter)
+        x265_log(&param, X265_LOG_WARNING, "gpu-me-filter runs on the CPU: %s\n", cause.c_str());
 }
-
-// What cutree or adaptive quantisation adds to the QP; empty if nothing.
-std::vector<int8_t> qp_offsets_of(const Frame &frame) {
-    const x265_param &param = *frame.m_param;
-    const double *offsets = IS_REFERENCED((&frame)) && param.rc.cuTree
-                                ? frame.m_lowres.qpCuTreeOffset
-                                : frame.m_lowres.qpAqOffset;
-    if (!offsets || param.rc.hevcAq || !frame.m_encData->m_slice->m_pps->bUseDQP)
-        return {};
-    const uint32_t side = param.rc.qgSize == 8 ? 8 : 16;
-    const uint32_t columns = (frame.m_fencPic->m_picWidth + side - 1) / side;
-    std::vector<int8_t> rounded;
-    for (uint32_t y = 0; y < frame.m_fencPic->m_picHeight; y += BW_QP_BLOCK_SIZE)
-        for (uint32_t x = 0; x < frame.m_fencPic->m_picWidth; x += BW_QP_BLOCK_SIZE)
-            rounded.push_back(static_cast<int8_t>(
-                std::lround(std::clamp(offsets[y / side * columns + x / side], -51.0, 51.0))));
-    return rounded;
-}
-
-// Adds the CPU time that this thread spends in a scope to a sum.
-class CpuTimer {
-public:
-    explicit CpuTimer(std::atomic<int64_t> &sum_ns) : sum_ns_(sum_ns), start_ns_(now_ns()) {}
-    ~CpuTimer() { sum_ns_ += now_ns() - start_ns_; }
-
-private:
-    static int64_t now_ns() {
-        timespec time{};
-        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-        return time.tv_sec * int64_t{1'000'000'000} + time.tv_nsec;
-    }
-
-    std::atomic<int64_t> &sum_ns_;
-    int64_t start_ns_;
-};
 
 } // namespace
 
-class GpuMe::Session {
-public:
-    // Throws if the back end or device is not there.
-    explicit Session(const x265_param &param) : log_level_(param.logLevel) {
-        const CpuTimer timer(library_ns_);
-        engine_.emplace(engine_options(param));
-        device_.size = sizeof device_;
-        blockwarp::check(bw_device_describe(bw_me_device(engine_->get()), &device_));
-    }
+struct GpuMe::Parts {
+    explicit Parts(const x265_param &param) : engine(param) {}
 
-    [[nodiscard]] const bw_device_info &device() const { return device_; }
-
-    void upload(const Frame &frame) {
-        attempt([&] {
-            blockwarp::Picture picture = engine_->prepare(luma_of(*frame.m_fencPic));
-            const std::scoped_lock lock(pictures_mutex_);
-            // x265 clears a frame's m_encData once nothing refers to the frame.
-            for (auto entry = pictures_.begin(); entry != pictures_.end();)
-                entry = entry->first->m_encData ? std::next(entry) : pictures_.erase(entry);
-            pictures_.insert_or_assign(&frame, std::move(picture));
-        });
-    }
-
-    void request(const Frame &frame, FrameHints &hints) {
-        const Slice &slice = *frame.m_encData->m_slice;
-        if (slice.isIntra())
-            return;
-        ++inter_pictures_;
-        attempt([&] {
-            const std::vector<int8_t> qp_offsets = qp_offsets_of(frame);
-            bw_hint_request request{};
-            request.size = sizeof request;
-            request.current = picture_of(frame);
-            for (int list = 0; list < (slice.isInterB() ? 2 : 1); ++list) {
-                request.list_lengths[list] = slice.m_numRefIdx[list];
-                for (int ref_idx = 0; ref_idx < slice.m_numRefIdx[list]; ++ref_idx)
-                    request.lists[list][ref_idx] = reference_of(slice, list, ref_idx);
-            }
-            request.qp = std::max(slice.m_sliceQp, 0);
-            request.qp_offsets = qp_offsets.empty() ? nullptr : qp_offsets.data();
-            request.square_only = !frame.m_param->bEnableRectInter;
-            request.full_rdo = frame.m_param->rdLevel >= 5;
-            blockwarp::check(bw_me_request_hints(engine_->get(), &request, &hints.handle));
-            // Zones and reconfiguration give a frame parameters of its own.
-            hints.prunes =
-                frame.m_param->gpuMe == X265_GPU_ME_PRUNE && !obstacle_to_pruning(*frame.m_param);
-        });
-    }
-
-    void await(FrameHints &hints) {
-        if (attempt([&] { blockwarp::check(bw_hints_wait(hints.handle)); }))
-            ++hinted_pictures_;
-        else
-            hints.clear();
-    }
-
-    void print_summary() const {
-        x265_log(nullptr, X265_LOG_INFO,
-                 "gpu-me: hints for %d of %d P and B pictures; x265's threads spent %.3f s of CPU "
-                 "time in blockwarp\n",
-                 hinted_pictures_.load(), inter_pictures_.load(),
-                 static_cast<double>(library_ns_) / 1e9);
-    }
-
-private:
-    template <class Work>
-    bool attempt(Work work) {
-        if (failed_)
-            return false;
-        const CpuTimer timer(library_ns_);
-        try {
-            work();
-            return true;
-        } catch (const std::exception &error) {
-            if (!failed_.exchange(true) && log_level_ >= X265_LOG_WARNING)
-                x265_log(nullptr, X265_LOG_WARNING,
-                         "gpu-me: %s; x265 searches for itself from here on\n", error.what());
-            return false;
-        }
-    }
-
-    const bw_picture *picture_of(const Frame &frame) {
-        const std::scoped_lock lock(pictures_mutex_);
-        return pictures_.at(&frame).get();
-    }
-
-    bw_hint_reference reference_of(const Slice &slice, int list, int ref_idx) {
-        bw_hint_reference reference{picture_of(*slice.m_refFrameList[list][ref_idx]), 0, 0};
-        if (slice.m_mref[list][ref_idx].isWeighted) {
-            const WeightParam &luma = slice.m_weightPredTable[list][ref_idx][0];
-            reference.weight_change = luma.inputWeight * (128 >> luma.log2WeightDenom) - 128;
-            reference.offset = luma.inputOffset;
-        }
-        return reference;
-    }
-
-    int log_level_;
-    std::optional<blockwarp::MotionEstimator> engine_;
-    bw_device_info device_{};
-
-    std::mutex pictures_mutex_;
-    std::map<const Frame *, blockwarp::Picture> pictures_;
-
-    std::atomic<bool> failed_ = false;
-    std::atomic<int> inter_pictures_ = 0, hinted_pictures_ = 0;
-    std::atomic<int64_t> library_ns_ = 0;
+    GpuMeEngine engine;
+    std::optional<GpuMeHints> hints;
+    std::optional<GpuMeLookahead> lookahead;
+    std::optional<GpuMeFilter> filter;
 };
 
 GpuMe::~GpuMe() {
-    delete session_;
+    delete parts_;
 }
 
 bool GpuMe::open(x265_param &param) {
-    const auto lower_to = [&](int mode, const std::string &cause) {
-        x265_log(&param, X265_LOG_WARNING, "gpu-me=%s becomes %s: %s\n",
-                 gpu_me_mode_name(param.gpuMe), gpu_me_mode_name(mode), cause.c_str());
-        param.gpuMe = mode;
-        return true;
-    };
-    if (param.gpuMe == X265_GPU_ME_OFF)
-        return true;
-    if (const char *obstacle = obstacle_to_hints(param))
-        return lower_to(X265_GPU_ME_OFF, obstacle);
-
-    // The CPU back end is slower than x265's own search, so `auto` never uses it.
-    const bool needs_gpu = strcmp(param.gpuMeBackend, "auto") == 0;
-    std::unique_ptr<Session> session;
+    lower_mode(param, X265_GPU_ME_OFF, obstacle_to_hints(param));
+    if (const char *obstacle = obstacle_to_filter(param); obstacle && param.gpuMeFilter) {
+        x265_log(&param, X265_LOG_WARNING, "gpu-me-filter becomes 0: %s\n", obstacle);
+        param.gpuMeFilter = 0;
+    }
+    const auto is_wanted = [&] { return param.gpuMe != X265_GPU_ME_OFF || param.gpuMeFilter; };
+    std::unique_ptr<Parts> parts;
     try {
-        if (const std::string cause = needs_gpu ? why_no_gpu() : ""; !cause.empty())
-            return lower_to(X265_GPU_ME_OFF, cause);
-        session = std::make_unique<Session>(param);
+        const bool seeks_gpu = is_wanted() && strcmp(param.gpuMeBackend, "auto") == 0;
+        const std::string absence = seeks_gpu ? why_no_gpu() : "";
+        if (!absence.empty())
+            do_without_gpu(param, absence);
+        if (!is_wanted())
+            return true;
+        parts = std::make_unique<Parts>(param);
+        if (seeks_gpu && absence.empty() && !parts->engine.device().is_gpu)
+            do_without_gpu(param, "the GPU could not be started");
+        if (param.gpuMe != X265_GPU_ME_OFF) {
+            parts->hints.emplace(parts->engine);
+            parts->lookahead.emplace(parts->engine, param);
+        }
     } catch (const std::exception &error) {
         x265_log(&param, X265_LOG_ERROR, "gpu-me: %s\n", error.what());
         return false;
     }
-    const bw_device_info &device = session->device();
-    if (needs_gpu && !device.is_gpu)
-        return lower_to(X265_GPU_ME_OFF, "the GPU could not be started");
-    if (const char *obstacle = obstacle_to_pruning(param);
-        obstacle && param.gpuMe == X265_GPU_ME_PRUNE)
-        lower_to(X265_GPU_ME_VECTORS, obstacle);
+    if (!is_wanted())
+        return true;
+    if (param.gpuMeFilter)
+        parts->filter.emplace(parts->engine, param);
+    lower_mode(param, X265_GPU_ME_VECTORS, obstacle_to_pruning(param));
+    if (param.gpuMeHaste && param.gpuMe != X265_GPU_ME_PRUNE)
+        x265_log(&param, X265_LOG_WARNING, "gpu-me-haste has no effect without gpu-me=prune\n");
+    const bw_device_info &device = parts->engine.device();
     x265_log(&param, X265_LOG_INFO, "gpu-me / backend                    : %s / %s (%s)\n",
              gpu_me_mode_name(param.gpuMe), device.backend, device.name);
-    session_ = session.release();
+    parts_ = parts.release();
     return true;
 }
 
-void GpuMe::upload(const Frame &frame) {
-    if (session_)
-        session_->upload(frame);
+void GpuMe::receive(const Frame &frame) {
+    if (looks_ahead())
+        parts_->lookahead->receive(frame);
+    if (parts_ && parts_->filter)
+        parts_->filter->receive(frame);
 }
 
-void GpuMe::request(const Frame &frame, FrameHints &hints) {
-    hints.clear();
-    if (session_)
-        session_->request(frame, hints);
+void GpuMe::dispatch(const Frame &frame) {
+    if (!parts_)
+        return;
+    if (parts_->lookahead)
+        parts_->lookahead->forget_before(frame);
+    if (parts_->hints)
+        parts_->hints->forget_unused();
+    const bool will_change = parts_->filter && parts_->filter->dispatch(frame);
+    if (parts_->hints && !will_change)
+        parts_->hints->upload(frame);
 }
 
-void GpuMe::await(FrameHints &hints) {
+bool GpuMe::looks_ahead() const {
+    return parts_ && parts_->lookahead;
+}
+
+bool GpuMe::estimate_cost(Lowres *const *frames, int p0, int p1, int b) {
+    return looks_ahead() && parts_->lookahead->estimate(*frames[p0], *frames[b], *frames[p1]);
+}
+
+void GpuMe::await_references(const Frame &frame) {
+    if (parts_ && parts_->filter)
+        parts_->filter->await_references(frame);
+}
+
+void GpuMe::request(Frame &frame, FrameHints &hints) {
+    bw_hints_destroy(std::exchange(hints.handle, nullptr));
+    hints.is_filtered = false;
+    hints.typical_cost = 0;
+    if (!parts_)
+        return;
+    if (parts_->filter) {
+        parts_->filter->filter(frame, hints, [&] {
+            if (parts_->hints)
+                parts_->hints->upload(frame);
+        });
+    }
+    if (parts_->hints)
+        parts_->hints->request(frame, hints);
+}
+
+void GpuMe::await(const Frame &frame, FrameHints &hints) {
     if (hints.handle)
-        session_->await(hints);
+        parts_->hints->await(frame, hints);
+    // An I slice needs no hints. Zones and reconfiguration give a frame parameters of its own.
+    hints.prunes =
+        parts_ && parts_->hints && frame.m_param->gpuMe == X265_GPU_ME_PRUNE &&
+        !obstacle_to_pruning(*frame.m_param) &&
+        (hints.handle || (frame.m_encData->m_slice->isIntra() && !parts_->engine.has_failed()));
 }
 
 void GpuMe::print_summary() const {
-    if (session_)
-        session_->print_summary();
+    if (!parts_)
+        return;
+    if (parts_->hints)
+        x265_log(nullptr, X265_LOG_INFO,
+                 "gpu-me: hints for %d of %d P and B pictures; x265's threads spent %.3f s of CPU "
+                 "time in blockwarp\n",
+                 parts_->hints->delivered(), parts_->hints->requested(), parts_->engine.seconds());
+    if (parts_->filter)
+        parts_->filter->print_summary();
 }
 
-void FrameHints::clear() {
+FrameHints::~FrameHints() {
     bw_hints_destroy(handle);
-    handle = nullptr;
-    prunes = false;
-}
-
-const bw_cu_hint *FrameHints::of_cu(const CUData &ctu, const CUGeom &geometry) const {
-    return bw_hints_cu(handle, static_cast<int>(ctu.m_cuPelX + g_zscanToPelX[geometry.absPartIdx]),
-                       static_cast<int>(ctu.m_cuPelY + g_zscanToPelY[geometry.absPartIdx]),
-                       1 << geometry.log2CUSize);
-}
-
-const Mode *CuTrials::best() const {
-    return analysis_.m_modeDepth[geometry_.depth].bestMode;
-}
-
-int CuTrials::findings() const {
-    const Mode &quarters = analysis_.m_modeDepth[geometry_.depth].pred[Analysis::PRED_SPLIT];
-    return (best()->cu.isSkipped(0) ? BW_FOUND_SKIP : 0) |
-           (tries_split_ && quarters.rdCost < best()->rdCost ? BW_FOUND_SPLIT : 0);
+    if (unfiltered)
+        unfiltered->destroy();
+    delete unfiltered;
 }
 
 } // namespace X265_NS

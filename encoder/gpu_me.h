@@ -10,81 +10,68 @@ struct bw_cu_hint;
 
 namespace X265_NS {
 
-class Analysis;
 class CUData;
 class Frame;
+class PicYuv;
 struct CUGeom;
-struct Mode;
+struct Lowres;
 
-// gpu_me_parse() sets one of the gpu-me parameters, and returns false for an invalid value.
+// Sets one of the gpu-me parameters. Returns false for an invalid value.
 bool gpu_me_parse(x265_param &param, const char *name, const char *value);
+// Null if the parameters are in their ranges.
+const char *gpu_me_fault(const x265_param &param);
 const char *gpu_me_mode_name(int mode);
+// Appends those that are not at their defaults, as snprintf() would.
+int gpu_me_describe(const x265_param &param, char *text, size_t size);
 
-// The hints for the picture that a FrameEncoder is coding.
+// What the graft adds to the picture that a FrameEncoder is coding.
 struct FrameHints {
-    FrameHints() : handle(NULL), prunes(false) {}
-    ~FrameHints() { clear(); }
-    void clear();
+    FrameHints()
+        : handle(NULL), prunes(false), typical_cost(0), unfiltered(NULL), is_filtered(false) {}
+    ~FrameHints();
 
     // Null if there are none, which leaves the search to x265.
     const bw_cu_hint *of_cu(const CUData &ctu, const CUGeom &geometry) const;
 
+    // What PSNR and SSIM are measured against.
+    PicYuv *source_of(PicYuv *coded) const { return is_filtered ? unfiltered : coded; }
+
     bw_hints *handle;
     bool prunes;
+    uint32_t typical_cost; // Of 8x8 pixels: the mean of the hints' costs.
+    PicYuv *unfiltered;    // Kept only if PSNR or SSIM is measured.
+    bool is_filtered;      // Whether that holds this picture.
 };
 
-// An encoder's engine, and its pictures on the device. After any failure it warns once and gives no
-// more hints.
+// An encoder's use of blockwarp. After any failure it warns once and leaves all work to x265.
 class GpuMe {
 public:
-    GpuMe() : session_(NULL) {}
+    GpuMe() : parts_(NULL) {}
     ~GpuMe();
 
-    // Lowers param.gpuMe to a mode that the settings allow. False if the encoder must not start.
+    // Lowers the parameters to what the settings allow. False if the encoder must not start.
     bool open(x265_param &param);
 
-    // On the API's thread, in coding order.
-    void upload(const Frame &frame);
+    // On the API's thread, as a picture enters the lookahead and as it leaves for a frame thread.
+    void receive(const Frame &frame);
+    void dispatch(const Frame &frame);
 
-    // On the frame's thread, once its lists, weights and QP are settled.
-    void request(const Frame &frame, FrameHints &hints);
-    void await(FrameHints &hints);
+    // On the lookahead's threads. The frames are as in estimateFrameCost(), whose tables and sums
+    // it fills. False leaves that to x265.
+    bool looks_ahead() const;
+    bool estimate_cost(Lowres *const *frames, int p0, int p1, int b);
+
+    // On the frame's thread: before it reads its references' sources; once its lists, weights and
+    // QP are settled; and before it codes a row.
+    void await_references(const Frame &frame);
+    void request(Frame &frame, FrameHints &hints);
+    void await(const Frame &frame, FrameHints &hints);
 
     void print_summary() const;
 
 private:
-    class Session;
-    Session *session_;
-};
-
-// Says which trials x265's analysis of one CU should make: all, unless the mode is prune. It is a
-// local variable of that analysis, and reads the best mode so far from it.
-class CuTrials {
-public:
-    CuTrials(Analysis &analysis, const CUData &ctu, const CUGeom &geometry);
-    ~CuTrials();
-
-    // In the order in which x265 asks.
-    bool whole();
-    bool split();
-    bool beyond_merge();
-    bool intra();
-    bool intra_quarters();
-
-    // When these return false, they give `mode` a cost that cannot win.
-    bool inter(Mode &mode, int part_size);
-    bool both_lists(Mode &mode);
-
-private:
-    bool is_worth(int trial);
-    const Mode *best() const;
-    int findings() const;
-
-    Analysis &analysis_;
-    const CUGeom &geometry_;
-    const bw_cu_hint *hint_;
-    bool tries_split_;
-    bool needs_inter_;
+    struct Parts;
+    Parts *parts_;
 };
 
 } // namespace X265_NS

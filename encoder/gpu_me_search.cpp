@@ -103,6 +103,18 @@ bool Search::tries_zero_pair() const {
     return !is_hinted() || m_param->rdLevel < 3 || (m_param->maxSlices > 1 && m_bFrameParallel);
 }
 
+// A merge candidate with an earlier one's motion predicts the same for more bits.
+bool Search::repeats_a_candidate(const MVField (*fields)[2], const uint8_t *lists, uint32_t index) {
+    const auto is_alike_in = [&](uint32_t other, int list) {
+        const MVField &a = fields[index][list], &b = fields[other][list];
+        return !(lists[index] >> list & 1) || (a.mv == b.mv && a.refIdx == b.refIdx);
+    };
+    for (uint32_t other = 0; other < index; ++other)
+        if (lists[other] == lists[index] && is_alike_in(other, 0) && is_alike_in(other, 1))
+            return true;
+    return false;
+}
+
 void Search::search_hinted(Mode &mode, const CUGeom &geometry, int part, uint32_t limit,
                            uint32_t merge_cost) {
     CUData &cu = mode.cu;

@@ -49,8 +49,12 @@ add_executable(blockwarp-load EXCLUDE_FROM_ALL ${sources})
 set_target_properties(blockwarp-load PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # Lint them once.
 target_link_libraries(blockwarp-load PRIVATE blockwarp_internal blockwarp_media GTest::gmock_main)
 
-add_library(blockwarp-tests-failing-device MODULE harness/failing_device.c)
-set_target_properties(blockwarp-tests-failing-device PROPERTIES PREFIX "")
-target_include_directories(blockwarp-tests-failing-device PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_compile_definitions(blockwarp-tests-failing-device PRIVATE _GNU_SOURCE)
-target_link_libraries(blockwarp-tests-failing-device PRIVATE ${CMAKE_DL_LIBS})
+# Modules that tests preload into a program.
+foreach(name failing-device zero-vectors)
+    string(REPLACE - _ file ${name})
+    add_library(blockwarp-tests-${name} MODULE harness/${file}.c)
+    set_target_properties(blockwarp-tests-${name} PROPERTIES PREFIX "")
+    target_include_directories(blockwarp-tests-${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    target_compile_definitions(blockwarp-tests-${name} PRIVATE _GNU_SOURCE)
+    target_link_libraries(blockwarp-tests-${name} PRIVATE ${CMAKE_DL_LIBS})
+endforeach()

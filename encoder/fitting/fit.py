@@ -1,126 +1,108 @@
 #!/usr/bin/env python3
-"""Fits the policy of me_core/hints/policy.h to collect.py's traces, and prints fitted_policy.cpp.
+"""Fits the policies that prune, and rewrites the two files that hold them. Run trace.sh first.
 
-Each trial's score z minimises gain * softplus(-z) + price * time * softplus(z), whose minimum
-lies at the logarithm of expected gain over expected price. So z >= 0 is a trial worth making.
+What a trial is worth depends on which others are made. So x265's policy is fitted in rounds: the
+first makes every trial, and each later one encodes under the policy of all before it.
+
+The library's policy, for encoders that measure nothing for it, is fitted to the first round.
 """
 
 import argparse
+import os
+import subprocess
 import sys
-from dataclasses import dataclass
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from traces import PRESETS, TRIALS, WHOLE, gains, times
+from material import EXCERPTS, make_excerpt
+from network import Examples, Network, train
+from traces import INPUT, TRIAL, Encode, trace
 
-# The share of the stream's bits that all of an encode's analysis time is worth, at haste 0.
-PRICES = {"veryslow": 0.07, "slow": 0.16, "medium": 0.18}
+ROOT = Path(__file__).resolve().parents[2]
+ROUNDS, STEPS = 3, 9000
+NEURONS, LIBRARY_NEURONS = 48, 24
+HASTES = (0, 4, 0, -6, 0, 8)
 
-EVIDENCE, NEURONS, FINDINGS = 28, 24, 4
-IS_SMALLEST = 3  # In the evidence.
-ONE, WEIGHT_ONE, LIMIT = 32, 256, 2047
-STEPS, BATCH = 12000, 1024
-
-
-@dataclass
-class Examples:
-    """One for each CU and each set of findings under which it was asked about."""
-
-    evidence: np.ndarray
-    findings: np.ndarray
-    gain: np.ndarray  # For each trial; 0 for those not asked about.
-    price: np.ndarray
+# The library's policy must guess more, so it takes a price that is lower by this factor. It also
+# makes up for the first round's times, of which pruning leaves about half.
+LIBRARY_CAUTION = 4
 
 
-def read_examples(folder: Path) -> Examples:
-    parts = []
-    for preset in PRESETS:
-        records = np.load(folder / f"{preset}.npz")["records"]
-        price = times(records)
-        gain = gains(records) / PRICES[preset]
-        # With nothing else to fall back on, going without would cost time rather than save it.
-        is_needed = np.isinf(gain)
-        gain, price = np.where(is_needed, 2 * price, gain), np.where(is_needed, 0, price)
-        asked = records["findings"].copy()
-        asked[asked[:, WHOLE] < 0] = -1  # x265 had ruled out the whole, so it had to split.
-        asked[records["evidence"][:, IS_SMALLEST] > 0, WHOLE] = -1
-        for findings in range(FINDINGS):
-            weight = (asked == findings) * records["stands_for"][:, None]
-            rows = weight.any(axis=1)
-            evidence = records["evidence"][rows, :EVIDENCE].astype(np.float32) / ONE
-            labels = np.full(len(evidence), findings)
-            parts.append((evidence, labels, (weight * gain)[rows], (weight * price)[rows]))
-    return Examples(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def train(examples: Examples) -> list[np.ndarray]:
-    """Adam, on examples drawn in proportion to what is at stake in them."""
-    random = np.random.default_rng(1)
-    stake = (examples.gain + examples.price).sum(axis=1, dtype=np.float64)
-    chance = np.sqrt(stake) / np.sqrt(stake).sum()
-    draws = random.choice(len(stake), (STEPS, BATCH), p=chance)
-    # Otherwise a few huge gains would dominate a batch.
-    scale = (np.minimum(1, np.quantile(stake[draws[:100]], 0.99) / stake) / chance)[:, None]
-    scale /= (scale[:, 0] * stake)[draws[:100]].mean()
-    gain, price = ((side * scale).astype(np.float32) for side in (examples.gain, examples.price))
-    centre = examples.evidence.mean(axis=0)
-    evidence = examples.evidence - centre
-
-    parameters = [
-        random.normal(0, 0.3, (NEURONS, EVIDENCE)).astype(np.float32),
-        np.zeros((FINDINGS, NEURONS), np.float32),
-        random.normal(0, 0.1, (TRIALS, NEURONS)).astype(np.float32),
-        np.zeros(TRIALS, np.float32),
+def encodes_of(excerpts: list[Path], round_number: int) -> list[Encode]:
+    """Two CRFs of each excerpt at two presets, and one of every third at veryslow."""
+    cases = [(excerpt, "veryslow", 20 + 5 * (i % 4)) for i, excerpt in enumerate(excerpts[::3])]
+    for i, excerpt in enumerate(excerpts):
+        for turn, preset in enumerate(("medium", "slow")):
+            cases += [(excerpt, preset, crf + 5 * ((i + turn) % 2)) for crf in (20, 30)]
+    return [
+        Encode(*case, HASTES[(i // 4 + i + round_number) % len(HASTES)] if round_number else 0)
+        for i, case in enumerate(cases)
     ]
-    means, squares = ([np.zeros_like(p) for p in parameters] for _ in range(2))
-    for step, rows in enumerate(draws, 1):
-        inner, inner_biases, outer, outer_biases = parameters
-        findings = np.eye(FINDINGS, dtype=np.float32)[examples.findings[rows]]
-        neurons = np.maximum(evidence[rows] @ inner.T + findings @ inner_biases, 0)
-        odds = np.exp2(np.clip(neurons @ outer.T + outer_biases, -40, 40))
-        error = (price[rows] * odds - gain[rows]) / (1 + odds) / BATCH
-        back = error @ outer * (neurons > 0)
-        slopes = [back.T @ evidence[rows], findings.T @ back, error.T @ neurons, error.sum(axis=0)]
-        rate = 0.01 * min(step / 200, 1 - step / STEPS)
-        for parameter, slope, mean, square in zip(parameters, slopes, means, squares, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += max(0.002, 1 / step) * (slope**2 - square)
-            parameter -= rate * (mean / (np.sqrt(square) + 1e-9) + 0.02 * parameter)
-    parameters[1] -= parameters[0] @ centre
-    return parameters
 
 
-def report(examples: Examples, parameters: list[np.ndarray]) -> None:
-    inner, inner_biases, outer, outer_biases = parameters
-    neurons = np.maximum(examples.evidence @ inner.T + inner_biases[examples.findings], 0)
-    is_dropped = neurons @ outer.T + outer_biases < 0
-    for name, stake in (("time saved", examples.price), ("gain lost", examples.gain)):
-        shares = (stake * is_dropped).sum(axis=0) / stake.sum(axis=0)
-        print(f"{name:>10}, by trial:", *(f"{share:4.0%}" for share in shares), file=sys.stderr)
-
-
-def source_code(parameters: list[np.ndarray]) -> str:
-    tables = []
-    for parameter, one in zip(parameters, (WEIGHT_ONE, ONE, WEIGHT_ONE, ONE), strict=True):
-        fixed = np.rint(parameter * one).astype(int)
-        if np.abs(fixed).max() > LIMIT:
-            sys.exit("a weight is too large for policy.h's sums")
-        tables.append(str(fixed.tolist()).replace("[", "{").replace("]", "}"))
-    return (
-        "// Written by encoder/fitting/fit.py.\n"
-        '#include "me_core/hints/hints.hpp"\n\nnamespace bw::me {\n\n'
-        f"const Policy kFittedPolicy = {{{', '.join(tables)}}};\n\n"
-        "} // namespace bw::me"
+def fit_for_x265(rows: np.ndarray) -> Network:
+    trial = rows["trial"].astype(int)
+    return train(
+        Examples(rows["inputs"], trial, trial, rows["gain"], rows["price"]), NEURONS, STEPS
     )
+
+
+def fit_for_library(rows: np.ndarray) -> Network:
+    is_inter = rows["inputs"][:, INPUT["kIsIntraSlice"]] == 0
+    rows = rows[is_inter & (rows["trial"] <= TRIAL["kTrialSplit"])]
+    inputs = rows["inputs"]
+    findings = (inputs[:, INPUT["kBestIsSkip"]] > 0) + 2 * (inputs[:, INPUT["kSplitGain"]] > 0)
+    examples = Examples(
+        inputs[:, : INPUT["kHaste"]],
+        findings,
+        rows["trial"].astype(int),
+        rows["gain"],
+        rows["price"] / LIBRARY_CAUTION,
+    )
+    return train(examples, LIBRARY_NEURONS, STEPS)
+
+
+def write_source(path: Path, opening: str, namespace: str, tables: list[np.ndarray]) -> None:
+    numbers = str([table.tolist() for table in tables]).replace("[", "{").replace("]", "}")
+    text = f"{opening}\n\nnamespace {namespace} {{\n\nconst Policy kFittedPolicy = {numbers};\n\n}}"
+    command = ["clang-format-22", f"--assume-filename={path}"]
+    path.write_text(subprocess.check_output(command, input=text + "\n", text=True))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("traces", type=Path, help="the folder that collect.py wrote")
-    examples = read_examples(parser.parse_args().traces)
-    parameters = train(examples)
-    report(examples, parameters)
-    print(source_code(parameters))
+    parser.add_argument("--build", type=Path, default=ROOT / "build")
+    parser.add_argument("--backend", default="cuda")
+    parser.add_argument("data", type=Path, help="the folder of BLOCKWARP_TEST_DATA")
+    arguments = parser.parse_args()
+    build: Path = arguments.build.resolve()
+
+    rounds: list[np.ndarray] = []
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool,
+    ):
+        folder = Path(scratch)
+        excerpts = [make_excerpt(name, build / "bin", arguments.data, folder) for name in EXCERPTS]
+        policy = folder / "policy"
+        policy.write_bytes(bytes(1 << 16))  # Every score is 0, and so every trial is made.
+        for number in range(ROUNDS):
+            print(f"round {number + 1} of {ROUNDS}", file=sys.stderr)
+            jobs = encodes_of(excerpts, number)
+            traces = pool.map(lambda job: trace(job, policy, build, arguments.backend), jobs)
+            rounds.append(np.concatenate(list(traces)))
+            tables = fit_for_x265(np.concatenate(rounds)).tables()
+            policy.write_bytes(b"".join(table.tobytes() for table in tables))
+
+    written = "// Written by encoder/fitting/fit.py.\n"
+    licence = "// SPDX-License-Identifier: GPL-2.0-or-later\n"
+    opening = f'{licence}{written}#include "gpu_me_policy.h"'
+    write_source(ROOT / "encoder/gpu_me_fitted.cpp", opening, "X265_NS", tables)
+    weights, *rest = fit_for_library(rounds[0]).tables()
+    opening = f'{written}#include "me_core/hints/hints.hpp"'
+    write_source(ROOT / "me_core/hints/fitted_policy.cpp", opening, "bw::me", [weights.T, *rest])
 
 
 if __name__ == "__main__":

@@ -11,16 +11,14 @@ lock "${work##*/}"
 trap '"$root/encoder/graft.sh" "$tree"' EXIT
 "$root/encoder/graft.sh" "$tree"
 
-cp "$root/encoder/fitting/trace.cpp" "$tree/source/encoder/gpu_me_prune.cpp"
+cp "$root/encoder/fitting/trace.h" "$tree/source/encoder/gpu_me_trace.h"
 edit encoder/analysis.cpp grafted
-after 'using namespace X265_NS;' \
-    'namespace X265_NS { void trace_resume(const CUGeom&, bool); void trace_whole_is_done(const CUGeom&); }'
-seek 'SplitData Analysis::compressInterCU_rd0_4('
-before 'bool bTryIntra =' 'trace_resume(cuGeom, false);'
-before 'encodeResAndCalcRdInterCU(md.pred[PRED_BIDIR]' 'trace_resume(cuGeom, true);'
-before 'if (m_bTryLossless)' 'trace_whole_is_done(cuGeom);'
-seek 'SplitData Analysis::compressInterCU_rd5_6('
-before 'if (m_bTryLossless)' 'trace_whole_is_done(cuGeom);'
+after 'using namespace X265_NS;' 'namespace X265_NS { namespace trace { void end_whole(const CUGeom&); } }'
+for analysis in 'uint64_t Analysis::compressIntraCU(' SplitData\ Analysis::compressInterCU_rd{0_4,5_6}\(; do
+    seek "$analysis"
+    seek 'trials.intra'
+    before 'if (m_bTryLossless)' 'if (trials.prunes()) trace::end_whole(cuGeom);'
+done
 save
 
 cmake --build "$work/8-bit" --parallel "$jobs" --target x265-shared

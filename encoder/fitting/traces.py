@@ -1,78 +1,114 @@
-"""The records that trace.cpp writes, and what they say each trial gained and took."""
+"""Encodes with the x265 that trace.sh built, and says what each trial gained and took."""
+
+import os
+import re
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
-PRESETS = ("veryslow", "slow", "medium")
 
-# The bits of bw_trial.
-INTER, QUARTERS, INTRA, BOTH_LISTS, WHOLE, SPLIT, TRIALS = 0, 3, 8, 9, 10, 11, 12
-SHAPES = [1, 2, 4, 5, 6, 7]
+def enumerators(name: str) -> dict[str, int]:
+    """The values of an enum of gpu_me_policy.h."""
+    header = re.sub(r"//.*", "", (Path(__file__).parents[1] / "gpu_me_policy.h").read_text())
+    values: dict[str, int] = {}
+    value = -1
+    for key, given in re.findall(
+        r"(k\w+)(?: = (\w+))?", header.split(f"enum {name}")[1].split("}")[0]
+    ):
+        value = values[key] = int(values.get(given, given or value + 1))
+    return values
+
+
+INPUT, TRIAL = enumerators("Input"), enumerators("Trial")
+INPUTS = INPUT["kInputs"]
+QP_OFFSET, PER_QP = 8, 6  # Its place in the evidence, and its unit there.
+HASTE_PER_OCTAVE = 4
 
 RECORD = np.dtype(
     [
-        ("evidence", "i1", 32),
-        ("findings", "i1", TRIALS),
-        ("seconds", "f4", TRIALS),
-        ("bits", "f4", TRIALS),
-        ("satd_costs", "f4", WHOLE),
-        ("split_flag_bits", "f4"),
-        ("margin", "f4"),
+        ("inputs", "i1", 75),
+        ("trial", "i1"),
         ("stands_for", "f4"),
+        ("seconds", "f4"),
+        ("bits", "f4"),
+        ("margin", "f4"),
     ]
 )
-KEPT_OF_AN_ENCODE = 8000
+EXAMPLE = np.dtype([("inputs", "i1", INPUTS), ("trial", "i1"), ("gain", "f4"), ("price", "f4")])
+KEPT_OF_AN_ENCODE = 10000
 
-# Pruning leaves about this share of the time of the trials that depend on another.
-SURVIVING_TIME = 0.5
+# The share of the stream's bits that all of an encode's time is worth, at haste 0.
+PRICES = {"veryslow": 0.09, "slow": 0.18, "medium": 0.45}
+
 # A gain is worth nothing in a CU that lost to an ancestor, unless that ancestor gets pruned.
-OVERRULED_GAIN = 0.2
-# A new vector or reference also serves the neighbours that merge with it. Fades show this most.
-SPREAD_OF_INTER_GAIN = 2.5
+OVERRULED_GAIN = 0.1
+# x265's costs count too little of what a CU passes on to later pictures. These make up for that;
+# they were set by the BD-rates of real encodes.
+QP_PER_DOUBLING = 10  # Of what cutree has taken off.
+INTRA_SLICE_GAIN = 2
+SPLIT_GAIN = 1.5
 
 
-def sample(records: np.ndarray, stream_bits: int) -> np.ndarray:
-    """Thins one encode's records, and makes their bits and seconds shares of its totals."""
-    seconds = (records["seconds"][:, :SPLIT].sum(axis=1) * records["stands_for"]).sum()
-    kept = records[np.random.default_rng(0).permutation(len(records))[:KEPT_OF_AN_ENCODE]]
-    kept["stands_for"] *= len(records) / len(kept)
-    kept["seconds"] /= seconds
-    for name in ("bits", "split_flag_bits", "margin"):
-        kept[name] /= stream_bits
-    return kept
+@dataclass(frozen=True)
+class Encode:
+    excerpt: Path
+    preset: str
+    crf: int
+    haste: int
 
 
-def gains(records: np.ndarray) -> np.ndarray:
-    """By how much each CU's best cost would rise without each trial, and those that need it."""
-    bits = records["bits"].copy()
-    bits[:, :SPLIT] += records["split_flag_bits"][:, None]
-    best = bits.min(axis=1)
+def examples_of(records: np.ndarray, encode: Encode, bits: int, seconds: float) -> np.ndarray:
+    """A sample of the trials, each with its gain and its price as shares of the encode's time."""
+    felt = np.minimum(records["bits"], np.maximum(records["margin"], 0))
+    gain = (OVERRULED_GAIN * records["bits"] + (1 - OVERRULED_GAIN) * felt) / bits
+    gain *= records["stands_for"] / PRICES[encode.preset]
+    gain *= np.exp2(records["inputs"][:, QP_OFFSET] / (-PER_QP * QP_PER_DOUBLING))
+    gain[records["inputs"][:, INPUT["kIsIntraSlice"]] > 0] *= INTRA_SLICE_GAIN
+    gain[records["trial"] == TRIAL["kTrialSplit"]] *= SPLIT_GAIN
+    price = records["seconds"] * records["stands_for"] / seconds
 
-    # Below rd 5 only the shape of least SATD is coded. The others are guessed from their SATD.
-    satd = records["satd_costs"][:, [INTER, *SHAPES]]
-    coded = bits[:, [INTER, *SHAPES]]
-    with np.errstate(invalid="ignore"):
-        guess = coded.min(axis=1, keepdims=True) * np.sqrt(satd / satd.min(axis=1, keepdims=True))
-    bits[:, [INTER, *SHAPES]] = np.where(np.isfinite(coded) | np.isnan(guess), coded, guess)
-
-    lost = {trial: [trial] for trial in range(TRIALS)}
-    lost[INTER] += [*SHAPES, BOTH_LISTS]
-    lost[INTRA] += [QUARTERS]
-    lost[WHOLE] += list(range(WHOLE))
-    others = np.stack([np.delete(bits, lost[trial], axis=1).min(axis=1) for trial in lost], axis=1)
-    with np.errstate(invalid="ignore"):
-        rises = others - best[:, None]
-        felt = np.minimum(rises, np.maximum(records["margin"], 0)[:, None])
-        blend = OVERRULED_GAIN * rises + (1 - OVERRULED_GAIN) * felt
-    blend[:, INTER] *= SPREAD_OF_INTER_GAIN
-    return np.asarray(np.where(np.isfinite(rises), blend, np.inf))
+    # Time that a trial saves is a gain, and bits that it loses are a price.
+    rate = 2 ** (encode.haste / HASTE_PER_OCTAVE)
+    gain, price = (
+        np.maximum(gain, 0) + np.maximum(-price, 0) * rate,
+        np.maximum(price, 0) + np.maximum(-gain, 0) / rate,
+    )
+    interest = np.sqrt(gain + price)
+    chance = np.minimum(1, interest * KEPT_OF_AN_ENCODE / interest.sum())
+    kept = np.random.default_rng(0).random(len(chance)) < chance
+    examples = np.empty(kept.sum(), EXAMPLE)
+    examples["inputs"] = records["inputs"][kept, :INPUTS]
+    examples["trial"] = records["trial"][kept]
+    examples["gain"], examples["price"] = gain[kept] / chance[kept], price[kept] / chance[kept]
+    return examples
 
 
-def times(records: np.ndarray) -> np.ndarray:
-    """The time that leaving out each trial would save."""
-    own = records["seconds"]
-    saved = own.copy()
-    saved[:, INTER] += SURVIVING_TIME * own[:, [*SHAPES, BOTH_LISTS]].sum(axis=1)
-    saved[:, INTRA] += SURVIVING_TIME * own[:, QUARTERS]
-    saved[:, WHOLE] += SURVIVING_TIME * own[:, :WHOLE].sum(axis=1)
-    saved[:, SPLIT] *= SURVIVING_TIME
-    return np.asarray(saved)
+def trace(encode: Encode, policy: Path, build: Path, backend: str) -> np.ndarray:
+    with tempfile.TemporaryDirectory() as scratch:
+        stream, records, log = (Path(scratch, name) for name in ("out.hevc", "trace", "log"))
+        options = f"--no-progress --no-info --pools 1 --frame-threads 1 --preset {encode.preset}"
+        options += f" --crf {encode.crf} --gpu-me prune --gpu-me-haste {encode.haste}"
+        options += f" --gpu-me-backend {backend} --fps 25"
+        environment = {
+            "LD_PRELOAD": str(next((build / "tracing").glob("libx265.so.*"))),
+            "BLOCKWARP_POLICY": str(policy),
+            "BLOCKWARP_TRACE": str(records),
+        }
+        command = [
+            str(build / "bin/x265"),
+            *options.split(),
+            str(encode.excerpt),
+            "-o",
+            str(stream),
+        ]
+        with log.open("w") as file:
+            process = subprocess.Popen(command, env=os.environ | environment, stderr=file)
+            _, status, usage = os.wait4(process.pid, 0)
+        library = re.search(r"([\d.]+) s of CPU time in blockwarp", log.read_text())
+        if status != 0 or not library:
+            raise RuntimeError(f"{encode} failed:\n{log.read_text()}")
+        seconds = usage.ru_utime + usage.ru_stime - float(library[1])
+        return examples_of(np.fromfile(records, RECORD), encode, 8 * stream.stat().st_size, seconds)

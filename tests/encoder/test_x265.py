@@ -31,6 +31,10 @@ SETTINGS = [
     "--intra-refresh --keyint 6 --ctu 32",
     "--tune zerolatency",
     "--keyint 5 --no-open-gop --temporal-layers 3",
+    "--bframes 16 --b-adapt 1 --hme --no-weightp",
+    "--gpu-me-haste 8 --rskip 2",
+    "--gpu-me-haste -8 --rskip 0 --tskip",
+    "--scaling-list default --nr-inter 200",
 ]
 
 
@@ -91,9 +95,9 @@ def test_off_gives_the_bits_of_an_ungrafted_x265(encode, clip, stock_x265, prese
 @pytest.mark.parametrize(
     ("pixel_format", "options"),
     [
-        ("yuv420p", "--frame-threads 3"),
+        ("yuv420p", "--frame-threads 3 --gpu-me-filter 1"),
         ("yuv420p", "--preset veryslow"),
-        ("yuv422p10le", "--output-depth 10 --preset medium"),
+        ("yuv422p10le", "--output-depth 10 --preset medium --gpu-me-filter 2"),
     ],
 )
 def test_cuda_and_the_cpu_give_the_same_stream(encode, clip, pixel_format, options):
@@ -103,10 +107,34 @@ def test_cuda_and_the_cpu_give_the_same_stream(encode, clip, pixel_format, optio
     assert on_gpu.stream == encode(source, options).stream
 
 
+def test_the_lookahead_decides_much_as_x265s_own_does(encode, clip, tmp_path):
+    def decisions(mode):
+        options = f"--min-keyint 2 --csv {mode}.csv --csv-log-level 1"
+        encode(clip("320x240", frames=30), options, mode)
+        rows = re.findall(r"(\w)-SLICE, +(\d+), +([\d.]+)", (tmp_path / f"{mode}.csv").read_text())
+        assert len(rows) == 30
+        return [(int(poc), kind, float(qp)) for kind, poc, qp in rows]
+
+    ours, stock = decisions("vectors"), decisions("off")
+    for pictures in (ours, stock):
+        assert sorted(poc for poc, kind, _ in pictures if kind[0] in "Ii")[-1] == 26
+    assert abs(sum(qp for *_, qp in ours) - sum(qp for *_, qp in stock)) < 30 * 0.7
+
+
+def test_haste_changes_the_stream_under_prune_and_says_when_it_cannot(encode, clip):
+    def stream(haste, mode):
+        result = encode(clip(), f"--no-info --gpu-me-haste {haste}", mode)
+        assert len(result.warnings) == (haste != 0 and mode != "prune")
+        return result.stream
+
+    assert len({stream(haste, "prune") for haste in (-8, 0, 8)}) == 3
+    assert stream(8, "vectors") == stream(0, "vectors")
+
+
 def test_vectors_follow_a_pan_that_zeros_miss(encode, clip, modules):
     # With no predictors from the lookahead or from earlier pictures, x265 has only the hints.
     source, options = clip(frames=24), "--qp 30 --no-temporal-mvp"
-    control = {"LD_PRELOAD": modules("blockwarp-bench-zero-vectors.so")}
+    control = {"LD_PRELOAD": modules("blockwarp-tests-zero-vectors.so")}
     zeroed = len(encode(source, options, "vectors", environment=control).stream)
     searched, stock = (len(encode(source, options, mode).stream) for mode in ("vectors", "off"))
     assert searched < 1.03 * stock
@@ -157,14 +185,20 @@ def test_without_a_gpu_auto_warns_and_cuda_refuses(encode, clip, x265, tmp_path)
     assert "gpu-me: CUDA cannot be used" in refusal.stderr
 
 
-@pytest.mark.parametrize("call", ["bw_me_prepare", "bw_me_request_hints", "bw_hints_wait"])
+@pytest.mark.parametrize(
+    "call",
+    [
+        *("bw_me_prepare", "bw_me_request_hints", "bw_hints_wait"),
+        *("bw_lookahead_add", "bw_costs_wait", "bw_me_keep_source", "bw_me_prefilter"),
+    ],
+)
 def test_a_failure_in_mid_encode_warns_once_and_goes_on(encode, clip, modules, call):
     fault = {"LD_PRELOAD": modules("blockwarp-tests-failing-device.so"), "BLOCKWARP_FAIL_IN": call}
-    result = encode(clip(), "--frame-threads 3", environment=fault)
+    result = encode(clip(), "--frame-threads 3 --gpu-me-filter 1", environment=fault)
     (line,) = result.warnings
     assert "the GPU fell off the bus; x265 searches for itself" in line
     hinted, total = map(int, re.search(r"hints for (\d+) of (\d+) ", result.log).groups())
-    assert hinted <= 4 < total
+    assert hinted < total
 
 
 @pytest.mark.parametrize(
@@ -172,6 +206,10 @@ def test_a_failure_in_mid_encode_warns_once_and_goes_on(encode, clip, modules, c
     [
         ("gpu-me", "fast", "gpu-me=fast: must be off, vectors or prune"),
         ("gpu-me-backend", "cpu:range=1", "gpu-me-backend=cpu:range=1: must be one of"),
+        ("gpu-me-filter", "2.5", "gpu-me-filter=2.5: must be 0 to 2"),
+        ("gpu-me-filter", "nan", "gpu-me-filter=nan: must be 0 to 2"),
+        ("gpu-me-haste", "1.5", "gpu-me-haste=1.5: must be a whole number from -8 to 8"),
+        ("gpu-me-haste", "264", "gpu-me-haste=264: must be a whole number from -8 to 8"),
         ("gpu-me-device", "-1", "gpu-me-device=-1: must be 0 to"),
     ],
 )

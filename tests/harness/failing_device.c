@@ -30,6 +30,22 @@ bw_status bw_hints_wait(bw_hints *hints) {
     FAIL_OR_FORWARD(bw_hints_wait, hints);
 }
 
+bw_status bw_lookahead_add(bw_lookahead *lookahead, const bw_picture *picture, bw_costs **costs) {
+    FAIL_OR_FORWARD(bw_lookahead_add, lookahead, picture, costs);
+}
+
+bw_status bw_costs_wait(bw_costs *costs) {
+    FAIL_OR_FORWARD(bw_costs_wait, costs);
+}
+
+bw_status bw_me_keep_source(bw_me *me, const bw_image *image, bw_source **source) {
+    FAIL_OR_FORWARD(bw_me_keep_source, me, image, source);
+}
+
+bw_status bw_me_prefilter(bw_me *me, const bw_prefilter *prefilter, const bw_image *target) {
+    FAIL_OR_FORWARD(bw_me_prefilter, me, prefilter, target);
+}
+
 bw_status bw_me_send(bw_me *me, const bw_image *image, double time) {
     FAIL_OR_FORWARD(bw_me_send, me, image, time);
 }

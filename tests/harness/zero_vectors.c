@@ -1,4 +1,4 @@
-/* Preloaded into x265 for the benchmark's control: every hinted vector becomes zero. */
+/* Preloaded into x265 as a control: every hinted vector becomes zero. */
 #include <blockwarp/hints.h>
 
 const bw_pu_hint *bw_hints_pus(const bw_hints *hints, const bw_cu_hint *cu, int list,
