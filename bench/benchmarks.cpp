@@ -30,7 +30,7 @@ std::span<const Benchmark> benchmarks() {
         {"filters/speed", BW_WITH_CUDA(cuda_filters)},
         {"filters/memory", BW_WITH_CUDA(cuda_filters_memory)},
         {"cuda/nvdec", BW_CALL(cuda_nvdec)},
-        {"cuda/cpu-decode", BW_CALL(cuda_cpu_decode)},
+        {"cuda/commands", BW_CALL(cuda_commands)},
         {"cpu/mestimate", BW_CALL(cpu_mestimate)},
         {"cpu/serial", BW_CALL(cpu_serial)},
         {"cpu/sweep", BW_CALL(cpu_sweep)},

@@ -5,15 +5,13 @@
 
 #include <fmt/ranges.h>
 
-#include <array>
 #include <fstream>
 
 namespace bw::bench {
 namespace {
 
 constexpr int kFrames = 5000;
-constexpr int kPlays = 100;
-constexpr const char *kOnGpu = ":backend=cuda";
+constexpr int kCommandFrames = 1600;
 
 std::filesystem::path real_clip(const Context &context) {
     std::filesystem::path clip = clip_path(context);
@@ -34,16 +32,16 @@ std::string remux(const Ffmpeg &ffmpeg, const std::filesystem::path &clip, const
     return file;
 }
 
-// Returns a URL for the clip's H.264 stream, repeated to kFrames or more. -stream_loop would drain
-// the decoder each time round, and so hide some of the filter's time.
-std::string repeat_stream(const Ffmpeg &ffmpeg, const std::filesystem::path &clip) {
+// Returns a URL for the clip's H.264 stream, repeated to `wanted` frames or more. -stream_loop
+// would drain the decoder each time round, and so hide some of the filter's time.
+std::string repeat_stream(const Ffmpeg &ffmpeg, const std::filesystem::path &clip, int wanted) {
     const std::string stream = remux(ffmpeg, clip, "clip.264");
     const int frames = ffmpeg.run({"-i", stream}, filter_to_null("null"));
     if (frames == 0)
         throw std::runtime_error(clip.string() + " has no frames");
 
     std::ofstream list(ffmpeg.scratch("list"));
-    for (int listed = 0; listed < kFrames; listed += frames)
+    for (int listed = 0; listed < wanted; listed += frames)
         list << stream << '\n';
     return "concatf:" + ffmpeg.scratch("list");
 }
@@ -61,7 +59,7 @@ void cuda_nvdec(const Context &context) {
     require_gpu();
     const std::filesystem::path clip = real_clip(context);
     const Ffmpeg ffmpeg;
-    const std::string url = repeat_stream(ffmpeg, clip);
+    const std::string url = repeat_stream(ffmpeg, clip, kFrames);
     const auto nvdec = [&](const std::string &filters, int frames) {
         std::vector<std::string> output = filter_to_null(filters);
         output.insert(output.begin(), {"-frames:v", std::to_string(frames)});
@@ -88,48 +86,56 @@ void cuda_nvdec(const Context &context) {
          .input = fmt::format("{}, repeated to {} frames", clip.filename().string(), kFrames)});
 }
 
-void cuda_cpu_decode(const Context &context) {
+// Whole commands at their default options, start-up included.
+void cuda_commands(const Context &context) {
     require_gpu();
     const std::filesystem::path clip = real_clip(context);
     const Ffmpeg ffmpeg;
-    const std::string file = remux(ffmpeg, clip, "clip.mp4");
-    const int clip_frames = ffmpeg.run({"-i", file}, filter_to_null("null"));
-    const auto rate_through = [&](const std::string &filters, int plays) {
-        const std::vector<std::string> input = {"-stream_loop", std::to_string(plays - 1), "-i",
-                                                file};
-        const int frames = plays * clip_frames;
-        return frames / seconds_of([&] { decode(ffmpeg, input, filter_to_null(filters), frames); });
-    };
-    // It is chosen in short runs of its own, so that luck there does not count in the result.
-    const auto at_best_depth = [&](const char *filter) {
-        std::pair<double, std::string> best;
-        for (const int depth : {1, 2, 4, 8}) {
-            const std::string options = fmt::format("{}=async_depth={}", filter, depth);
-            best = std::max(best, {rate_through(options + kOnGpu, kPlays / 5), options});
-        }
-        return best.second;
-    };
+    const std::string file = ffmpeg.scratch("repeated.mp4");
+    ffmpeg.run({"-f", "h264", "-i", repeat_stream(ffmpeg, clip, kCommandFrames)},
+               {"-c:v", "copy", file});
+    const int frames = ffmpeg.run({"-i", file}, filter_to_null("null"));
 
+    struct Command {
+        std::string graph;
+        double floor; // As a share of the rate without a filter.
+        std::vector<double> rates;
+    };
+    std::vector<Command> commands{{"null"},
+                                  {"gpu_me", 0.92},
+                                  {"gpu_me=dump=a.csv", 0.8},
+                                  {"gpu_me=dump=a.npy", 0.8},
+                                  {"gpu_me=draw=arrows", 0.8},
+                                  {"gpu_oilpaint", 0.85},
+                                  {"gpu_stabilize", 0.75},
+                                  {"gpu_denoise=preset=fast", 0.6}};
     // They take turns, since a shared machine's speed drifts.
     constexpr int kRounds = 3;
-    const std::array filters{at_best_depth("gpu_me"), at_best_depth("gpu_oilpaint")};
-    std::vector<double> unfiltered;
-    std::array<std::vector<double>, 2> filtered;
     for (int round = 0; round < kRounds; ++round) {
-        filtered[0].push_back(rate_through(filters[0] + kOnGpu, kPlays));
-        unfiltered.push_back(rate_through("null", kPlays));
-        filtered[1].push_back(rate_through(filters[1] + kOnGpu, kPlays));
+        for (Command &command : commands) {
+            std::string graph = command.graph;
+            std::string dump;
+            if (const std::size_t name = graph.find("a."); name != std::string::npos) {
+                dump = ffmpeg.scratch(graph.substr(name).c_str());
+                graph = fmt::format("{}'{}'", graph.substr(0, name), dump);
+            }
+            command.rates.push_back(frames / seconds_of([&] {
+                                        decode(ffmpeg, {"-i", file}, filter_to_null(graph), frames);
+                                    }));
+            if (!dump.empty())
+                std::filesystem::remove(dump);
+        }
     }
-    for (size_t i = 0; i < filters.size(); ++i)
+    for (const Command &command : std::span(commands).subspan(1))
         context.report(
-            {.name = filters[i],
-             .ours = median(filtered[i]),
-             .peer = median(unfiltered),
-             .against = "without a filter",
+            {.name = command.graph,
+             .ours = median(command.rates),
+             .peer = median(commands[0].rates),
+             .against = "-vf null",
              .unit = "frames/s",
-             .target = Target{Target::ratio, 0.85},
+             .target = Target{Target::ratio, command.floor},
              .device = device_name("backend=cuda"),
-             .input = fmt::format("{}, played {} times", clip.filename().string(), kPlays)});
+             .input = fmt::format("{}, repeated to {} frames", clip.filename().string(), frames)});
 }
 
 } // namespace bw::bench

@@ -6,12 +6,12 @@ import json
 import re
 import sys
 from pathlib import Path
+from statistics import median
 from typing import Literal
 
 from report import ROOT, Row, figure, filled, read_rows
 
 sys.path.insert(0, str(ROOT / "bench/encoder"))
-from comparison import mean
 from summarise import Results, by_clip
 
 TABLE = re.compile(r"(<!-- (headlines) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -30,14 +30,22 @@ def headlines(rows: list[Row], encoder: Results) -> dict[str, str]:
         ratio = value(name, "ratio")
         return f"{ratio:.{0 if ratio >= 10 else 1}f}{TIMES}"
 
+    def x265(setting: str) -> str:
+        clips = by_clip(encoder, setting)
+        speed_up, size = median(c.speed_up for c in clips), median(c.bd_rate for c in clips)
+        return f"{speed_up:.1f}{TIMES} as fast, and {size:+.1f}% in size at equal PSNR"
+
     search = "cuda/kernels/all PUs, range 32"
     sintel = "accuracy/sintel/end-point error, dense"
     paint = "oilpaint/kernels/radius 5, 20 levels"
     batch = "jpeg/nvjpeg/batch/all threads"
     photo = "jpeg/nvjpeg/single/12 MP"
-    x265 = mean(by_clip(encoder, "slow gpu-me=prune", "slow"))
     return {
         "Default options, 1080p": f"{ours('cuda/default/1080p')} frames/s",
+        "All of `ffmpeg -i IN -vf gpu_me -f null -`": (
+            f"{ours('cuda/commands/gpu_me')} frames/s: "
+            f"{value('cuda/commands/gpu_me', 'ratio'):.0%} of the decoder's rate alone"
+        ),
         "All 593 PUs at ±32, 1080p": (
             f"{ours(f'{search}, time')} ms: {value(search, 'ratio'):.0%} of the card's SAD peak, "
             f"{times(f'{search}, time')} a kernel with a thread for each candidate"
@@ -52,9 +60,10 @@ def headlines(rows: list[Row], encoder: Results) -> dict[str, str]:
         "Its error on a Sintel pair, which was among those tuned on": (
             f"{value(sintel):.2f} px; OpenCV's DIS has {value(sintel, 'peer'):.2f}"
         ),
-        "[x265](docs/encoder.md) `slow` with `gpu-me=prune`": (
-            f"{x265.speed_up:.1f}{TIMES} as fast, and {x265.bd_rate:+.1f}% in size at equal PSNR"
+        "[x265](docs/encoder.md) `slow` with `gpu-me=prune`, the median of unseen clips": x265(
+            "slow gpu-me=prune"
         ),
+        "The same with `gpu-me-filter=1`": x265("slow gpu-me=prune gpu-me-filter=1"),
         "Denoising, doubling the rate, and stabilising, 1080p": (
             f"{ours('filters/speed/denoise/preset=good')}; "
             f"{ours('filters/speed/interpolate/fps=50')}; "

@@ -1,5 +1,6 @@
 """Speed-up and Bjontegaard's delta rate of one setting against another."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
@@ -8,7 +9,7 @@ from typing import Literal
 import numpy as np
 from encodes import Encode
 
-Quality = Literal["psnr_y", "psnr_yuv"]
+Quality = Literal["psnr_y", "psnr_yuv", "ssim", "vmaf"]
 
 
 @dataclass(frozen=True)
@@ -17,18 +18,23 @@ class Comparison:
     bd_rate: float  # Percent.
 
 
-def bd_rate(anchor: list[Encode], test: list[Encode], quality: Quality) -> float:
-    """The mean gap between cubics of log(size) in PSNR, over the PSNRs that both reach."""
-    low = max(min(encode[quality] for encode in curve) for curve in (anchor, test))
-    high = min(max(encode[quality] for encode in curve) for curve in (anchor, test))
+def in_decibels(encode: Encode, quality: Quality) -> float:
+    """VMAF flattens out towards 100, which a cubic cannot follow."""
+    return -10 * math.log10(1 - encode["vmaf"] / 101) if quality == "vmaf" else encode[quality]
 
-    def mean_log_size(curve: list[Encode]) -> float:
-        psnrs = [encode[quality] for encode in curve]
+
+def bd_rate(anchor: list[Encode], test: list[Encode], quality: Quality) -> float:
+    """The mean gap between cubics of log(size) in quality, over the range that both reach."""
+    qualities = [[in_decibels(encode, quality) for encode in curve] for curve in (anchor, test)]
+    low, high = max(map(min, qualities)), min(map(max, qualities))
+
+    def mean_log_size(curve: list[Encode], scores: list[float]) -> float:
         sizes = np.log([encode["bytes"] for encode in curve])
-        area = np.polynomial.Polynomial.fit(psnrs, sizes, len(curve) - 1).integ()
+        area = np.polynomial.Polynomial.fit(scores, sizes, len(curve) - 1).integ()
         return float(area(high) - area(low)) / (high - low)
 
-    return 100 * float(np.expm1(mean_log_size(test) - mean_log_size(anchor)))
+    gap = mean_log_size(test, qualities[1]) - mean_log_size(anchor, qualities[0])
+    return 100 * math.expm1(gap)
 
 
 def compare(

@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
-"""Rewrites the tables and the plot of docs/encoder.md from measure.py's results."""
+"""Rewrites the tables of docs/encoder.md from measure.py's results, and prints the targets."""
 
 import argparse
 import json
 import re
 import sys
-from itertools import cycle
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TypedDict
 
@@ -14,107 +14,94 @@ from encodes import Encode
 
 ROOT = Path(__file__).resolve().parents[2]
 SECTION = re.compile(r"(<!-- encoder results -->\n).*?(<!-- end -->)", re.DOTALL)
-PLOT_ANCHOR = "slow"
-
-# The least speed-up and the most BD-rate.
-TARGETS = {
-    "slow gpu-me=vectors": (1.4, 0.5),
-    "slow gpu-me=prune": (1.9, 2.0),
-    "veryslow gpu-me=prune": (2.7, 3.5),
-    "medium gpu-me=prune": (1.15, 1.0),
+TIMES = "\N{MULTIPLICATION SIGN}"
+QUALITIES: dict[str, Quality] = {
+    "PSNR-Y": "psnr_y",
+    "PSNR-YUV": "psnr_yuv",
+    "SSIM": "ssim",
+    "VMAF": "vmaf",
 }
+
+# The least speed-up and the most BD-rate on PSNR-Y, as means over the clips.
+TARGETS = {
+    "slow gpu-me=vectors": Comparison(1.4, 0.5),
+    "slow gpu-me=prune": Comparison(2.3, 0.3),
+    "slow gpu-me=prune gpu-me-filter=1": Comparison(2.2, -3.5),
+    "slow gpu-me=prune gpu-me-filter=1 gpu-me-haste=4": Comparison(3, 0),
+    "medium gpu-me=prune": Comparison(1.6, 1),
+    "veryslow gpu-me=prune": Comparison(2.7, 3.5),
+}
+BY_CLIP = ("slow gpu-me=prune", "slow gpu-me=prune gpu-me-filter=1", "medium gpu-me=prune")
 
 
 class Results(TypedDict):
     machine: str
     frames: dict[str, int]
-    wall_clock: dict[str, float]
+    wall_clock: dict[str, list[float]]
     encodes: list[Encode]
 
 
-def by_clip(
-    results: Results, setting: str, anchor: str, quality: Quality = "psnr_y"
-) -> list[Comparison]:
+def by_clip(results: Results, setting: str, quality: Quality = "psnr_y") -> list[Comparison]:
+    """Against the same preset unchanged."""
+    anchor = setting.split()[0]
     return [
         compare(results["encodes"], clip, setting, anchor, quality) for clip in results["frames"]
     ]
 
 
-def settings_of(results: Results) -> list[str]:
-    return sorted({encode["setting"] for encode in results["encodes"]})
+def changed_settings(results: Results) -> list[str]:
+    return list(dict.fromkeys(e["setting"] for e in results["encodes"] if " " in e["setting"]))
 
 
 def cell(comparison: Comparison) -> str:
-    return f"{comparison.speed_up:.2f}\N{MULTIPLICATION SIGN}, {comparison.bd_rate:+.1f}%"
+    return f"{comparison.speed_up:.2f}{TIMES}, {comparison.bd_rate:+.1f}%"
 
 
-def target_cell(setting: str, average: Comparison) -> str:
-    if setting not in TARGETS:
-        return ""
-    target = Comparison(*TARGETS[setting])
-    is_met = average.speed_up >= target.speed_up and average.bd_rate <= target.bd_rate
-    return cell(target) + ("" if is_met else " (**missed**)")
+def label(setting: str) -> str:
+    return f"`{setting.replace('gpu-me=', '').replace('gpu-me-', '')}`"
 
 
-def tables(results: Results) -> str:
-    clips = [f"{clip}, {frames} frames" for clip, frames in results["frames"].items()]
-    lines = [f"On {results['machine']}:", ""]
-    lines += [
-        f"| Setting | Mean | Target | {' | '.join(clips)} | Mean on YUV |",
-        "|---" * (4 + len(clips)) + "|",
+def table(heads: Iterable[str], rows: list[list[str]]) -> list[str]:
+    lines = [f"| {' | '.join(cells)} |" for cells in (heads, *rows)]
+    return ["", lines[0], "|---" + "|--:" * (len(rows[0]) - 1) + "|", *lines[1:]]
+
+
+def mean_row(results: Results, setting: str) -> list[str]:
+    rates = [
+        f"{mean(by_clip(results, setting, quality)).bd_rate:+.1f}%"
+        if quality in results["encodes"][0]
+        else ""
+        for quality in QUALITIES.values()
     ]
-    changed = [setting for setting in settings_of(results) if " " in setting]
-    for setting in sorted(changed, key=lambda name: "gpu-me" not in name):
-        comparisons = by_clip(results, setting, setting.split()[0])
-        average = mean(comparisons)
-        cells = [f"`{setting}`", f"**{cell(average)}**", target_cell(setting, average)]
-        with_chroma = mean(by_clip(results, setting, setting.split()[0], "psnr_yuv"))
-        cells += [*map(cell, comparisons), f"{with_chroma.bd_rate:+.1f}%"]
-        lines.append(f"| {' | '.join(cells)} |")
-    if results["wall_clock"]:
-        before, after = results["wall_clock"].values()
-        lines += [
-            "",
-            "| Wall clock, 300 frames | `off` | `prune` | Speed-up |",
-            "|---|--:|--:|--:|",
-        ]
-        rates = f"{before:.1f} frames/s | {after:.1f} frames/s"
-        lines.append(f"| `slow` | {rates} | **{after / before:.2f}\N{MULTIPLICATION SIGN}** |")
+    return [label(setting), f"**{mean(by_clip(results, setting)).speed_up:.2f}{TIMES}**", *rates]
+
+
+def tables(runs: list[Results]) -> str:
+    """The first run has the tables by clip and of the wall clock."""
+    first = runs[0]
+    means = [mean_row(run, setting) for run in runs for setting in changed_settings(run)]
+    lines = [f"On {first['machine']}:", *table(["Setting", "Speed-up", *QUALITIES], means)]
+    settings = [setting for setting in changed_settings(first) if setting in BY_CLIP]
+    clips = [f"{clip}, {frames} frames" for clip, frames in first["frames"].items()]
+    columns = [clips, *(list(map(cell, by_clip(first, setting))) for setting in settings)]
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    if settings:
+        lines += table(["Speed-up and PSNR-Y", *map(label, settings)], rows)
+    rates = [
+        [f"`{preset}`", f"{off:.1f}", f"{pruned:.1f}", f"**{pruned / off:.2f}{TIMES}**"]
+        for preset, (off, pruned) in first["wall_clock"].items()
+    ]
+    if rates:
+        lines += table(["Wall clock, frames/s", "`off`", "`prune`", "Speed-up"], rates)
     return "\n".join(lines)
 
 
-def plot(results: Results, path: Path) -> None:
-    from matplotlib import pyplot, ticker
-
-    pyplot.rcParams.update({"svg.hashsalt": "", "svg.fonttype": "none", "font.size": 9})
-    figure, axes = pyplot.subplots(figsize=(9, 5.5), layout="constrained")
-    # The control lies far above the rest.
-    settings = [setting for setting in settings_of(results) if "zeroed" not in setting]
-    points = {setting: mean(by_clip(results, setting, PLOT_ANCHOR)) for setting in settings}
-    settings.sort(key=lambda setting: points[setting].speed_up)
-    for label, parameters, style, colour in (
-        ("x265's presets", "", "o-", "#555555"),
-        ("gpu-me=prune", "gpu-me=prune", "s-", "#c8401e"),
-        ("gpu-me=vectors", "gpu-me=vectors", "D", "#c07800"),
-    ):
-        names = [name for name in settings if name.partition(" ")[2] == parameters]
-        places = [(points[name].speed_up, points[name].bd_rate) for name in names]
-        axes.plot(*zip(*places, strict=True), style, color=colour, label=label, linewidth=1)
-        offset, side = ((4, -12), "left") if parameters else ((-2, 6), "right")
-        for name, place in zip(names, places, strict=True):
-            preset = name.split()[0]
-            axes.annotate(preset, place, offset, textcoords="offset points", ha=side, color=colour)
-    tweaks = [name for name in settings if " " in name and "gpu-me" not in name]
-    for name, marker in zip(tweaks, cycle("^vP")):
-        axes.plot(points[name].speed_up, points[name].bd_rate, marker, color="#2a6fb0", label=name)
-    axes.set_xscale("log", base=2)
-    axes.xaxis.set_major_formatter(ticker.StrMethodFormatter("{x:g}\N{MULTIPLICATION SIGN}"))
-    axes.set_xlabel(f"Speed in CPU time, against {PLOT_ANCHOR} (further right is faster)")
-    axes.set_ylabel(f"BD-rate in %, against {PLOT_ANCHOR} (lower is smaller)")
-    axes.margins(0.08)
-    axes.grid(alpha=0.3)
-    axes.legend()
-    figure.savefig(path, metadata={"Date": None, "Creator": None})
+def print_targets(results: Results) -> None:
+    for setting in changed_settings(results):
+        if target := TARGETS.get(setting):
+            found = mean(by_clip(results, setting))
+            is_met = found.speed_up >= target.speed_up and found.bd_rate <= target.bd_rate
+            print(f"{setting}: {cell(found)}; {cell(target)} is {'met' if is_met else 'MISSED'}")
 
 
 def main() -> None:
@@ -122,20 +109,21 @@ def main() -> None:
     parser.add_argument("results", nargs="?", type=Path, help="only print this file's tables")
     parser.add_argument("--check", action="store_true", help="only fail if the page is stale")
     arguments = parser.parse_args()
-    path = arguments.results or ROOT / "bench/results/encoder/results.json"
-    results: Results = json.loads(path.read_text())
     if arguments.results:
-        print(tables(results))
+        print(tables([json.loads(arguments.results.read_text())]))
         return
 
+    paths = sorted((ROOT / "bench/results/encoder").glob("*.json"))
+    runs: list[Results] = [json.loads(path.read_text()) for path in paths]
     page = ROOT / "docs/encoder.md"
     old = page.read_text()
-    new = SECTION.sub(lambda match: f"{match[1]}\n{tables(results)}\n\n{match[2]}", old)
+    new = SECTION.sub(lambda match: f"{match[1]}\n{tables(runs)}\n\n{match[2]}", old)
+    if arguments.check and new != old:
+        sys.exit(f"{page} is stale: run bench/encoder/summarise.py")
     if not arguments.check:
         page.write_text(new)
-        plot(results, ROOT / "docs/images/encoder.svg")
-    elif new != old:
-        sys.exit(f"{page} is stale: run bench/encoder/summarise.py")
+    for run in runs:
+        print_targets(run)
 
 
 if __name__ == "__main__":

@@ -25,6 +25,21 @@ def test_bd_rate_is_the_gap_in_size_at_equal_psnr(monkeypatch):
     assert (result.speed_up, result.bd_rate) == pytest.approx((3, 10))
 
 
+def test_the_policy_is_fitted_on_none_of_the_measured_clips(monkeypatch):
+    fitting = FOLDER.parents[1] / "encoder" / "fitting"
+    if not fitting.exists():
+        pytest.skip("a bundle has no graft")
+    monkeypatch.syspath_prepend(FOLDER)
+    monkeypatch.syspath_prepend(fitting)
+    from clips import unseen_clips
+    from material import EXCERPTS
+
+    measured = {str(clip.source) for clip in unseen_clips(Path("video")) if clip.source}
+    fitted = {source for source, _ in EXCERPTS.values() if source.startswith("video/")}
+    assert len(measured) == len(fitted) == 5
+    assert not measured & fitted
+
+
 def test_the_page_shows_the_stored_results():
     if not (FOLDER.parent / "results").exists():
         pytest.skip("a bundle has no results")
