@@ -105,6 +105,11 @@ BW_FUNCTION int floor_log2(uint32_t value) {
 #endif
 }
 
+// The place of the lowest bit that is set. There is one.
+BW_FUNCTION int lowest_bit(uint32_t bits) {
+    return floor_log2(bits & (0 - bits));
+}
+
 // Exact whatever the device's float square root rounds to: that is only the first guess.
 BW_FUNCTION uint32_t floor_sqrt(uint32_t value) {
 #ifdef __OPENCL_C_VERSION__

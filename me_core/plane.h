@@ -2,6 +2,7 @@
 #pragma once
 
 #include "me_core/geometry.h"
+#include "runtime/prefetch.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
 
@@ -34,6 +35,13 @@ BW_FUNCTION BW_GLOBAL uint8_t *row8(Plane plane, int y) {
 
 BW_FUNCTION BW_GLOBAL uint16_t *row16(Plane plane, int y) {
     return (BW_GLOBAL uint16_t *)plane.origin + (ptrdiff_t)y * plane.stride;
+}
+
+// The cache line of each of `rows` samples, from (x, y) down.
+BW_KERNEL void prefetch_plane(Plane plane, int x, int y, int rows) {
+    const int bytes = plane.depth > 8 ? 2 : 1;
+    prefetch_rows(plane.origin + ((ptrdiff_t)y * plane.stride + x) * bytes,
+                  (ptrdiff_t)plane.stride * bytes, 1, rows);
 }
 
 // At any position.

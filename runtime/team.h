@@ -44,6 +44,14 @@ BW_NAMESPACE_END
 
 BW_NAMESPACE_BEGIN(bw)
 
+// For values that fit in 16 bits. A CPU's vectors then hold twice as many, but a GPU would spend
+// instructions on cutting them down.
+#if BW_IS_GPU
+typedef uint32_t Narrow;
+#else
+typedef uint16_t Narrow;
+#endif
+
 BW_KERNEL int64_t signed_team_sum(Team team, int64_t value) {
     return (int64_t)team_sum(team, (uint64_t)value);
 }

@@ -53,19 +53,26 @@ BW_KERNEL uint32_t window_texture(Team team, BW_GLOBAL const uint8_t *current, i
     return sum;
 }
 
+// A lane takes rows that follow one another, so that one's lower row is the next one's upper.
 BW_KERNEL uint32_t window_distance(Team team, BW_GLOBAL const uint8_t *current,
                                    BW_GLOBAL const uint8_t *reference, int stride, int half_x,
                                    int half_y) {
+    const int rows = divide_up(kWindowSize, team.size);
+    const int first = team.lane * rows;
+    if (first >= kWindowSize)
+        return 0;
     uint32_t sum = 0;
+    WindowRow upper = load_window_row(reference + first * stride, half_x);
     BW_UNROLL
-    for (int y = team.lane; y < kWindowSize; y += team.size) {
-        const WindowRow upper = load_window_row(reference + y * stride, half_x);
+    for (int j = 0; j < rows; ++j) {
+        const int y = first + j;
         const WindowRow lower =
-            half_y ? load_window_row(reference + (y + 1) * stride, half_x) : upper;
+            half_y || j < rows - 1 ? load_window_row(reference + (y + 1) * stride, half_x) : upper;
         BW_UNROLL
         for (int i = 0; i < kWindowWords; ++i)
             sum = add_sad4(load_word(current + y * stride + 4 * i),
                            half_y ? average4(upper.words[i], lower.words[i]) : upper.words[i], sum);
+        upper = lower;
     }
     return sum;
 }

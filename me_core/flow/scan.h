@@ -65,15 +65,28 @@ BW_KERNEL uint64_t scan_window(const ScanPass *pass, Team team, Corner window, i
     return team_min(team, best);
 }
 
-// Whether one of the four known vectors within a node matches its window; if so, which.
+// One of the four known vectors within a node.
+BW_KERNEL Vector known_vector(const ScanPass *pass, int column, int row, int which) {
+    return pass->known
+        .vectors[node_index(pass->known, 2 * column + which % 2, 2 * row + which / 2)];
+}
+
+// Whether one of them matches the node's window; if so, the first that does.
 BW_KERNEL bool is_explained(const ScanPass *pass, Team team, int column, int row, Vector *vector) {
     const Corner window = window_of_node(pass->target, column, row);
     const int texture = texture_of(team, pass->pair.current, window);
+    const Team part = part_of(team, kWindowSize);
+    uint64_t mismatches = 0; // 16 bits each.
+    for (int i = team.lane / part.size; i < 4; i += team.size / part.size)
+        mismatches +=
+            (uint64_t)mismatch_share(part, &pass->pair, window, known_vector(pass, column, row, i))
+            << 16 * i;
+    mismatches = team_sum(team, mismatches);
     for (int i = 0; i < 4; ++i) {
-        *vector = pass->known.vectors[node_index(pass->known, 2 * column + i % 2, 2 * row + i / 2)];
-        if (mismatch_of(team, &pass->pair, window, *vector) <
-            texture * kExplainedShare / 16 + kExplainedFloor)
+        if ((uint16_t)(mismatches >> 16 * i) < texture * kExplainedShare / 16 + kExplainedFloor) {
+            *vector = known_vector(pass, column, row, i);
             return true;
+        }
     }
     return false;
 }

@@ -97,11 +97,12 @@ private:
         return {search_.current.levels[level], search_.reference.levels[level], reach};
     }
 
-    // A run's nodes take turns, so on a GPU it is only as long as leaves enough teams to fill it.
+    // On a GPU a run is only as long as leaves enough teams to fill it.
     [[nodiscard]] int propagation_run() const {
-        constexpr int kEnoughTeams = 8192, kLongestOnGpu = 8;
-        const int filling = std::clamp(flow_.columns * flow_.rows / kEnoughTeams, 1, kLongestOnGpu);
-        return batch_.device().is_host() ? kLongestRun : 1 << floor_log2(filling);
+        constexpr int kEnoughTeams = 512, kShortest = 4;
+        const int filling =
+            std::clamp(flow_.columns * flow_.rows / kEnoughTeams, kShortest, kRunNodes);
+        return batch_.device().is_host() ? kRunNodes : 1 << floor_log2(filling);
     }
 
     Flow allocate_flow(int level, int log2_step) {
@@ -134,11 +135,12 @@ private:
         const Flow source = advance(level, log2_step);
         const int run = propagation_run();
         const Grid runs{divide_up(flow_.columns, run), flow_.rows};
-        PropagatePass pass{
-            runs, pair(level), source, flow_, propagation.smoothness, propagation.tolerance,
-            jump, run};
+        PropagatePass pass{runs,
+                           pair(level),
+                           {source, flow_, propagation.smoothness, propagation.tolerance, jump},
+                           run};
         if (level == 0)
-            pass.guide = search_.current.levels[log2_step].luma;
+            pass.rules.guide = search_.current.levels[log2_step].luma;
         return pass;
     }
 
@@ -148,16 +150,17 @@ private:
         const Propagation &propagation = kStages[level].propagation;
         for (int round = 0; round < propagation.rounds; ++round) {
             PropagatePass pass = next_round(level, log2_step, propagation, kJumps[round]);
-            pass.dominant = dominant_;
+            pass.rules.dominant = dominant_;
             pass.overview_level = std::min<int>(kOverviewLevel, search_.current.top);
             pass.overview = search_.current.levels[pass.overview_level];
-            pass.tries_defaults = round == 0 && level > 0;
+            pass.rules.tries_defaults = round == 0 && level > 0;
             if (round == 1 && propagation.scan_radius > 0) {
-                pass.proposals = scan(level, log2_step + 1, propagation.scan_radius, pass.source);
-                pass.smoothness = kProposalSmoothness;
+                pass.rules.proposals =
+                    scan(level, log2_step + 1, propagation.scan_radius, pass.rules.source);
+                pass.rules.smoothness = kProposalSmoothness;
             }
             if (round == 0 && level == 0)
-                pass.seeds = search_.seeds;
+                pass.rules.seeds = search_.seeds;
             run(batch_, pass);
         }
     }

@@ -22,23 +22,33 @@ BW_NAMESPACE_BEGIN(bw::me)
 
 BW_CONSTANT(kWindowSteps, 512); // What a lone lane's window_distance() adds to LaunchShape::steps.
 
+// The lane's part of a team that measures several windows at once. It has no team's functions.
+BW_KERNEL Team part_of(Team team, int lanes) {
+    team.size = min_int(team.size, lanes);
+    team.lane %= team.size;
+    return team;
+}
+
 // What a flat reference would score: the yardstick for a window's mismatch.
 BW_KERNEL int texture_of(Team team, Level level, Corner window) {
     return (int)team_sum(
         team, window_texture(team, slopes_at(level, window.x, window.y), slope_stride(level)));
 }
 
-// At the nearest half sample.
-BW_KERNEL int mismatch_of(Team team, const LevelPair *pair, Corner window, Vector vector) {
+// The calling lane's share of the mismatch at the nearest half sample.
+BW_KERNEL uint32_t mismatch_share(Team team, const LevelPair *pair, Corner window, Vector vector) {
     const Plane luma = pair->reference.luma;
     const int halves_x = shift_rounded(vector.x, kFlowBits - 1);
     const int halves_y = shift_rounded(vector.y, kFlowBits - 1);
     const int x = clamp_int(window.x + (halves_x >> 1), -kSlopeMargin, luma.width);
     const int y = clamp_int(window.y + (halves_y >> 1), -kSlopeMargin, luma.height);
-    return (int)team_sum(team,
-                         window_distance(team, slopes_at(pair->current, window.x, window.y),
-                                         slopes_at(pair->reference, x, y),
-                                         slope_stride(pair->current), halves_x & 1, halves_y & 1));
+    return window_distance(team, slopes_at(pair->current, window.x, window.y),
+                           slopes_at(pair->reference, x, y), slope_stride(pair->current),
+                           halves_x & 1, halves_y & 1);
+}
+
+BW_KERNEL int mismatch_of(Team team, const LevelPair *pair, Corner window, Vector vector) {
+    return (int)team_sum(team, mismatch_share(team, pair, window, vector));
 }
 
 BW_NAMESPACE_END
