@@ -45,10 +45,13 @@ private:
     }
     [[nodiscard]] int ctus() const { return ctu_count(layout_); }
     [[nodiscard]] Grid ctu_grid() const { return {layout_.ctu_columns, layout_.ctu_rows}; }
-    [[nodiscard]] Grid list_grid() const { return {most_listed(layout_, search_.all_pus), ctus()}; }
-    // A row of that grid shares out one CTU's tiles, so the fewer its blocks, the larger they are.
-    [[nodiscard]] LaunchShape list_shape() const {
-        return {.steps = int64_t{kTileSteps} * (4 + kTilesPerCtu / list_grid().columns)};
+    [[nodiscard]] Grid group_grid(int blocks_each) const {
+        return {divide_up(most_listed(layout_, search_.all_pus), blocks_each), ctus()};
+    }
+    // A row of that grid shares out one CTU's tiles, so the fewer its groups, the larger they are.
+    [[nodiscard]] static LaunchShape group_shape(Grid grid, int trials) {
+        return {.steps = int64_t{kTileSteps} *
+                         (4 + trials * kTilesPerCtu / (kMaxTeamSize * grid.columns))};
     }
 
     // The exhaustive pass has then said all that there is to say.
@@ -129,8 +132,9 @@ private:
             tables_.picked[direction] = picked;
         }
         run(batch_, SpreadPass{ctu_grid(), layout_, partitions_, tables_, direction, cell_vectors});
+        const Grid groups = group_grid(kMeasuredAtOnce);
         for (int index = first; index < last; ++index)
-            run(batch_, MeasurePass{list_grid(), blocks(index)}, list_shape());
+            run(batch_, MeasurePass{groups, blocks(index)}, group_shape(groups, 1));
     }
 
     // The first round's predictors are whole pixels. The second has refined ones.
@@ -138,11 +142,12 @@ private:
         const MatchTables alone{.matches = {blocks.matches}, .directions = 1, .first = {0, 1}};
         const int finest = 4 / settings_.subpel;
         const int coarsest = settings_.search == SearchMethod::full ? 2 : 4;
+        const Grid groups = group_grid(kRefinedAtOnce);
         for (const int first_step : {coarsest, finest}) {
             run(batch_,
                 SpreadPass{ctu_grid(), layout_, partitions_, alone, 0, blocks.cell_vectors});
-            run(batch_, RefinePass{list_grid(), blocks, first_step, finest, settings_.range},
-                list_shape());
+            run(batch_, RefinePass{groups, blocks, first_step, finest, settings_.range},
+                group_shape(groups, 3 * kRingSize));
         }
     }
 

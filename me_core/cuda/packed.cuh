@@ -78,6 +78,14 @@ __device__ inline uint32_t pack_halves(uint32_t low, uint32_t high) {
     return __byte_perm(low, high, 0x5410);
 }
 
+// Four values, each clamped to an unsigned byte, as one word.
+__device__ inline uint32_t pack_clamped_bytes(const int *values) {
+    uint32_t word = 0;
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, 0;" : "=r"(word) : "r"(values[3]), "r"(values[2]));
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(values[1]), "r"(values[0]));
+    return word;
+}
+
 // `kCount` words from any byte address. It may read up to 4 bytes more on either side.
 template <int kCount>
 __device__ void load_unaligned(const void *address, uint32_t (&words)[kCount]) {

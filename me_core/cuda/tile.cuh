@@ -95,9 +95,22 @@ __device__ void filter_row(Plane plane, int x, int y, uint64_t taps, int (&filte
     }
 }
 
+// Adds a row to the SADs of two cells. The columns' filter takes `pairs` from every other row.
+__device__ inline void add_row_sad(const uint8_t *current, const uint32_t *pairs, uint64_t taps,
+                                   uint32_t *cells) {
+    constexpr int kShift = 12; // As after_column_filter() at 8 bits.
+    const uint2 ours = __ldg(reinterpret_cast<const uint2 *>(current));
+    int theirs[kTileSize];
+    BW_UNROLL
+    for (int i = 0; i < kTileSize; ++i)
+        theirs[i] = add_dot8(pairs + i, 2 * kTileSize, taps, 1 << (kShift - 1)) >> kShift;
+    cells[0] = add_sad4(ours.x, pack_clamped_bytes(theirs), cells[0]);
+    cells[1] = add_sad4(ours.y, pack_clamped_bytes(theirs + kCellSize), cells[1]);
+}
+
 // Rows stream through the two filters, so that only eight filtered ones are live at a time. It is
 // a real function: it is long, and passes call it from many places.
-template <bool kWide>
+template <bool kWide, bool kIsByteSad = false>
 __device__ __noinline__ TileCells interpolated_distortion(Metric metric, Plane current,
                                                           Plane reference, int x, int y, int left,
                                                           int top, Vector vector) {
@@ -105,7 +118,7 @@ __device__ __noinline__ TileCells interpolated_distortion(Metric metric, Plane c
     const uint64_t row_taps = luma_filter(vector.x & 3);
     const uint64_t column_taps = luma_filter(vector.y & 3);
 
-    TileCells cells;
+    TileCells cells{};
     uint32_t pairs[kFootprint - 1][kTileSize]; // A filtered sample and the one below it.
     int above[kTileSize];
     int differences[2][16];
@@ -123,6 +136,10 @@ __device__ __noinline__ TileCells interpolated_distortion(Metric metric, Plane c
         const int j = row - (kLumaTaps - 1);
         if (j < 0)
             continue;
+        if constexpr (kIsByteSad) {
+            add_row_sad(row8(current, y + j) + x, pairs[j], column_taps, cells.cell + j / 4 * 2);
+            continue;
+        }
         using Sample = std::conditional_t<kWide, uint16_t, uint8_t>;
         const auto ours = load_aligned<TileRow<Sample>>(samples_at<Sample>(current, x, y + j));
         BW_UNROLL
@@ -142,6 +159,9 @@ __device__ inline TileCells tile_distortion(Metric metric, Plane current, Plane 
     const int top = clamp_to_margin(y + (vector.y >> 2) - kLumaTapsBefore, reference.height);
     const bool is_wide = reference.depth > 8;
     if (((vector.x | vector.y) & 3) != 0) {
+        if (!is_wide && metric == kSad)
+            return interpolated_distortion<false, true>(metric, current, reference, x, y, left, top,
+                                                        vector);
         return is_wide ? interpolated_distortion<true>(metric, current, reference, x, y, left, top,
                                                        vector)
                        : interpolated_distortion<false>(metric, current, reference, x, y, left, top,

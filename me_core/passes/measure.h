@@ -1,36 +1,43 @@
 // Works out the cost of each listed block's vector.
 #pragma once
 
-#include "me_core/distortion.h"
-#include "me_core/passes/predictors.h"
+#include "me_core/passes/block_group.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
 
+BW_CONSTANT(kMeasuredAtOnce, kLargestGroup);
+
 typedef struct MeasurePass {
-    Grid grid; // Positions in a CTU's list, by CTUs.
+    Grid grid; // Groups in a CTU's list, by CTUs.
     ListedMatches blocks;
 } MeasurePass;
 
-BW_KERNEL void measure_block(const MeasurePass *pass, Team team, BW_LOCAL NoScratch *scratch,
-                             int position, int ctu) {
-    (void)scratch;
+BW_KERNEL void measure_blocks(const MeasurePass *pass, Team team, BW_LOCAL BlockGroup *group,
+                              int item, int ctu) {
     const ListedMatches *blocks = &pass->blocks;
-    if (position >= blocks->partitions[ctu].listed_count)
-        return;
-    const ListedUnit listed = listed_unit(blocks->layout, blocks->partitions, ctu, position);
-    const Rectangle area = listed.unit.area;
-    const Vector vector = blocks->matches[listed.index].vector;
-
-    uint64_t distortion = 0;
-    for (int tile = team.lane; tile < tiles_of(area); tile += team.size)
-        distortion += tile_share(blocks->model.metric, blocks->current, blocks->reference, area,
-                                 tile, vector);
-    distortion = team_sum(team, distortion);
-    if (team.lane == 0)
-        blocks->matches[listed.index] =
-            predicted_match(blocks->model, predictors_of(blocks, ctu, area), vector, distortion);
+    const int first = item * kMeasuredAtOnce;
+    const int count = clamp_int(blocks->partitions[ctu].listed_count - first, 0, kMeasuredAtOnce);
+    if (item == 0) {
+        const int ahead = (ctu % blocks->layout.ctu_columns + 2) * kCtuSize;
+        prefetch_plane(blocks->current, ahead, ctu / blocks->layout.ctu_columns * kCtuSize,
+                       kCtuSize);
+        prefetch_plane(blocks->reference, ahead, ctu / blocks->layout.ctu_columns * kCtuSize,
+                       kCtuSize);
+    }
+    for (int i = team.lane; i < count; i += team.size) {
+        const ListedUnit listed = listed_unit(blocks->layout, blocks->partitions, ctu, first + i);
+        group->areas[i] = listed.unit.area;
+        group->indices[i] = listed.index;
+        group->trials[i] = 1;
+        set_trial(group, i, blocks->matches[listed.index].vector);
+    }
+    measure_trials(blocks, team, group, count, 1);
+    for (int i = team.lane; i < count; i += team.size)
+        blocks->matches[group->indices[i]] =
+            predicted_match(blocks->model, predictors_of(blocks, ctu, group->areas[i]),
+                            group->vectors[i], group->distortions[i]);
 }
 
-BW_PASS(MeasurePass, measure_block, 8, NoScratch)
+BW_PASS(MeasurePass, measure_blocks, 32, BlockGroup)
 
 BW_NAMESPACE_END

@@ -51,6 +51,11 @@ BW_KERNEL void pack_ctu(const PackPass *pass, Team team, BW_LOCAL NoScratch *scr
     (void)scratch;
     const Layout layout = pass->layout;
     const int first_of_direction = direction * pass->summary->blocks_per_direction;
+    Plane nearest = pass->current;
+    nearest.origin = pass->references[pass->tables.first[direction]];
+    const int ahead = (ctu % layout.ctu_columns + 2) * kCtuSize;
+    prefetch_plane(pass->current, ahead, ctu / layout.ctu_columns * kCtuSize, kCtuSize);
+    prefetch_plane(nearest, ahead, ctu / layout.ctu_columns * kCtuSize, kCtuSize);
     for (int i = team.lane; i < pass->partitions[ctu].listed_count; i += team.size) {
         const ListedUnit listed = listed_unit(layout, pass->partitions, ctu, i);
         const Rectangle area = clip_to_picture(layout, listed.unit.area);
