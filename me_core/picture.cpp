@@ -21,12 +21,18 @@ Plane import_plane(Batch &batch, const Image &source, int depth) {
 
 } // namespace
 
+std::size_t plane_bytes(int width, int height, int depth) {
+    return std::size_t{depth > 8 ? 2U : 1U} * stored_side(width) * stored_side(height);
+}
+
+Plane plane_in(uint8_t *memory, int width, int height, int depth) {
+    const std::size_t margin = std::size_t{kPlaneMargin} * (stored_side(width) + 1);
+    return {memory + (depth > 8 ? 2 : 1) * margin, stored_side(width), width, height, depth};
+}
+
 Plane allocate_plane(Batch &batch, int width, int height, int depth) {
-    const std::size_t sample_bytes = depth > 8 ? 2 : 1;
-    const std::size_t row_bytes = stored_side(width) * sample_bytes;
-    auto *data = batch.allocate<uint8_t>(row_bytes * stored_side(height));
-    return {data + kPlaneMargin * (row_bytes + sample_bytes), stored_side(width), width, height,
-            depth};
+    return plane_in(batch.allocate<uint8_t>(plane_bytes(width, height, depth)), width, height,
+                    depth);
 }
 
 PicturePlanes make_planes(Batch &batch, const Image &image, Goal goal, Uses uses) {

@@ -12,6 +12,9 @@ namespace bw::me {
 
 // Uninitialised, margins included.
 Plane allocate_plane(Batch &batch, int width, int height, int depth);
+// The same in `memory`, which has plane_bytes().
+Plane plane_in(uint8_t *memory, int width, int height, int depth);
+std::size_t plane_bytes(int width, int height, int depth);
 
 struct PicturePlanes {
     Plane luma; // For blocks, at most kMaxSearchDepth bits deep.

@@ -6,6 +6,8 @@
 
 BW_NAMESPACE_BEGIN(bw::me)
 
+BW_CONSTANT(kStripWidth, 64); // The samples of one row that a team makes.
+
 typedef struct HalvePass {
     Grid grid;
     Plane source, target;

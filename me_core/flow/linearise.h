@@ -5,6 +5,7 @@
 
 #include "me_core/flow/window.h"
 #include "runtime/pass.h"
+#include "runtime/prefetch.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
 
@@ -175,10 +176,15 @@ BW_KERNEL Constraint constraint_at(const LevelPair *pair, Corner window, Vector 
     return constraint;
 }
 
-// The constraints are linear only within a sample or so, which bounds the step.
+// divide_rounded(), but the constraints are linear only within a sample or so, which bounds the
+// step. So a float's quotient is wrong by 1 at most, and is far quicker than one of 64 bits.
 BW_KERNEL int solver_step(int64_t numerator, int64_t determinant) {
-    const int64_t step = divide_rounded(numerator, determinant);
-    return step < -kFlowUnit ? -kFlowUnit : step > kFlowUnit ? kFlowUnit : (int)step;
+    const int64_t dividend = (numerator < 0 ? -numerator : numerator) + (determinant >> 1);
+    const float ratio = (float)dividend / (float)determinant;
+    const int guess = (int)(ratio < kFlowUnit ? ratio : kFlowUnit);
+    const int64_t rest = dividend - guess * determinant;
+    const int step = min_int(guess + (rest >= determinant) - (rest < 0), kFlowUnit);
+    return numerator < 0 ? -step : step;
 }
 
 BW_KERNEL void linearise_node(const LinearisePass *pass, int column, int row) {
@@ -193,6 +199,15 @@ BW_KERNEL void linearise_node(const LinearisePass *pass, int column, int row) {
 BW_KERNEL void linearise(const LinearisePass *pass, Team team, BW_LOCAL NoScratch *scratch,
                          int group_x, int group_y) {
     (void)scratch;
+    // For the next group, whose vectors will be about the same.
+    const Flow flow = pass->flow;
+    const Corner next = window_of_node(flow, (group_x + 2) * kGroupColumns, group_y * kGroupRows);
+    const Vector vector =
+        flow.vectors[node_index(flow, group_x * kGroupColumns, group_y * kGroupRows)];
+    const int rows = (kGroupRows << flow.log2_step) + 2;
+    prefetch_plane(pass->pair.current.luma, next.x, next.y - 1, rows);
+    prefetch_plane(pass->pair.reference.luma, next.x + (vector.x >> kFlowBits),
+                   next.y + (vector.y >> kFlowBits), rows);
     for (int i = team.lane; i < kGroupColumns * kGroupRows; i += team.size) {
         const int column = group_x * kGroupColumns + i % kGroupColumns;
         const int row = group_y * kGroupRows + i / kGroupColumns;

@@ -11,7 +11,6 @@ BW_CONSTANT(kWindowArea, kWindowSize *kWindowSize);
 BW_CONSTANT(kSlopeMargin, 16); // Slopes exist this far outside the picture.
 BW_CONSTANT(kFlatSlope, 128);
 BW_CONSTANT(kFullTexture, 127 * kWindowSize * kWindowSize); // No window's slopes sum to more.
-BW_CONSTANT(kStripWidth, 64); // The samples of one row that a team makes.
 
 // A slope is the gradient over its own length, as two bytes, x and y, around kFlatSlope. Fades and
 // flashes leave it alone, and a faint texture counts nearly as much as a strong edge beside it.

@@ -7,7 +7,9 @@
 
 BW_NAMESPACE_BEGIN(bw::me)
 
-// An item is a strip. The rows of each level follow those of the one before.
+BW_CONSTANT(kSlopeRun, 256);
+
+// An item is a run of a row. The rows of each level follow those of the one before.
 typedef struct SlopePass {
     Grid grid;
     BW_GLOBAL const ToneCurve *curve;
@@ -32,16 +34,16 @@ BW_KERNEL void write_slopes(Team team, BW_GLOBAL const uint8_t *in, int stride, 
     }
 }
 
-BW_KERNEL void find_slopes(const SlopePass *pass, Team team, BW_LOCAL NoScratch *scratch, int strip,
+BW_KERNEL void find_slopes(const SlopePass *pass, Team team, BW_LOCAL NoScratch *scratch, int run,
                            int row) {
     (void)scratch;
     int index = 0;
     for (; row >= slope_rows(pass->levels[index]); ++index)
         row -= slope_rows(pass->levels[index]);
     const Level level = pass->levels[index];
-    const int x = strip * kStripWidth - kSlopeMargin;
+    const int x = run * kSlopeRun - kSlopeMargin;
     const int y = row - kSlopeMargin;
-    const int count = min_int(kStripWidth, level.luma.width + kSlopeMargin - x);
+    const int count = min_int(kSlopeRun, level.luma.width + kSlopeMargin - x);
     if (count > 0)
         write_slopes(team, row8(level.luma, y) + x, level.luma.stride, count,
                      (int16_t)pass->curve->faint_gradient, slopes_at(level, x, y));
