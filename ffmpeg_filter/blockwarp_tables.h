@@ -84,7 +84,7 @@ static const AVOption gpu_me_options[] = {
         BLOCKWARP_VALUE("backend", "cpu", "vector instructions on threads", BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("backend", "reference", "the slow scalar code that specifies the results", BLOCKWARP_FILTERING),
     BLOCKWARP_OPTION(20, "device", "index of the device within the back end (from 0 to 255) (default 0)", NULL, BLOCKWARP_FILTERING),
-    BLOCKWARP_OPTION(21, "async_depth", "frames in flight (from 1 to 16) (default 4)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(21, "async_depth", "frames in flight; 0 is 4, or on CUDA as many as fill the GPU (from 0 to 16) (default 0)", NULL, BLOCKWARP_FILTERING),
     { NULL }
 };
 _Static_assert(22 <= BLOCKWARP_MAX_OPTIONS, "no room for the values");

@@ -2,6 +2,7 @@ add_library(blockwarp_me STATIC
     engine.cpp
     field.cpp
     motion.cpp
+    pacing.cpp
     picture.cpp
     plan.cpp
     settings.cpp

@@ -22,8 +22,10 @@ void Engine::want_dense_flow(int step) {
         settings_.dense_step = step;
 }
 
-std::shared_ptr<const Picture> Engine::prepare(const Image &image) {
-    return std::make_shared<Picture>(batch_for(image, pool_, uploads_), image, settings_.goal);
+std::shared_ptr<const Picture> Engine::prepare(const Image &image,
+                                               const std::shared_ptr<BufferPool> &pool) {
+    return std::make_shared<Picture>(batch_for(image, pool ? pool : pool_, uploads_), image,
+                                     settings_.goal);
 }
 
 Field Engine::search(Search search) {

@@ -21,8 +21,9 @@ public:
     // options allow one.
     void want_dense_flow(int step);
 
-    // Queues the upload and returns.
-    std::shared_ptr<const Picture> prepare(const Image &image);
+    // Queues the upload and returns. `pool` is one of the same device, or null for the engine's.
+    std::shared_ptr<const Picture> prepare(const Image &image,
+                                           const std::shared_ptr<BufferPool> &pool = nullptr);
 
     // Blocks. Throws unless the search is one that Search allows.
     Field search(Search search);

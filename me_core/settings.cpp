@@ -85,7 +85,12 @@ void apply_mestimate_method(OptionValues &values) {
 } // namespace
 
 std::vector<Option> search_options() {
-    return with_device_options(own_options());
+    std::vector<Option> options = with_device_options(own_options());
+    Option &depth = options.back(); // See pacing.hpp.
+    depth.default_value = "0";
+    depth.min = 0;
+    depth.help = "frames in flight; 0 is 4, or on CUDA as many as fill the GPU";
+    return options;
 }
 
 Settings read_settings(std::string_view options) {

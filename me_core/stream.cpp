@@ -3,9 +3,7 @@
 namespace bw::me {
 
 Stream::Stream(Engine &engine)
-    : engine_(engine),
-      window_(engine.settings().references),
-      pipeline_(engine.pool(), engine.settings().device.async_depth) {}
+    : engine_(engine), window_(engine.settings().references), pipeline_(engine.pool(), 1) {}
 
 bool Stream::send(const Image &image, double time) {
     if (!failure_.is_set() && end_.lift(is_empty()))
@@ -13,7 +11,9 @@ bool Stream::send(const Image &image, double time) {
     failure_.run([&] { submit_what_is_ready(); });
     if (pipeline_.full())
         return false;
-    window_.push({engine_.prepare(image), next_number_, time});
+    pace_for(image);
+    window_.push({engine_.prepare(image, picture_pools_[next_number_ % picture_pools_.size()]),
+                  next_number_, time});
     ++next_number_;
     failure_.run([&] { submit_what_is_ready(); });
     return true;
@@ -41,6 +41,22 @@ std::optional<Field> Stream::receive() {
         read_results(field);
         return field;
     });
+}
+
+void Stream::pace_for(const Image &image) {
+    const std::shared_ptr<BufferPool> &shared = engine_.pool();
+    const Pacing pacing = choose_pacing(engine_.settings(), shared->device().backend(), image);
+    if (pacing == pacing_)
+        return;
+    const auto make_pools = [&] {
+        Pipeline<Field>::Pools pools(std::max(pacing.depth, pacing.own_lanes), shared);
+        for (int lane = 0; lane < pacing.own_lanes; ++lane)
+            pools[lane] = std::make_shared<BufferPool>(shared->shared_device());
+        return pools;
+    };
+    picture_pools_ = make_pools();
+    pipeline_.reshape(pacing.depth, make_pools());
+    pacing_ = pacing;
 }
 
 void Stream::submit_what_is_ready() {

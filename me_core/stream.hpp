@@ -3,6 +3,7 @@
 #pragma once
 
 #include "me_core/engine.hpp"
+#include "me_core/pacing.hpp"
 #include "runtime/failure_latch.hpp"
 #include "runtime/pipeline.hpp"
 #include "runtime/stream_end.hpp"
@@ -40,12 +41,15 @@ private:
     };
 
     [[nodiscard]] bool is_empty() const { return window_.is_done() && pipeline_.empty(); }
+    void pace_for(const Image &image);
     void submit_what_is_ready();
     Field queue_field(Batch &batch, const Window<Frame> &frames) const;
 
     Engine &engine_;
     SlidingWindow<Frame> window_;
     Pipeline<Field> pipeline_;
+    Pacing pacing_;
+    Pipeline<Field>::Pools picture_pools_; // One for each of the pipeline's lanes.
     int64_t next_number_ = 0;
     StreamEnd end_;
     FailureLatch failure_;

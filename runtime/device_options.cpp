@@ -27,7 +27,7 @@ std::vector<Option> with_device_options(std::vector<Option> options) {
           0, 0, std::vector(kBackends.begin(), kBackends.end())},
          {"device", BW_OPTION_INTEGER, "0", "index of the device within the back end", 0, 255},
          {"threads", BW_OPTION_INTEGER, "0", "most CPU threads to use; 0 is all cores", 0, 4096},
-         {"async_depth", BW_OPTION_INTEGER, "4", "frames in flight", 1, 16}});
+         {"async_depth", BW_OPTION_INTEGER, "4", "frames in flight", 1, kMaxDepth}});
     return options;
 }
 

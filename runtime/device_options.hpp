@@ -8,11 +8,13 @@
 
 namespace bw {
 
+constexpr int kUsualDepth = 4, kMaxDepth = 16; // Of async_depth.
+
 struct DeviceOptions {
     std::optional<Backend> backend; // Nothing for `auto`.
     int index = 0;
     int threads = 0;
-    int async_depth = 4;
+    int async_depth = kUsualDepth;
 };
 
 const char *backend_name(Backend backend);

@@ -19,13 +19,23 @@ struct Pending {
 template <class Result>
 class Pipeline {
 public:
-    Pipeline(std::shared_ptr<BufferPool> pool, int depth) : pool_(std::move(pool)) {
-        for (int lane = 0; lane < depth; ++lane)
-            queues_.push_back(pool_->device().make_queue());
+    using Pools = std::vector<std::shared_ptr<BufferPool>>;
+
+    Pipeline(const std::shared_ptr<BufferPool> &pool, int depth) {
+        reshape(depth, Pools(depth, pool));
+    }
+
+    // From now on frames take turns in a lane for each of `pools`, which may be more than `depth`.
+    void reshape(int depth, Pools pools) {
+        while (queues_.size() < pools.size())
+            queues_.push_back(pools.front()->device().make_queue());
+        pools_ = std::move(pools);
+        depth_ = depth;
+        next_lane_ = 0;
     }
 
     [[nodiscard]] bool empty() const { return in_flight_.empty(); }
-    [[nodiscard]] bool full() const { return in_flight_.size() == queues_.size(); }
+    [[nodiscard]] bool full() const { return std::ssize(in_flight_) >= depth_; }
     // Whether collect() would return without waiting.
     [[nodiscard]] bool ready() const { return !empty() && in_flight_.front().batch.done(); }
     // Whether a stream gives its oldest frame now. It waits for one only if it can take no more.
@@ -36,10 +46,10 @@ public:
     // `record` queues one frame's work in the Batch that it is given, and returns the Result.
     template <class Record>
     Pending<Result> start(const Record &record) {
-        Batch batch(pool_, queues_[next_queue_]);
+        Batch batch(pools_[next_lane_], queues_[next_lane_]);
         Result result = record(batch);
         batch.seal();
-        next_queue_ = (next_queue_ + 1) % queues_.size();
+        next_lane_ = (next_lane_ + 1) % pools_.size();
         return {std::move(result), std::move(batch)};
     }
 
@@ -64,9 +74,10 @@ public:
     }
 
 private:
-    std::shared_ptr<BufferPool> pool_;
+    int depth_ = 0;
+    Pools pools_;
     std::vector<std::shared_ptr<Queue>> queues_;
-    std::size_t next_queue_ = 0;
+    std::size_t next_lane_ = 0;
     std::deque<Pending<Result>> in_flight_;
 };
 
