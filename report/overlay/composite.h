@@ -8,6 +8,7 @@
 #include "base/component.h"
 #include "report/overlay/wheel.h"
 #include "runtime/pass.h"
+#include "runtime/prefetch.h"
 
 BW_NAMESPACE_BEGIN(bw::report)
 
@@ -72,6 +73,25 @@ typedef struct CompositeScratch {
     uint16_t half_row[kBinSize / 2];
 } CompositeScratch;
 
+// The rows of a bin that have anything on them, in whole rows of any component. Half open.
+typedef struct RowRange {
+    int top, bottom;
+} RowRange;
+
+BW_KERNEL RowRange painted_rows(const CompositePass *pass, uint32_t first, uint32_t last,
+                                int bin_top) {
+    RowRange rows = {pass->flow ? 0 : kBinSize, pass->flow ? kBinSize : 0};
+    for (uint32_t entry = first; entry < last; ++entry) {
+        BW_GLOBAL const Primitive *primitive = &pass->primitives[pass->entries[entry]];
+        rows.top = min_int(rows.top, max_int(primitive->top - bin_top, 0));
+        rows.bottom = max_int(rows.bottom, min_int(primitive->bottom - bin_top, kBinSize));
+    }
+    const int step = pass->component_count > 1 ? 1 << pass->canvas[1].log2_step_y : 1;
+    rows.top &= -step;
+    rows.bottom = (rows.bottom + step - 1) & -step;
+    return rows;
+}
+
 BW_KERNEL void make_gray(const CompositePass *pass, Team team, int bin_left, int bin_top) {
     const Component second = pass->canvas[1];
     const Component third = pass->canvas[2];
@@ -91,9 +111,9 @@ BW_KERNEL void make_gray(const CompositePass *pass, Team team, int bin_left, int
     }
 }
 
-BW_KERNEL void clear_layer(Team team, BW_LOCAL CompositeScratch *scratch) {
+BW_KERNEL void clear_layer(Team team, BW_LOCAL CompositeScratch *scratch, RowRange rows) {
     for (int channel = 0; channel < 4; ++channel)
-        for (int y = 0; y < kBinSize; ++y)
+        for (int y = rows.top; y < rows.bottom; ++y)
             for (int x = team.lane; x < kBinSize; x += team.size)
                 scratch->layer[channel][y][x] = 0;
 }
@@ -175,17 +195,19 @@ BW_KERNEL void blend_primitive(Team team, BW_LOCAL CompositeScratch *scratch, Pr
 }
 
 // Shrinks the layer, in place, to a subsampled component's resolution.
-BW_KERNEL void subsample_layer(Team team, BW_LOCAL CompositeScratch *scratch, Component component) {
-    const int rows = kBinSize >> component.log2_step_y;
+BW_KERNEL void subsample_layer(Team team, BW_LOCAL CompositeScratch *scratch, Component component,
+                               RowRange rows) {
+    const int log2_step = component.log2_step_y;
     for (int channel = 0; channel < 4; ++channel) {
         BW_LOCAL uint16_t (*layer)[kBinSize] = scratch->layer[channel];
-        for (int height = kBinSize / 2; height >= rows; height /= 2)
-            for (int y = 0; y < height; ++y)
+        for (int halving = 1; halving <= log2_step; ++halving)
+            for (int y = rows.top >> halving; y < rows.bottom >> halving; ++y)
                 for (int x = team.lane; x < kBinSize; x += team.size)
                     layer[y][x] = (uint16_t)((layer[2 * y][x] + layer[2 * y + 1][x] + 1) >> 1);
         team_sync(team);
         for (int halving = 0; halving < component.log2_step_x; ++halving) {
-            for (int y = 0; y < rows; ++y) {
+            for (int y = rows.top >> log2_step; y < rows.bottom >> log2_step; ++y) {
+                BW_KEEP_LOOP
                 for (int x = team.lane; x < kBinSize / 2; x += team.size)
                     scratch->half_row[x] = (uint16_t)((layer[y][2 * x] + layer[y][2 * x + 1]) >> 1);
                 team_sync(team);
@@ -222,13 +244,13 @@ BW_KERNEL void lay_over_bytes(Team team, BW_LOCAL const CompositeScratch *scratc
 }
 
 BW_KERNEL void lay_over(Team team, BW_LOCAL const CompositeScratch *scratch, Component canvas,
-                        ColourWeights weights, int bin_left, int bin_top) {
+                        ColourWeights weights, int bin_left, int bin_top, RowRange rows) {
     const int left = bin_left >> canvas.log2_step_x;
     const int top = bin_top >> canvas.log2_step_y;
     const int columns = min_int(kBinSize >> canvas.log2_step_x, canvas.width - left);
-    const int rows = min_int(kBinSize >> canvas.log2_step_y, canvas.height - top);
+    const int bottom = min_int(rows.bottom >> canvas.log2_step_y, canvas.height - top);
 
-    for (int y = 0; y < rows; ++y) {
+    for (int y = rows.top >> canvas.log2_step_y; y < bottom; ++y) {
         BW_GLOBAL uint8_t *row = component_at(canvas, left, top + y);
         if (canvas.step_bytes == 1 && columns == kBinSize) {
             lay_over_bytes(team, scratch, weights, y, row, kBinSize);
@@ -254,7 +276,15 @@ BW_KERNEL void composite_bin(const CompositePass *pass, Team team,
 
     if (pass->gray_under && pass->component_count == 3)
         make_gray(pass, team, left, top);
-    clear_layer(team, scratch);
+    const RowRange rows = painted_rows(pass, first, last, top);
+    for (int i = 0; i < pass->component_count; ++i) {
+        const Component canvas = pass->canvas[i];
+        const int above = rows.top >> canvas.log2_step_y;
+        prefetch_rows(component_at(canvas, ((left + kBinSize) >> canvas.log2_step_x) - 1,
+                                   (top >> canvas.log2_step_y) + above),
+                      canvas.stride_bytes, 1, (rows.bottom >> canvas.log2_step_y) - above);
+    }
+    clear_layer(team, scratch, rows);
     if (pass->flow)
         blend_flow(pass, team, scratch, left, top);
     team_sync(team);
@@ -265,9 +295,9 @@ BW_KERNEL void composite_bin(const CompositePass *pass, Team team,
     for (int i = 0; i < pass->component_count; ++i) {
         if (i == 1) { // The third component is sampled like the second.
             team_sync(team);
-            subsample_layer(team, scratch, pass->canvas[i]);
+            subsample_layer(team, scratch, pass->canvas[i], rows);
         }
-        lay_over(team, scratch, pass->canvas[i], pass->weights[i], left, top);
+        lay_over(team, scratch, pass->canvas[i], pass->weights[i], left, top, rows);
     }
 }
 

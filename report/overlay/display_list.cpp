@@ -72,15 +72,19 @@ void DisplayList::add_arrow(Position tail, Position tip, const Pen &pen) {
                       .outline = in_units(pen.outline)};
 
     // The head's corners lie furthest from the axis, and their mitred outline twice its width more.
-    const float margin =
-        std::max(pen.head_length * kHeadSine / kHeadCosine, pen.width) + 2 * (pen.outline + 0.5F);
-    const auto low = [&](float a, float b) { return static_cast<int>(std::min(a, b) - margin); };
-    const auto high = [&](float a, float b) {
-        return static_cast<int>(std::max(a, b) + margin) + 1;
+    // Along the axis only the outline goes beyond the ends.
+    const float rim = pen.outline + 0.5F;
+    const float aside = std::max(pen.head_length * kHeadSine / kHeadCosine, pen.width) + 2 * rim;
+    const float beyond = std::max(pen.head_length - length, 0.0F) + rim;
+    const auto margin = [&](float forward, float sideways) {
+        return std::min(aside, (beyond * std::abs(forward) + aside * std::abs(sideways)) / length);
     };
-    const int left = low(tail.x, tip.x);
-    const int top = low(tail.y, tip.y);
-    add(kArrow, {left, top, high(tail.x, tip.x) - left, high(tail.y, tip.y) - top}, pen.ink, arrow);
+    const Position margins{margin(along.x, along.y), margin(along.y, along.x)};
+    const int left = static_cast<int>(std::min(tail.x, tip.x) - margins.x);
+    const int top = static_cast<int>(std::min(tail.y, tip.y) - margins.y);
+    const int right = static_cast<int>(std::max(tail.x, tip.x) + margins.x) + 1;
+    const int bottom = static_cast<int>(std::max(tail.y, tip.y) + margins.y) + 1;
+    add(kArrow, {left, top, right - left, bottom - top}, pen.ink, arrow);
 }
 
 // A counting sort. Each bin fills from its end, which leaves its counter at its start.

@@ -118,15 +118,15 @@ void Figures::add_partition(bool faint) {
 // Arrows stand on a regular grid, each for the block under it, so they keep their places and their
 // distance however the partition changes.
 void Figures::add_arrows() {
-    const int step = std::max(arrow_spacing_, field_.block_size);
+    const int step = std::max(arrow_spacing_, field_.block_size); // A power of two.
     // The middle of the part of a grid cell that lies in the picture.
     const auto middle = [step](int start, int side) {
         return start + std::min(step, side - start) / 2;
     };
     for (const ChosenBlock &block : blocks_) {
         const Rectangle area = block.area;
-        for (int top = area.y / step * step; top < area.y + area.height; top += step) {
-            for (int left = area.x / step * step; left < area.x + area.width; left += step) {
+        for (int top = area.y & -step; top < area.y + area.height; top += step) {
+            for (int left = area.x & -step; left < area.x + area.width; left += step) {
                 const int x = middle(left, field_.width);
                 const int y = middle(top, field_.height);
                 if (x >= area.x && x < area.x + area.width && y >= area.y &&
