@@ -73,7 +73,7 @@ void cpu_default(const Context &context) {
     const Clip corner = load_clip(context, 2, 256, 192);
     check_same_blocks(first_field(MotionEstimator(kOneThread), corner),
                       first_field(MotionEstimator("backend=reference"), corner), "the reference");
-    report_rate_and_growth(context, device_name(kOneThread), 10, [](const Clip &clip) {
+    report_rate_and_growth(context, device_name(kOneThread), 25, [](const Clip &clip) {
         const MotionEstimator engine(kOneThread);
         const int runs = std::max(static_cast<int>(2e7 / clip.pixels()), 3);
         return Player(engine, clip.images()).frames_per_second(runs, 1);

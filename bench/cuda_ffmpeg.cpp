@@ -98,13 +98,14 @@ void cuda_commands(const Context &context) {
 
     struct Command {
         std::string graph;
-        double floor; // As a share of the rate without a filter.
+        double floor;     // As a share of the rate without a filter.
+        std::string dump; // Follows the graph.
         std::vector<double> rates;
     };
     std::vector<Command> commands{{"null"},
                                   {"gpu_me", 0.92},
-                                  {"gpu_me=dump=a.csv", 0.8},
-                                  {"gpu_me=dump=a.npy", 0.8},
+                                  {"gpu_me=dump=", 0.8, "a.csv"},
+                                  {"gpu_me=dump=", 0.8, "a.npy"},
                                   {"gpu_me=draw=arrows", 0.8},
                                   {"gpu_oilpaint", 0.85},
                                   {"gpu_stabilize", 0.75},
@@ -113,12 +114,9 @@ void cuda_commands(const Context &context) {
     constexpr int kRounds = 3;
     for (int round = 0; round < kRounds; ++round) {
         for (Command &command : commands) {
-            std::string graph = command.graph;
-            std::string dump;
-            if (const std::size_t name = graph.find("a."); name != std::string::npos) {
-                dump = ffmpeg.scratch(graph.substr(name).c_str());
-                graph = fmt::format("{}'{}'", graph.substr(0, name), dump);
-            }
+            const std::string dump =
+                command.dump.empty() ? "" : ffmpeg.scratch(command.dump.c_str());
+            const std::string graph = command.graph + (dump.empty() ? "" : "'" + dump + "'");
             command.rates.push_back(frames / seconds_of([&] {
                                         decode(ffmpeg, {"-i", file}, filter_to_null(graph), frames);
                                     }));
@@ -128,7 +126,7 @@ void cuda_commands(const Context &context) {
     }
     for (const Command &command : std::span(commands).subspan(1))
         context.report(
-            {.name = command.graph,
+            {.name = command.graph + command.dump,
              .ours = median(command.rates),
              .peer = median(commands[0].rates),
              .against = "-vf null",

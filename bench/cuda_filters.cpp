@@ -64,6 +64,11 @@ Clip load_stacked_clip(const Context &context, int count, int width, int height)
     return clip;
 }
 
+std::vector<bw_image> as_nv12(std::vector<bw_image> images) {
+    std::ranges::transform(images, images.begin(), [](bw_image image) { return as_nv12(image); });
+    return images;
+}
+
 // Calls `take` with each result of `count` frames.
 template <class Take>
 void play(const blockwarp::Filter &filter, const std::vector<bw_image> &images, int count,
@@ -73,7 +78,7 @@ void play(const blockwarp::Filter &filter, const std::vector<bw_image> &images, 
             take(*result);
     };
     for (int time = 0; time < count; ++time) {
-        const bw_image image = as_nv12(images[back_and_forth(time, images.size())]);
+        const bw_image &image = images[back_and_forth(time, images.size())];
         filter.send({sizeof(bw_frame), &image, time, 1, {1, kRate}});
         receive();
     }
@@ -84,7 +89,7 @@ void play(const blockwarp::Filter &filter, const std::vector<bw_image> &images, 
 void check_against_cpu(const Job &job, const Clip &clip, const PlacedImages &placed) {
     const auto results = [&](const char *backend, const std::vector<bw_image> &images) {
         std::vector<std::vector<uint8_t>> all;
-        play(job.open(backend), images, 4, [&](const bw_frame &result) {
+        play(job.open(backend), as_nv12(images), 4, [&](const bw_frame &result) {
             Gray copy = clip.frames[0];
             const bw_image target = as_nv12(copy.image());
             blockwarp::check(bw_frame_copy(&result, &target));
@@ -96,6 +101,27 @@ void check_against_cpu(const Job &job, const Clip &clip, const PlacedImages &pla
         throw std::runtime_error(fmt::format("{} differs from backend=cpu", job.name()));
 }
 
+double results_per_second(const Job &job, const std::vector<bw_image> &images, int count) {
+    const blockwarp::Filter filter = job.open("cuda");
+    return median_of(3, [&](int) {
+        int results = 0;
+        const double seconds =
+            seconds_of([&] { play(filter, images, count, [&](const bw_frame &) { ++results; }); });
+        return results / seconds;
+    });
+}
+
+// The same planes as P010.
+Clip widened(Clip clip) {
+    for (Gray &frame : clip.frames) {
+        std::vector<uint8_t> words(2 * frame.samples.size());
+        for (size_t i = 0; i < frame.samples.size(); ++i)
+            words[2 * i + 1] = frame.samples[i];
+        frame = {2 * frame.width, frame.height, std::move(words)};
+    }
+    return clip;
+}
+
 } // namespace
 
 void cuda_filters(const Context &context) {
@@ -104,20 +130,64 @@ void cuda_filters(const Context &context) {
     const PlacedImages placed(clip.images(), BW_MEMORY_CUDA);
     for (const Job &job : kJobs) {
         check_against_cpu(job, clip, placed);
-        const blockwarp::Filter filter = job.open("cuda");
-        const double rate = median_of(3, [&](int) {
-            int results = 0;
-            const double seconds = seconds_of(
-                [&] { play(filter, placed.images(), 300, [&](const bw_frame &) { ++results; }); });
-            return results / seconds;
-        });
         context.report({.name = job.name(),
-                        .ours = rate,
+                        .ours = results_per_second(job, as_nv12(placed.images()), 300),
                         .unit = "frames/s out",
                         .target = Target{Target::ours, job.least_rate},
                         .device = device_name("backend=cuda"),
                         .input = clip.name});
     }
+}
+
+// One change at a time from the default, to show whether any falls off a cliff.
+void cuda_filters_sweep(const Context &context) {
+    require_gpu();
+    constexpr int kDistinct = 6, kFrames = 100;
+    const auto report = [&](const Job &job, const char *change, const std::string &input,
+                            const std::vector<bw_image> &images) {
+        context.report({.name = job.name() + change,
+                        .ours = results_per_second(job, images, kFrames),
+                        .unit = "frames/s out",
+                        .device = device_name("backend=cuda"),
+                        .input = input});
+    };
+    const auto report_all = [&](const char *change, const std::string &input,
+                                const std::vector<bw_image> &images) {
+        for (const Job &job : kJobs)
+            report(job, change, input, images);
+    };
+
+    for (const auto &[name, width, height] :
+         {std::tuple{", 360p", 640, 360}, {", 1918x1078", 1918, 1078}, {", 2160p", 3840, 2160}}) {
+        const Clip clip = load_stacked_clip(context, kDistinct, width, height);
+        report_all(name, clip.name, as_nv12(PlacedImages(clip.images(), BW_MEMORY_CUDA).images()));
+    }
+
+    const RgbClip rgb = load_rgb_clip(context, kDistinct);
+    report_all(", RGB", rgb.name, PlacedImages(rgb.images(), BW_MEMORY_CUDA).images());
+
+    const Clip clip = load_stacked_clip(context, kDistinct, 1920, 1080);
+    const PlacedImages wide(widened(clip).images(), BW_MEMORY_CUDA);
+    std::vector<bw_image> deep = as_nv12(wide.images());
+    for (bw_image &image : deep) {
+        image.width /= 2;
+        image.bit_depth = 16;
+    }
+    report_all(", 16 bits", clip.name, deep);
+    report_all(", from the host", clip.name, as_nv12(clip.images()));
+
+    const PlacedImages placed(clip.images(), BW_MEMORY_CUDA);
+    for (const Job &job : {Job{"denoise", "radius=0"},
+                           {"denoise", "radius=8"},
+                           {"denoise", "preset=fast:radius=8"},
+                           {"denoise", "sigma=10"},
+                           {"interpolate", "fps=60"},
+                           {"interpolate", "fps=240"},
+                           {"interpolate", "fps=50:repeats=skip"},
+                           {"interpolate", "fps=50:mi_mode=blend"},
+                           {"stabilize", "smoothing=120"},
+                           {"stabilize", "keep=0.5"}})
+        report(job, "", clip.name, as_nv12(placed.images()));
 }
 
 void cuda_filters_memory(const Context &context) {
@@ -135,7 +205,7 @@ void cuda_filters_memory(const Context &context) {
             };
             const double before = in_use();
             std::array<double, 2> most{};
-            play(job.open("cuda"), placed.images(), count, [&](const bw_frame &result) {
+            play(job.open("cuda"), as_nv12(placed.images()), count, [&](const bw_frame &result) {
                 double &peak = most.at(2 * result.source / count);
                 if (result.source % 10 == 0)
                     peak = std::max(peak, in_use() - before);

@@ -102,7 +102,7 @@ private:
 void cuda_kernels(const Context &context) {
     require_gpu();
     const KernelBench bench(context);
-    const double seconds = bench.report_share(kAllPus, Target{Target::ratio, 0.45});
+    const double seconds = bench.report_share(kAllPus, Target{Target::ratio, 0.5});
     bench.report_share({"block 16, range 32", "range=32:block=16"}, Target{Target::ratio, 0.7});
     bench.report_times(seconds);
 }

@@ -43,41 +43,44 @@ void cuda_stream(const Context &context) {
 
 void cuda_default(const Context &context) {
     require_gpu();
-    report_rate_and_growth(context, device_name(kOnGpu), 1750,
+    report_rate_and_growth(context, device_name(kOnGpu), 3500,
                            [](const Clip &clip) { return stream_rate("", clip, BW_MEMORY_CUDA); });
 }
 
 // One change at a time from the default, to show whether any falls off a cliff.
 void cuda_options(const Context &context) {
     require_gpu();
-    const auto report = [&](const std::string &name, const std::string &options, const Clip &clip) {
+    const auto report = [&](const std::string &name, const std::string &options, const Clip &clip,
+                            std::optional<Target> target = {}) {
         context.report({.name = name,
                         .ours = stream_rate(options, clip, BW_MEMORY_CUDA),
                         .unit = "frames/s",
+                        .target = target,
                         .device = device_name(kOnGpu),
                         .input = clip.name});
     };
     const Clip clip = load_clip(context, 4);
     for (const std::string options :
          {"range=32", "range=512", "block=4", "block=16", "subpel=1", "metric=ssd", "metric=satd",
-          "dir=both", "search=full", "goal=coding", "goal=coding:metric=satd"})
+          "dir=both", "search=full", "goal=coding:metric=satd", "async_depth=4"})
         report(options, options + ":", clip);
-    report("360p", "", load_clip(context, 4, 640, 360));
+    report("goal=coding", "goal=coding:", clip, Target{Target::ours, 2000});
+    report("360p", "", load_clip(context, 4, 640, 360), Target{Target::ours, 10'000});
+    report("720p", "", load_clip(context, 4, 1280, 720));
     report("2160p", "", load_clip(context, 4, 3840, 2160));
 }
 
 void cuda_memory(const Context &context) {
     require_gpu();
     const Clip clip = load_clip(context, 8);
-    const PlacedImages placed(clip.images(), BW_MEMORY_PINNED);
-    const Usage before = memory_usage();
     const std::string device = device_name(kOnGpu);
+    const Usage before = memory_usage();
 
     const std::array engines = {std::pair{"full search", kFullSearch + ":" + kOnGpu},
                                 std::pair{"default", kOnGpu}};
     for (const auto &[name, options] : engines) {
         const MotionEstimator engine(options);
-        Player player(engine, placed.images());
+        Player player(engine, clip.images());
         player.play(100);
         const Usage early = memory_usage();
         player.play(10'000 - 100);

@@ -189,6 +189,22 @@ void opencl_default(const Context &context) {
     }
 }
 
+// The default search, from and to host memory, on a card that has both.
+void opencl_share(const Context &context) {
+    require_gpu();
+    const Clip clip = load_clip(context, 8);
+    const blockwarp::MotionEstimator ours("backend=opencl");
+    const blockwarp::MotionEstimator cuda("backend=cuda");
+    check_same_blocks(first_field(ours, clip), first_field(cuda, clip), "backend=cuda");
+    context.report({.ours = Player(ours, clip.images()).frames_per_second(5, 200),
+                    .peer = Player(cuda, clip.images()).frames_per_second(5, 200),
+                    .against = "CUDA",
+                    .unit = "frames/s",
+                    .target = Target{Target::ratio, 0.4},
+                    .device = device_name(ours.device_info()),
+                    .input = clip.name});
+}
+
 // How much longer a new process's first search takes than its second, once another process has
 // left the programs on disk. The picture is small, so that little of that is allocation.
 void opencl_start(const Context &context) {
