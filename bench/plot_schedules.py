@@ -36,7 +36,7 @@ def draw(axes: Axes, grid: Grid) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--results", type=Path, default=ROOT / "bench/results")
-    parser.add_argument("--plot", type=Path, default=ROOT / "docs/images/schedules.svg")
+    parser.add_argument("--plot", type=Path, default=ROOT / "bench/results/schedules.svg")
     arguments = parser.parse_args()
 
     machines = read_results(arguments.results).values()

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rewrites the tables of docs/performance.md from bench/results/*.json, one file a machine.
+"""Rewrites the tables of bench/results/README.md from bench/results/*.json, one file a machine.
 
 A table stands between `<!-- results: PREFIX... -->` and `<!-- end -->`, and holds the rows whose
 names begin with one of the prefixes. After `<!-- grid: PREFIX -->`, rows named PREFIXline/column
@@ -156,7 +156,7 @@ def read_results(folder: Path) -> dict[str, list[Row]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--results", type=Path, default=ROOT / "bench/results")
-    parser.add_argument("--page", type=Path, default=ROOT / "docs/performance.md")
+    parser.add_argument("--page", type=Path, default=ROOT / "bench/results/README.md")
     parser.add_argument("--check", action="store_true", help="only fail if the page is stale")
     arguments = parser.parse_args()
 

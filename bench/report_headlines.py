@@ -50,7 +50,7 @@ def headlines(rows: list[Row], encoder: Results) -> dict[str, str]:
             f"{ours(f'{search}, time')} ms: {value(search, 'ratio'):.0%} of the card's SAD peak, "
             f"{times(f'{search}, time')} a kernel with a thread for each candidate"
         ),
-        "The same in [OpenCL](docs/cuda-and-opencl.md)": (
+        "The same in [OpenCL](docs/performance.md#opencl)": (
             f"{ours('opencl/kernels/all PUs, range 32')} ms"
         ),
         f"16{TIMES}16 at ±16, one CPU thread": (

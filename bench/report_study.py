@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rewrites the table of docs/cuda-and-opencl.md from bench/results/*.json.
+"""Rewrites the table of bench/results/cuda-and-opencl.md from bench/results/*.json.
 
 The GPU's rows and the CPU's may come from two machines, since few GPU hosts have a driver for both.
 """
@@ -54,7 +54,7 @@ def paragraphs(results: dict[str, list[Row]]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--results", type=Path, default=ROOT / "bench/results")
-    parser.add_argument("--page", type=Path, default=ROOT / "docs/cuda-and-opencl.md")
+    parser.add_argument("--page", type=Path, default=ROOT / "bench/results/cuda-and-opencl.md")
     arguments = parser.parse_args()
 
     body = paragraphs(read_results(arguments.results))

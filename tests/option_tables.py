@@ -7,6 +7,7 @@ from pathlib import Path
 
 ME, OILPAINT, JPEG = range(3)
 INTEGER, REAL = 0, 1
+SHARED = ("backend", "device", "async_depth")
 
 
 class Option(ctypes.Structure):
@@ -96,6 +97,12 @@ def check_help(text, options, **own_defaults):
 
 
 def check_manual(page, options):
+    """The options that all engines share stand once, in devices.md."""
+    check_table(page, {name: option for name, option in options.items() if name not in SHARED})
+    check_table("devices.md", {name: options[name] for name in SHARED})
+
+
+def check_table(page, options):
     """The table is in the page's section "Options"."""
     text = (Path(__file__).parents[1] / "docs" / page).read_text()
     section = text.split("\n## Options\n")[1].split("\n## ")[0]

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Precision, recall and F1 of scene cuts. Run, it rewrites their table in docs/performance.md."""
+"""Precision, recall and F1 of scene cuts. Run, it rewrites their table in bench/results/cuts/."""
 
 import argparse
 import json
@@ -56,7 +56,7 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="only fail if the page is stale")
     arguments = parser.parse_args()
     results: Results = json.loads((ROOT / "bench/results/cuts/results.json").read_text())
-    page = ROOT / "docs/performance.md"
+    page = ROOT / "bench/results/cuts/README.md"
     old = page.read_text()
     new = SECTION.sub(lambda match: f"{match[1]}\n{table(results)}\n\n{match[2]}", old)
     if not arguments.check:

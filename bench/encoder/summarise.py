@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rewrites the tables of docs/encoder.md from measure.py's results, and prints the targets."""
+"""Rewrites the tables in bench/results/encoder/ from the results there, and prints the targets."""
 
 import argparse
 import json
@@ -115,7 +115,7 @@ def main() -> None:
 
     paths = sorted((ROOT / "bench/results/encoder").glob("*.json"))
     runs: list[Results] = [json.loads(path.read_text()) for path in paths]
-    page = ROOT / "docs/encoder.md"
+    page = ROOT / "bench/results/encoder/README.md"
     old = page.read_text()
     new = SECTION.sub(lambda match: f"{match[1]}\n{tables(runs)}\n\n{match[2]}", old)
     if arguments.check and new != old:

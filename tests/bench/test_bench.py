@@ -137,6 +137,31 @@ def test_the_study_joins_a_gpu_and_a_cpu_of_two_machines(tmp_path):
     ]
 
 
+def test_a_comparison_takes_each_row_from_the_first_machine_that_measured_it(monkeypatch):
+    monkeypatch.syspath_prepend(REPORT.parent)
+    from report_comparisons import comparison, measured_rows
+
+    timed = {"ours": 2.5, "peer": 1250, "unit": "ms", "ratio": 500, "against": "loops"}
+    alone = {"ours": 40, "peer": None, "unit": "frames/s", "ratio": None}
+    rows = measured_rows(
+        {
+            "desk": [
+                dict.fromkeys(timed) | {"name": "a", "device": None, "skipped": "no driver"},
+                alone | {"name": "b", "device": "Z80", "target": ">= 50", "met": False},
+            ],
+            "rack": [timed | {"name": "a", "device": "G"}, timed | {"name": "b", "device": "G"}],
+        }
+    )
+    table, devices = comparison({"Search": "a", "Stream": "b"}, rows)
+    assert table.splitlines()[2:] == [
+        "| Search | 2.50 ms | 1,250 (loops) |",
+        "| Stream | 40.00 frames/s |  |",
+    ]
+    assert devices == "On G; Z80."
+    with pytest.raises(SystemExit, match="lack c"):
+        comparison({"Other": "c"}, rows)
+
+
 @pytest.mark.parametrize("content", ["", '{"name": "a"}', '[{"name": "a"}]'])
 def test_the_report_refuses_other_files_and_keeps_the_page(tmp_path, content):
     (tmp_path / "desk.json").write_text(content)
@@ -151,8 +176,9 @@ def test_the_report_refuses_other_files_and_keeps_the_page(tmp_path, content):
 @pytest.mark.parametrize(
     ("script", "page"),
     [
-        ("report.py", "docs/performance.md"),
-        ("report_study.py", "docs/cuda-and-opencl.md"),
+        ("report.py", "bench/results/README.md"),
+        ("report_study.py", "bench/results/cuda-and-opencl.md"),
+        ("report_comparisons.py", "docs/performance.md"),
         ("report_headlines.py", "README.md"),
     ],
 )
@@ -160,10 +186,7 @@ def test_a_page_shows_the_stored_results(tmp_path, script, page):
     if not REPORT.with_name("results").exists():
         pytest.skip("a bundle has no results")
     text = (REPORT.parents[1] / page).read_text()
-    # test_cuts_bench.py checks the table of scene cuts.
-    blank, tables = re.subn(
-        r"(?s)(<!-- (?!scene cuts|end)[^>]+ -->\n).*?(<!-- end -->)", r"\1\2", text
-    )
+    blank, tables = re.subn(r"(?s)(<!-- (?!end)[^>]+ -->\n).*?(<!-- end -->)", r"\1\2", text)
     assert tables > 0
     copy = tmp_path / "page.md"
     copy.write_text(blank)

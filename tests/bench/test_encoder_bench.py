@@ -1,4 +1,4 @@
-"""The arithmetic behind docs/encoder.md, and that the page shows the stored results."""
+"""The arithmetic behind x265's tables, and that their page shows the stored results."""
 
 import subprocess
 import sys

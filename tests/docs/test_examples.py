@@ -32,7 +32,7 @@ def case(page, command):
 def is_self_contained(command):
     """The others build, install or measure, or need another program or an OpenCL device."""
     ours = re.match(r"(build/bin/)?(ffmpeg|x265|blockwarp) (?!tune)", command)
-    return ours and not re.search(r"\||REPEATED|opencl", command)
+    return ours and not re.search(r"\||opencl", command)
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 README = ROOT / "README.md"
 PAGES = sorted((ROOT / "docs").glob("*.md"))
+LINKING = [README, ROOT / "CHANGELOG.md", *PAGES, *sorted((ROOT / "bench/results").rglob("*.md"))]
 
 pytestmark = pytest.mark.skipif(not (ROOT / "dev").exists(), reason="a bundle has no sources")
 
@@ -27,7 +28,7 @@ def anchors(page):
     return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("page", [README, *PAGES], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", LINKING, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_to_files_and_headings(page):
     for file, anchor in links(page):
         assert file.exists()
