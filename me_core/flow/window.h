@@ -24,9 +24,10 @@ BW_CONSTANT(kWindowSteps, 512); // What a lone lane's window_distance() adds to 
 
 // The lane's part of a team that measures several windows at once. It has no team's functions.
 BW_KERNEL Team part_of(Team team, int lanes) {
-    team.size = min_int(team.size, lanes);
-    team.lane %= team.size;
-    return team;
+    Team part = team;
+    part.size = min_int(team.size, lanes);
+    part.lane = team.lane % part.size;
+    return part;
 }
 
 // What a flat reference would score: the yardstick for a window's mismatch.

@@ -13,9 +13,9 @@ protected:
 
 TEST_F(CudaGraphs, GiveEachFrameItsOwnFieldThroughChangesOfSize) {
     std::vector<TestPicture> frames;
-    frames.reserve(90);
-    for (int time = 0; time < 90; ++time)
-        frames.emplace_back(Shape{time / 30 == 1 ? 72 : 104, 66},
+    frames.reserve(240);
+    for (int time = 0; time < 240; ++time)
+        frames.emplace_back(Shape{time / 80 == 1 ? 72 : 104, 66},
                             texture(1, 8, time * time % 17, time % 5));
     for (const std::string options : {"range=16", "goal=coding:range=16:dir=both:async_depth=2"}) {
         const auto found = run_stream(options + ":backend=cuda", frames);
@@ -23,6 +23,18 @@ TEST_F(CudaGraphs, GiveEachFrameItsOwnFieldThroughChangesOfSize) {
         for (size_t frame = 0; frame < frames.size(); ++frame)
             ASSERT_TRUE(same_field(found.at(frame), expected.at(frame))) << options << " " << frame;
     }
+}
+
+TEST_F(CudaGraphs, LoseNoFieldWhenLargerPicturesShortenThePipeline) {
+    std::vector<TestPicture> frames;
+    frames.reserve(60);
+    for (int time = 0; time < 60; ++time)
+        frames.emplace_back(time / 4 == 6 ? Shape{2048, 1024} : Shape{64, 48},
+                            texture(1, 8, time % 7, time % 3));
+    const auto found = run_stream("dir=both:backend=cuda", frames);
+    const auto expected = run_stream("dir=both:backend=cpu", frames);
+    for (size_t frame = 0; frame < frames.size(); ++frame)
+        ASSERT_TRUE(same_field(found.at(frame), expected.at(frame))) << frame;
 }
 
 TEST_F(CudaGraphs, GiveTheFiltersFrames) {
