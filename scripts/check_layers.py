@@ -15,7 +15,7 @@ DEVICES = {"cuda", "opencl"}
 MOTION = {"me_core"}
 ON_MOTION = {"report", "temporal"}
 ENGINES = ON_MOTION | {"painterly", "jpeg_gpu"}
-FRONT_ENDS = {"cli", "encoder", "examples", "ffmpeg_filter", "media", "python"}
+FRONT_ENDS = {"cli", "encoder", "examples", "ffmpeg_filter", "media", "python", "vapoursynth"}
 PRODUCT = GROUND | DEVICES | MOTION | ENGINES | FRONT_ENDS | {"api"}
 
 # What each folder may include, besides itself.
