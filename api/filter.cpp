@@ -8,17 +8,74 @@
 
 #include <fmt/ranges.h>
 
+#include <condition_variable>
 #include <deque>
+#include <set>
 
 using namespace bw;
 using namespace bw::api;
 
+namespace {
+
+// Admits the threads that ask for results in any order. A host may have dozens, but each result in
+// flight holds its scratch memory, and the engine keeps its work only near the last request. So
+// `depth` results are in flight at most, and those that wait go in the order of their numbers. That
+// is done in rounds, so that no number waits for ever.
+class Turnstile {
+public:
+    // A place among the results in flight.
+    class Ticket : public Immovable {
+    public:
+        // Blocks until this result is the next to be queued.
+        Ticket(Turnstile &turnstile, int64_t number) : turnstile_(turnstile) {
+            std::unique_lock lock(turnstile.mutex_);
+            const auto place = turnstile.waiting_.emplace(turnstile.round_, number);
+            turnstile.changed_.wait(lock, [&] {
+                return place == turnstile.waiting_.begin() && turnstile.room_ > 0 &&
+                       !turnstile.queueing_;
+            });
+            turnstile.round_ = place->first + 1;
+            turnstile.waiting_.erase(place);
+            turnstile.queueing_ = this;
+            --turnstile.room_;
+        }
+        ~Ticket() { give_way(1); }
+
+        void mark_queued() { give_way(0); }
+
+    private:
+        void give_way(int freed) {
+            const std::scoped_lock lock(turnstile_.mutex_);
+            if (turnstile_.queueing_ == this)
+                turnstile_.queueing_ = nullptr;
+            turnstile_.room_ += freed;
+            turnstile_.changed_.notify_all();
+        }
+
+        Turnstile &turnstile_;
+    };
+
+    explicit Turnstile(int depth) : room_(depth) {}
+
+private:
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::multiset<std::pair<int64_t, int64_t>> waiting_; // Each one's round and number.
+    int64_t round_ = 0;                                  // That newcomers join.
+    int room_;
+    const Ticket *queueing_ = nullptr;
+};
+
+} // namespace
+
 struct bw_filter : EngineHandle {
     bw_filter(const FilterType &type, const OptionValues &values, const bw_host &host)
         : EngineHandle(read_device_options(values), host, filter_trial(type)),
-          engine(type, values, device.pool) {}
+          engine(type, values, device.pool),
+          renders(read_device_options(values).async_depth) {}
 
     FilterEngine engine;
+    Turnstile renders;
 };
 
 namespace {
@@ -178,9 +235,11 @@ bw_status bw_filter_render(bw_filter *filter, int64_t number, const bw_frame *co
             read_number(inputs.emplace_back(read_input(frame)).frame.source, "frame->source");
 
         const Tenancy::Call call(required(filter, "filter").tenancy);
+        Turnstile::Ticket ticket(filter->renders, read_number(number, "number"));
         std::unique_lock lock(filter->turn);
-        auto pending = filter->engine.render(read_number(number, "number"), inputs);
+        auto pending = filter->engine.render(number, inputs);
         lock.unlock();
+        ticket.mark_queued();
         pending.batch.wait();
         pending.result->read_measures();
         made = pending.result.release();

@@ -125,7 +125,8 @@ BW_API bw_status bw_filter_needs(bw_filter *filter, int64_t number, bw_rational 
                                  int64_t *first, int64_t *last);
 
 /* Makes result `number` from all of those frames that the clip has, in order, each with its number
- * in `source`. Blocks until done, and meanwhile lets other threads' calls queue their work. */
+ * in `source`. Blocks until done, and meanwhile lets other threads' calls queue their work. At
+ * most `async_depth` results are in flight, and calls that wait are served in rising order. */
 BW_API bw_status bw_filter_render(bw_filter *filter, int64_t number, const bw_frame *const *frames,
                                   size_t frame_count, const bw_frame **result);
 
