@@ -39,7 +39,7 @@ public:
             turnstile.queueing_ = this;
             --turnstile.room_;
         }
-        ~Ticket() { give_way(1); }
+        ~Ticket() override { give_way(1); }
 
         void mark_queued() { give_way(0); }
 

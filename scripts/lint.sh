@@ -27,13 +27,13 @@ check() {
     "${@:3}" "${matching[@]}" || status=1
 }
 
-# Tests need no type annotations.
+# Tests need no type annotations. With namespace packages, our vapoursynth/ would pass for the module.
 check_types() {
     local file sources=()
     for file; do
         [[ $file == tests/* ]] || sources+=("$file")
     done
-    [[ ${#sources[@]} -eq 0 ]] || "$venv/bin/mypy" "${sources[@]}"
+    [[ ${#sources[@]} -eq 0 ]] || "$venv/bin/mypy" --no-namespace-packages "${sources[@]}"
 }
 
 native='\.(c|h|cpp|hpp|cu|cuh|cl)$'

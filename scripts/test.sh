@@ -9,5 +9,13 @@ step "Unit tests"
 ctest --preset "$preset" --parallel "$jobs" --progress --no-tests=error || status=1
 
 step "End-to-end tests"
-"$scripts/pytest.sh" || status=1
+# VapourSynth needs a Python of its own. Where there is none, the usual one reports its tests as skipped.
+if "$scripts/vapoursynth.sh" python -c ''; then
+    "$scripts/pytest.sh" --ignore tests/vapoursynth || status=1
+    step "Tests in VapourSynth"
+    "$scripts/vapoursynth.sh" python -m pytest tests/vapoursynth || status=1
+else
+    warn "the VapourSynth plugin is not tested"
+    "$scripts/pytest.sh" || status=1
+fi
 exit $status

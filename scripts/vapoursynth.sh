@@ -8,8 +8,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 home=$cache/vapoursynth
 least_python=3.12
-vapoursynth=vapoursynth==81
-mvtools=vapoursynth-mvtools==29
+vapoursynth='vapoursynth==81'
+mvtools='vapoursynth-mvtools==29'
 headers=$home/include-${vapoursynth#*==}
 # The wheels are on Python's stable ABI, so those for one version serve all later ones.
 for_any_python=(--quiet --disable-pip-version-check --no-deps --only-binary :all:

@@ -27,15 +27,11 @@ bw_rational period_of(const VSVideoInfo &clip) {
     return {reduced(clip.fpsDen), reduced(clip.fpsNum)};
 }
 
-Wide duration_of(const Frame &frame, int number) {
+// 0 if it is unknown.
+Wide duration_of(const Frame &frame) {
     const int64_t num = frame.integer("_DurationNum").value_or(0);
     const int64_t den = frame.integer("_DurationDen").value_or(0);
-    if (num < 0 || den < 1)
-        throw std::runtime_error(
-            fmt::format("the clip has no frame rate, and frame {} has no _DurationNum and "
-                        "_DurationDen; give it a rate with std.AssumeFPS",
-                        number));
-    return std::max<Wide>((Wide{num} * kTicksInSecond + den / 2) / den, 1); // Times must rise.
+    return num > 0 && den > 0 ? (Wide{num} * kTicksInSecond + den / 2) / den : 0;
 }
 
 } // namespace
@@ -112,8 +108,14 @@ void Timeline::read(Range range, std::span<const Frame> frames) {
         return;
     const std::scoped_lock lock(mutex_);
     for (int next = static_cast<int>(starts_.size()) - 1; next <= range.last; ++next) {
-        const Wide end = starts_.back() + duration_of(frames[next - range.first], next);
-        starts_.push_back(static_cast<int64_t>(std::min<Wide>(end, kLastTick)));
+        Wide duration = duration_of(frames[next - range.first]);
+        if (duration == 0 && next == 0)
+            throw std::runtime_error("the clip has no frame rate, and its first frame has no "
+                                     "duration; give it a rate with std.AssumeFPS");
+        if (duration == 0) // As the library does.
+            duration = starts_[next] - starts_[next - 1];
+        starts_.push_back(
+            static_cast<int64_t>(std::min<Wide>(starts_[next] + duration, kLastTick)));
     }
 }
 

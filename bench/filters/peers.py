@@ -13,13 +13,15 @@ from typing import Any
 
 import cv2
 import numpy as np
-import vapoursynth as vs
+from array_clips import clip_of, lumas_of
 from excerpts import HEIGHT, WIDTH, Frames, cpu_seconds, read, through
+from mvtools import degrain, flow_fps
+from trials import SIGMA, Trial, halved, noisy
+
+import vapoursynth as vs
 
 Method = Callable[[Frames], Frames]
-Trial = tuple[Frames, Callable[[Frames], float]]  # An input, and the judge of its result.
 ONE_THREAD = "backend=cpu:threads=1"
-SIGMA = 10
 EXCERPTS = [
     ("bbb_720p.mp4", 30),
     ("cactus_flower_720p.264", 5),
@@ -29,22 +31,9 @@ EXCERPTS = [
 ]
 
 
-def psnr(result: Frames, truth: Frames, scored: slice) -> float:
-    pairs = zip(result[scored, :HEIGHT], truth[scored, :HEIGHT], strict=True)
-    return float(np.mean([cv2.PSNR(*pair) for pair in pairs]))
-
-
 def in_vapoursynth(script: Callable[[Any], Any], frames: Frames) -> Frames:
     """On luma alone, which flatters the peer's speed."""
-
-    def fill(n: int, f: Any) -> Any:
-        frame = f.copy()
-        np.copyto(np.asarray(frame[0]), frames[n, :HEIGHT])
-        return frame
-
-    blank = vs.core.std.BlankClip(None, WIDTH, HEIGHT, vs.GRAY8, len(frames), 25, 1)
-    clip = script(blank.std.ModifyFrame(blank, fill))
-    return np.array([np.array(frame[0]) for frame in clip.frames()])
+    return lumas_of(script(clip_of(frames, vs.GRAY8)))
 
 
 def v_bm3d(clip: Any) -> Any:
@@ -55,22 +44,6 @@ def v_bm3d(clip: Any) -> Any:
     basic = bm3d.VAggregate(bm3d.VBasic(floats, **told), radius=3, sample=1)
     final = bm3d.VAggregate(bm3d.VFinal(floats, basic, **told), radius=3, sample=1)
     return final.resize.Point(format=vs.GRAY8, **full)
-
-
-def searches(levels: Any, radius: int) -> list[Any]:
-    ways = [(delta, isb) for delta in range(1, radius + 1) for isb in (True, False)]
-    return [levels.mv.Analyse(blksize=16, overlap=8, delta=delta, isb=isb) for delta, isb in ways]
-
-
-def degrain(clip: Any) -> Any:
-    levels = clip.mv.Super()
-    return clip.mv.Degrain3(levels, *searches(levels, 3), thsad=200 * SIGMA, thscd1=200 * SIGMA)
-
-
-def flow_fps(clip: Any) -> Any:
-    levels = clip.mv.Super()
-    vectors = [levels.mv.Recalculate(way, blksize=8, overlap=4) for way in searches(levels, 1)]
-    return clip.mv.FlowFPS(levels, *vectors, num=50, den=1)
 
 
 def vid_stab(frames: Frames) -> Frames:
@@ -90,17 +63,6 @@ def jitter(frames: Frames) -> float:
         fit = opencv.estimateAffinePartial2D(features[found > 0], ends[found > 0], method=cv2.LMEDS)
         moved.append(fit[0] @ places)
     return float(np.hypot(*np.diff(moved, axis=0).swapaxes(0, 1)).mean())
-
-
-def noisy(name: str, first: int) -> Trial:
-    clean = read(name, first, 9)
-    given = np.random.default_rng(first).normal(clean, SIGMA).round().clip(0, 255)
-    return given.astype(np.uint8), partial(psnr, truth=clean, scored=slice(3, 6))
-
-
-def halved(name: str, first: int) -> Trial:
-    whole = read(name, first, 17)
-    return whole[::2], partial(psnr, truth=whole, scored=slice(3, 12, 2))
 
 
 def shaky(name: str) -> Trial:
@@ -143,9 +105,11 @@ def main() -> None:
         "`deshake`": "deshake",
         "The input": "null",
     }
+    with_noise = [noisy(read(name, first, 9), seed=first) for name, first in EXCERPTS]
+    with_gaps = [halved(read(name, first, 17)) for name, first in EXCERPTS]
     results = {
-        "denoise": compare([noisy(*excerpt) for excerpt in EXCERPTS], denoisers),
-        "interpolate": compare([halved(*excerpt) for excerpt in EXCERPTS], interpolators),
+        "denoise": compare(with_noise, denoisers),
+        "interpolate": compare(with_gaps, interpolators),
         "stabilize": compare([shaky(EXCERPTS[n][0]) for n in (0, 1, 3)], stabilisers),
     }
     print(json.dumps(results, indent=1))
