@@ -32,7 +32,9 @@ if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
     add_dependencies(blockwarp_python blockwarp_vapoursynth)
 elseif(BLOCKWARP_INSTALL)
     include(GNUInstallDirs)
-    set_target_properties(blockwarp_vapoursynth PROPERTIES INSTALL_RPATH $ORIGIN/..)
+    # One search path serves both places, for the reason that cmake/Install.cmake gives.
+    set_target_properties(blockwarp_vapoursynth PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                                                           INSTALL_RPATH "$ORIGIN;$ORIGIN/..")
     install(TARGETS blockwarp_vapoursynth LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/vapoursynth
             OPTIONAL)
 endif()
