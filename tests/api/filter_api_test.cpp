@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include <thread>
+#include <tuple>
 
 namespace bw::test {
 namespace {
@@ -78,6 +79,14 @@ TEST_P(FilterApi, ThreadsMayAskForResultsAtOnce) {
                 EXPECT_EQ(samples_of(*filter.render(number, {&frame})->image), expected);
         });
     }
+}
+
+TEST_P(FilterApi, ARefusedRequestLeavesRoomForTheNext) {
+    const blockwarp::Filter filter("oilpaint", on_target("async_depth=1"));
+    const TestPicture source({8, 8}, flat(7));
+    const bw_frame frame = frame_of(source.view(), 5);
+    EXPECT_THROW(std::ignore = filter.render(6, {&frame}), blockwarp::Error);
+    EXPECT_EQ(samples_of(*filter.render(5, {&frame})->image), samples_of(source.view()));
 }
 
 TEST(FilterNames, EachListedFilterTakesItsDefaultsAndAnUnknownOneIsRefused) {

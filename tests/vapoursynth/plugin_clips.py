@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-# The bare name would find a folder of ours.
-pytest.importorskip("vapoursynth.vapoursynth", reason="needs VapourSynth: scripts/vapoursynth.sh")
 vs = pytest.importorskip("vapoursynth")
+if not hasattr(vs, "core"):  # The name has found a folder of ours.
+    pytest.skip("needs VapourSynth: see scripts/vapoursynth.sh", allow_module_level=True)
 core = vs.core
 
 WIDTH, HEIGHT = 96, 64
