@@ -77,7 +77,7 @@ static int copy_in_slices(AVFilterLink *inlink, AVFrame *frame)
     if (!pair[0])
         return AVERROR(ENOMEM);
     ff_filter_execute(inlink->dst, copy_slice, pair, NULL,
-                      FFMIN(ff_filter_get_nb_threads(inlink->dst), COPY_THREADS));
+                      av_clip(ff_filter_get_nb_threads(inlink->dst), 1, COPY_THREADS));
     return ff_blockwarp_replace_pixels(frame, pair[0], 0);
 }
 

@@ -8,9 +8,9 @@ namespace bw::me {
 
 struct Pacing {
     int depth = 0;
-    // If not 0, frames take turns in this many lanes, each with memory of its own. Every search in
-    // a lane then has the same addresses, so its CUDA graph is launched with no changes.
-    int own_lanes = 0;
+    // If not 0, frames should take turns in this many slots, each with memory of its own. Every
+    // search in a slot then has the same addresses, so its CUDA graph is launched with no changes.
+    int own_slots = 0;
 
     bool operator==(const Pacing &) const = default;
 };

@@ -86,7 +86,8 @@ void apply_mestimate_method(OptionValues &values) {
 
 std::vector<Option> search_options() {
     std::vector<Option> options = with_device_options(own_options());
-    Option &depth = options.back(); // See pacing.hpp.
+    Option &depth = *std::ranges::find(options, std::string_view("async_depth"),
+                                       &Option::name); // See pacing.hpp.
     depth.default_value = "0";
     depth.min = 0;
     depth.help = "frames in flight; 0 is 4, or on CUDA as many as fill the GPU";

@@ -48,14 +48,16 @@ void Stream::pace_for(const Image &image) {
     const Pacing pacing = choose_pacing(engine_.settings(), shared->device().backend(), image);
     if (pacing == pacing_)
         return;
-    const auto make_pools = [&] {
-        Pipeline<Field>::Pools pools(std::max(pacing.depth, pacing.own_lanes), shared);
-        for (int lane = 0; lane < pacing.own_lanes; ++lane)
-            pools[lane] = std::make_shared<BufferPool>(shared->shared_device());
-        return pools;
-    };
-    picture_pools_ = make_pools();
-    pipeline_.reshape(pacing.depth, make_pools());
+    // A stream that has come to share memory goes on so. Only a pool in use frees what is stale.
+    const bool shares =
+        pacing.own_slots == 0 || (!search_pools_.empty() && search_pools_.front() == shared);
+    for (Pipeline<Field>::Pools *pools : {&picture_pools_, &search_pools_}) {
+        if (shares)
+            pools->assign(pacing.depth, shared);
+        while (!shares && std::ssize(*pools) < pacing.own_slots)
+            pools->push_back(std::make_shared<BufferPool>(shared->shared_device()));
+    }
+    pipeline_.reshape(pacing.depth, search_pools_);
     pacing_ = pacing;
 }
 

@@ -49,7 +49,7 @@ private:
     SlidingWindow<Frame> window_;
     Pipeline<Field> pipeline_;
     Pacing pacing_;
-    Pipeline<Field>::Pools picture_pools_; // One for each of the pipeline's lanes.
+    Pipeline<Field>::Pools picture_pools_, search_pools_; // For each of the pipeline's slots.
     int64_t next_number_ = 0;
     StreamEnd end_;
     FailureLatch failure_;

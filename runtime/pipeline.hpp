@@ -25,13 +25,13 @@ public:
         reshape(depth, Pools(depth, pool));
     }
 
-    // From now on frames take turns in a lane for each of `pools`, which may be more than `depth`.
+    // From now on frames take turns in a slot for each of `pools`, which may be more than `depth`.
     void reshape(int depth, Pools pools) {
         while (queues_.size() < pools.size())
             queues_.push_back(pools.front()->device().make_queue());
         pools_ = std::move(pools);
         depth_ = depth;
-        next_lane_ = 0;
+        next_slot_ %= pools_.size();
     }
 
     [[nodiscard]] bool empty() const { return in_flight_.empty(); }
@@ -46,10 +46,10 @@ public:
     // `record` queues one frame's work in the Batch that it is given, and returns the Result.
     template <class Record>
     Pending<Result> start(const Record &record) {
-        Batch batch(pools_[next_lane_], queues_[next_lane_]);
+        Batch batch(pools_[next_slot_], queues_[next_slot_]);
         Result result = record(batch);
         batch.seal();
-        next_lane_ = (next_lane_ + 1) % pools_.size();
+        next_slot_ = (next_slot_ + 1) % pools_.size();
         return {std::move(result), std::move(batch)};
     }
 
@@ -77,7 +77,7 @@ private:
     int depth_ = 0;
     Pools pools_;
     std::vector<std::shared_ptr<Queue>> queues_;
-    std::size_t next_lane_ = 0;
+    std::size_t next_slot_ = 0;
     std::deque<Pending<Result>> in_flight_;
 };
 

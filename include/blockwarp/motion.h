@@ -125,7 +125,8 @@ BW_API bw_status bw_me_draw(bw_me *me, const bw_field *field, const bw_image *ca
 
 /* Streams ----------------------------------------------------------------------------------------
  * As core.h describes. Size and format may change between frames. Frames of different sizes, depths
- * or streams are not one another's references, but their numbers and the dump go on.
+ * or streams are not one another's references, but their numbers and the dump go on. With
+ * async_depth=0, the default, the depth is from 4 to 16 and follows the size of the frames.
  *
  * A frame that is refused leaves the stream as it was. Any later failure, of the device or the
  * dump, ends it: both calls then return that same error, and the dump keeps its whole frames. */

@@ -25,7 +25,7 @@ enum {
 
 typedef struct CandidateRules {
     Flow source, target;
-    int smoothness; // The weight of agreeing with the neighbours.
+    int smoothness; // The weight of agreeing with the neighbours; under 1024.
     int tolerance;  // A candidate this near to the node's own vector is left to the solver.
     int jump;       // How many nodes away the far candidates are.
     // These may be null, or have no vectors or samples.
@@ -71,7 +71,7 @@ BW_KERNEL Narrow at_most(Narrow value, Narrow limit) {
     return value < limit ? value : limit;
 }
 
-// |a - b|, of which no more than kWildDistance matters.
+// |a - b|. A CPU caps it at kWildDistance to stay within 16 bits, so no limit may lie beyond that.
 BW_KERNEL Narrow gap(int16_t a, int16_t b) {
     return BW_IS_GPU ? (Narrow)abs_int(a - b)
                      : at_most((Narrow)((a > b ? a : b) - (a < b ? a : b)), kWildDistance);

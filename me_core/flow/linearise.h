@@ -176,8 +176,8 @@ BW_KERNEL Constraint constraint_at(const LevelPair *pair, Corner window, Vector 
     return constraint;
 }
 
-// divide_rounded(), but the constraints are linear only within a sample or so, which bounds the
-// step. So a float's quotient is wrong by 1 at most, and is far quicker than one of 64 bits.
+// divide_rounded(), clamped to one sample, beyond which the constraints are not linear. In that
+// range a float quotient is off by at most 1, and is far quicker than one of 64 bits.
 BW_KERNEL int solver_step(int64_t numerator, int64_t determinant) {
     const int64_t dividend = (numerator < 0 ? -numerator : numerator) + (determinant >> 1);
     const float ratio = (float)dividend / (float)determinant;

@@ -16,7 +16,7 @@ typedef struct PropagatePass {
     Grid grid;
     LevelPair pair;
     CandidateRules rules;
-    int run;            // The nodes of an item: a power of two, from 2 to kRunNodes.
+    int length;         // The nodes of an item: a power of two, from 2 to kRunNodes.
     Level overview;     // With a dominant motion: the current picture at...
     int overview_level; // ...kOverviewLevel, or its top if that is finer.
 } PropagatePass;
@@ -54,7 +54,7 @@ BW_CONSTANT(kDoubtedMismatch, 2000); // The least that rest then scores.
 
 // A lone lane's vectors are as quick with a whole run as with a part of one.
 BW_KERNEL int run_nodes(const PropagatePass *pass, Team team) {
-    return team.size == 1 ? kRunNodes : pass->run;
+    return team.size == 1 ? kRunNodes : pass->length;
 }
 
 BW_KERNEL bool is_rest_in_doubt(const PropagatePass *pass, Corner window, int texture) {
@@ -74,7 +74,8 @@ BW_KERNEL void queue_node(BW_LOCAL PropagateScratch *scratch, int turn, int node
     scratch->mismatch[node] = 0;
 }
 
-// Gathers the candidates. Each node that has any unlike its own vector tries that in turn 0.
+// Gathers the candidates. A node that has one unlike its own vector is queued, and tries its own
+// vector in turn 0.
 BW_KERNEL void open_run(const PropagatePass *pass, Team team, BW_LOCAL PropagateScratch *scratch,
                         int left, int row, int count) {
     const CandidateRules *rules = &pass->rules;
@@ -224,10 +225,10 @@ BW_KERNEL void take_turn(const PropagatePass *pass, Team team, BW_LOCAL Propagat
 }
 
 BW_KERNEL void propagate(const PropagatePass *pass, Team team, BW_LOCAL PropagateScratch *scratch,
-                         int run, int row) {
+                         int item, int row) {
     const Flow target = pass->rules.target;
-    const int left = run * pass->run;
-    const int count = min_int(pass->run, target.columns - left);
+    const int left = item * pass->length;
+    const int count = min_int(pass->length, target.columns - left);
     BW_GLOBAL Vector *vectors = target.vectors + row * target.columns + left;
     open_run(pass, team, scratch, left, row, count);
     if (scratch->queued[0] == 0) {

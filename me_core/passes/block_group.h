@@ -30,11 +30,11 @@ BW_KERNEL void measure_trials(const ListedMatches *blocks, Team team, BW_LOCAL B
     team_sync(team);
     // `work` counts a block's pairs of a tile and a trial, and runs on into the next block's.
     int block = -1;
-    int works = 0;
+    int block_work = 0;
     for (int work = team.lane;; work += team.size) {
-        while (work >= works && ++block < count) {
-            work -= works;
-            works = group->trials[block] * tiles_of(group->areas[block]);
+        while (work >= block_work && ++block < count) {
+            work -= block_work;
+            block_work = group->trials[block] * tiles_of(group->areas[block]);
         }
         if (block == count)
             break;

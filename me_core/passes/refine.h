@@ -23,6 +23,7 @@ typedef struct RefineScratch {
 } RefineScratch;
 
 // Costs a block's own vector anew, and makes trials of those of its predictors that are others.
+// Every search leaves the exact distortion in the table, so its own vector needs no trial.
 BW_KERNEL void start_block(const RefinePass *pass, BW_LOCAL RefineScratch *scratch, int block,
                            int ctu, ListedUnit listed) {
     const ListedMatches *blocks = &pass->blocks;

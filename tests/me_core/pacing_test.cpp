@@ -31,7 +31,7 @@ TEST(Pacing, ItIsFourForPinnedPicturesAndOtherBackEnds) {
     EXPECT_EQ(pacing("", {64, 64}, Backend::cpu), me::Pacing{4});
 }
 
-TEST(Pacing, OnlySmallPicturesHaveALaneForEachThatMayBeAlive) {
+TEST(Pacing, OnlySmallPicturesHaveASlotForEachPictureThatMayBeAlive) {
     EXPECT_EQ(pacing("async_depth=2:dir=both", {640, 360}), (me::Pacing{2, 4}));
     EXPECT_EQ(pacing("async_depth=2", {1280, 720}), (me::Pacing{2, 0}));
 }
