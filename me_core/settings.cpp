@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace bw::me {
