@@ -28,6 +28,7 @@ if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND AND PNG_FOUND)
         shots_command.cpp
         tune_command.cpp
         output/audio_track.cpp
+        output/encoder_choice.cpp
         output/frame_clock.cpp
         output/metadata.cpp
         output/muxer.cpp
@@ -43,6 +44,15 @@ if(libav_FOUND AND CLI11_FOUND AND nlohmann_json_FOUND AND PNG_FOUND)
         blockwarp blockwarp_video CLI11::CLI11 nlohmann_json::nlohmann_json PNG::PNG
         Threads::Threads)
     set(have_command ON)
+
+    if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
+        # Inside the Python package, beside its copy of the library. pip puts the launcher on the PATH.
+        set_target_properties(blockwarp_command PROPERTIES INSTALL_RPATH $ORIGIN/..)
+        install(TARGETS blockwarp_command RUNTIME DESTINATION blockwarp/bin COMPONENT python)
+        install(PROGRAMS ${PROJECT_SOURCE_DIR}/python/launcher.py RENAME blockwarp
+                DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+        add_dependencies(blockwarp_python blockwarp_command)
+    endif()
 endif()
 
 add_feature_info("The blockwarp command" have_command

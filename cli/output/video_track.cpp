@@ -22,21 +22,6 @@ namespace {
 
 using namespace video;
 
-// Thin lines need a high quality, and the encoder should not be slower than it must.
-std::string default_options(const AVCodec &codec) {
-    const std::string_view name = codec.name;
-    if (name == "libx264")
-        return "crf=18:preset=veryfast";
-    if (name == "libx265")
-        return "crf=20:preset=veryfast:x265-params=log-level=error";
-    if (name == "libvpx-vp9")
-        return "crf=24:b=0:cpu-used=4:row-mt=1";
-    if (name == "mjpeg" || name == "mpeg4" || name == "mpeg2video" || name == "mpeg1video" ||
-        name == "flv" || name == "msmpeg4")
-        return fmt::format("flags=+qscale:global_quality={}", 2 * FF_QP2LAMBDA);
-    return "";
-}
-
 // Players obey a display matrix in these; elsewhere the pixels stay upright.
 bool keeps_rotation(const AVStream &source, const Muxer &muxer) {
     return muxer.is("mp4,mov,ipod") &&
@@ -102,7 +87,7 @@ void keep_light_levels([[maybe_unused]] AVCodecContext &encoder,
 VideoTrack::VideoTrack(const Reader &source, Timing timing, const AVCodec &codec,
                        std::string options, Muxer &muxer)
     : source_(*source.input().video().stream),
-      options_(options.empty() ? default_options(codec) : std::move(options)),
+      options_(std::move(options)),
       muxer_(muxer),
       stream_(muxer.add_stream(source_)),
       encoder_(allocated(avcodec_alloc_context3(&codec))),

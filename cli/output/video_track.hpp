@@ -13,7 +13,6 @@ namespace bw::cli {
 
 class VideoTrack {
 public:
-    // Empty `options` means ours for that encoder.
     VideoTrack(const video::Reader &source, Timing timing, const AVCodec &codec,
                std::string options, Muxer &muxer);
 

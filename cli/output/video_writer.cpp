@@ -2,6 +2,7 @@
 #include "cli/output/video_writer.hpp"
 
 #include "cli/console.hpp"
+#include "cli/output/encoder_choice.hpp"
 #include "cli/output/metadata.hpp"
 #include "cli/output/other_streams.hpp"
 #include "cli/output/overwrite_guard.hpp"
@@ -34,39 +35,21 @@ std::string example_name(const std::string &path) {
     return dot == std::string::npos ? "example" : "example" + path.substr(dot);
 }
 
-const AVCodec &find_encoder(const OutputSettings &settings, const AVOutputFormat &format) {
-    if (!settings.codec.empty()) {
-        const AVCodec *codec = avcodec_find_encoder_by_name(settings.codec.c_str());
-        if (!codec || codec->type != AVMEDIA_TYPE_VIDEO)
-            throw UsageError(fmt::format("--codec {}: this FFmpeg has no such video encoder; "
-                                         "`ffmpeg -encoders` lists them",
-                                         settings.codec));
-        return *codec;
-    }
-    const AVCodecID usual = av_guess_codec(&format, nullptr, example_name(settings.path).c_str(),
-                                           nullptr, AVMEDIA_TYPE_VIDEO);
-    const AVCodec *codec = avcodec_find_encoder(usual);
-    if (!codec)
-        throw UsageError(fmt::format("-o {}: this FFmpeg has no {} encoder; name another with "
-                                     "--codec, or write .mp4 or .mkv",
-                                     settings.path, avcodec_get_name(usual)));
-    return *codec;
-}
-
 // One file, or the standard output.
 class FileWriter final : public VideoWriter {
 public:
     // Of numbered pictures, only the first looks at the input's other streams and its metadata.
-    FileWriter(const OutputPlan &plan, std::optional<blockwarp::Output> file, Reader &source,
+    FileWriter(OutputPlan plan, std::optional<blockwarp::Output> file, Reader &source,
                bool first = true)
-        : input_(source.input().container()),
+        : plan_(std::move(plan)),
+          source_(source),
+          input_(source.input().container()),
           file_(std::move(file)),
-          muxer_(*plan.format, file_ ? "file:" + file_->path() : "pipe:1",
-                 file_ ? plan.settings.path : "the standard output"),
-          video_(source, plan.timing, *plan.codec, plan.settings.codec_options, muxer_) {
-        muxer_.copy_metadata(input_, plan.settings.slow.value_or(1));
+          muxer_(*plan_.format, file_ ? "file:" + file_->path() : "pipe:1",
+                 file_ ? plan_.settings.path : "the standard output") {
+        muxer_.copy_metadata(input_, plan_.settings.slow.value_or(1));
         if (first)
-            others_.emplace(source, muxer_, plan.settings.slow.value_or(1));
+            others_.emplace(source, muxer_, plan_.settings.slow.value_or(1));
     }
 
     void write(Frame frame) override {
@@ -75,7 +58,7 @@ public:
                                                        "more; number them, as in out_%05d.png");
         if (!muxer_.started())
             start(*frame);
-        video_.write(std::move(frame));
+        video_->write(std::move(frame));
     }
 
     void finish(Ending ending) override {
@@ -84,7 +67,7 @@ public:
                 throw std::runtime_error(muxer_.action() + ": the input has no frames");
             return;
         }
-        video_.flush();
+        video_->flush();
         if (others_)
             others_->flush();
         muxer_.finish();
@@ -99,7 +82,14 @@ public:
 
 private:
     void start(const AVFrame &first) {
-        video_.open(first);
+        const AVCodec *substitute = plan_.settings.codec.empty()
+                                        ? substitute_for(*plan_.codec, first, *plan_.format)
+                                        : nullptr;
+        const AVCodec &codec = substitute ? *substitute : *plan_.codec;
+        const std::string &options = plan_.settings.codec_options;
+        video_.emplace(source_, plan_.timing, codec,
+                       options.empty() ? default_options(codec) : options, muxer_);
+        video_->open(first);
         if (others_)
             others_->add_to_muxer();
         if (others_ && std::ranges::any_of(std::span(first.side_data, first.nb_side_data), is_exif))
@@ -107,10 +97,12 @@ private:
         muxer_.start();
     }
 
+    OutputPlan plan_;
+    const Reader &source_;
     const AVFormatContext &input_;
     std::optional<blockwarp::Output> file_;
     Muxer muxer_;
-    VideoTrack video_;
+    std::optional<VideoTrack> video_; // The first frame may decide the encoder.
     std::optional<OtherStreams> others_;
 };
 
@@ -159,7 +151,9 @@ OutputPlan::OutputPlan(OutputSettings given)
         throw UsageError(fmt::format("-o {}: the extension must name a format of video or "
                                      "pictures, such as .mp4, .mkv, .mov, .y4m, .gif or .png",
                                      settings.path));
-    codec = &find_encoder(settings, *format);
+    codec = settings.codec.empty()
+                ? &usual_encoder(*format, example_name(settings.path), settings.path)
+                : &named_encoder(settings.codec);
     numbered = is_picture(*format) && is_numbered(settings.path);
 }
 
