@@ -1,27 +1,46 @@
 #!/usr/bin/env bash
-# Builds FFmpeg with our filters and decoder in the cache, and installs it under PREFIX, beside libblockwarp.
-# usage: build-ffmpeg.sh PREFIX [SERIES CONFIGURE_FLAG...]
+# Builds FFmpeg in the cache, and installs it under PREFIX, beside libblockwarp.
+# usage: build-ffmpeg.sh PREFIX [full | lean | lgpl | trimmed SERIES CONFIGURE_FLAG...]
 #
-# FFmpeg is linked against a stub made from the public headers and finds the real library at run
-# time, through $ORIGIN/../lib. So one tree serves every checkout, a change to the library rebuilds
-# nothing here, and the command can link to these libav* libraries without a cycle.
+#   full     What Debian's FFmpeg commonly reads and writes, on the system's libraries. The default.
+#   lean     Only x264, x265 and dav1d of those libraries, so that a bundle stays small.
+#   lgpl     The wheel's: libraries alone, from unchanged source, with nothing under the GPL.
+#   trimmed  What the flags ask for.
+#
+# All but lgpl have our filters and decoder. They are linked against a stub made from the public
+# headers, and find the real library at run time, through $ORIGIN/../lib. So one tree serves every
+# checkout, a change to the library rebuilds nothing here, and the command can link to these libav*
+# libraries without a cycle.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 source "$scripts/third-party.sh"
 
 prefix=$(realpath -m "$1")
-series=${2:-$ffmpeg_series}
-flags=("${@:3}")
-variant=${3:+-trimmed}
-if [[ -z $variant ]]; then
-    flags=(--enable-gpl --enable-libx264 --enable-libx265 --enable-libdav1d --enable-zlib)
-    if command -v clang >/dev/null; then flags+=(--enable-cuda-llvm); fi
-fi
+variant=${2:-full}
+series=${3:-$ffmpeg_series}
+
 # Without autodetection, what happens to be installed cannot change the build or swell a bundle.
 # DT_RPATH, unlike DT_RUNPATH, is not overridden by LD_LIBRARY_PATH.
 flags=(--cc='ccache cc' --enable-shared --disable-static --disable-debug --disable-doc
-    --disable-autodetect '--extra-ldflags=-Wl,--disable-new-dtags' --enable-libblockwarp
-    "${flags[@]}")
+    --disable-autodetect '--extra-ldflags=-Wl,--disable-new-dtags')
+lean=(--enable-{libblockwarp,gpl,libx264,libx265,libdav1d,zlib})
+if command -v clang >/dev/null; then lean+=(--enable-cuda-llvm); fi
+case $variant in
+full)
+    flags+=("${lean[@]}" --enable-lib{aom,svtav1,vpx,theora,snappy}
+        --enable-lib{opus,mp3lame,vorbis,speex,soxr,rubberband}
+        --enable-lib{webp,jxl,openjpeg,zimg,vidstab}
+        --enable-lib{ass,freetype,fontconfig,fribidi,harfbuzz}
+        --enable-{gnutls,libsrt,libxml2,bzlib,lzma,iconv,vaapi,libdrm})
+    ;;
+lean) flags+=("${lean[@]}") ;;
+lgpl)
+    flags+=(--disable-{programs,avdevice} --enable-{zlib,iconv}
+        --enable-lib{openh264,dav1d,svtav1,vpx,opus,webp})
+    ;;
+trimmed) flags+=(--enable-libblockwarp "${@:4}") ;;
+*) die "$variant: must be full, lean, lgpl or trimmed" ;;
+esac
 
 find_tarball() {
     if [[ -n ${BLOCKWARP_FFMPEG_TARBALL:-} && $series == "$ffmpeg_series" ]]; then
@@ -67,12 +86,13 @@ inputs=$({
     echo "$series ${flags[*]} ${BLOCKWARP_FFMPEG_TARBALL:-}"
     cat "$0" "$root"/ffmpeg_filter/*.{c,h,sh} "$root"/include/blockwarp/*.h
 } | digest)
-[[ ! -x $prefix/bin/ffmpeg || $inputs != "$(cat "$stamp" 2>/dev/null)" ]] || exit 0
+[[ ! -e $prefix/lib/libavcodec.so || ! -e $prefix/ffmpeg-tree ||
+    $inputs != "$(cat "$stamp" 2>/dev/null)" ]] || exit 0
 rm -f "$stamp"
 
 tarball=$(find_tarball) ||
     die "could not get FFmpeg's source; name a release tarball in BLOCKWARP_FFMPEG_TARBALL"
-name=$(basename "$tarball" | sed -E 's/(\.orig)?\.tar.*//; s/_/-/')$variant
+name=$(basename "$tarball" | sed -E 's/(\.orig)?\.tar.*//; s/_/-/')-$variant
 work=$cache/$name
 deps=$work/deps
 lock "$name"
@@ -83,15 +103,20 @@ export LD_RUN_PATH='$ORIGIN/../lib'
 
 unpack "$tarball" "$work/src"
 provide_nvidia_headers
-provide_stub "$deps"
-"$root/ffmpeg_filter/graft.sh" "$work/src"
+if [[ $variant != lgpl ]]; then
+    provide_stub "$deps"
+    "$root/ffmpeg_filter/graft.sh" "$work/src"
+fi
 cd "$work/src"
 configure
 step "Building $name in $work (a first, full build takes about 15 CPU minutes)"
 logged make -j "$jobs"
 # -C spares unchanged headers their timestamps, and so the command a recompilation.
-logged make install-libs install-headers install-progs prefix="$prefix" INSTALL='install -C'
+parts=(install-libs install-headers)
+[[ $variant == lgpl ]] || parts+=(install-progs)
+logged make "${parts[@]}" prefix="$prefix" INSTALL='install -C'
 # shellcheck disable=SC2016
 sed -i 's|/usr/local|${pcfiledir}/../..|' "$prefix"/lib/pkgconfig/lib{av,sw}*.pc
 ln -sfn "$work" "$prefix/ffmpeg-tree"
+ln -sfn "$tarball" "$prefix/ffmpeg-source"
 echo "$inputs" >"$stamp"

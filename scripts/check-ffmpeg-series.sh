@@ -22,7 +22,7 @@ components=(--disable-everything --disable-network --disable-asm --enable-indev=
 
 for series; do
     prefix=$build/ffmpeg-$series
-    "$scripts/build-ffmpeg.sh" "$prefix" "$series" "${components[@]}"
+    "$scripts/build-ffmpeg.sh" "$prefix" trimmed "$series" "${components[@]}"
     cp -P "$build"/lib/libblockwarp.so* "$prefix/lib"
     step "Testing on FFmpeg $series"
     env -u BLOCKWARP_TEST_DATA BLOCKWARP_BIN="$prefix/bin" \

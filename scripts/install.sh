@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs whatever is missing from the named groups: build, python, lint, jpeg, opencl, drivers, fuzz,
-# bench, bundle, package.
+# Installs whatever is missing from the named groups: build, codecs, demo, wheel, python, lint, jpeg,
+# opencl, drivers, fuzz, bench, bundle, package.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
@@ -47,17 +47,50 @@ apt_offers() {
     }
 }
 
+# For any build, apart from FFmpeg's libraries.
+install_base() {
+    apt_install build-essential cmake ninja-build pkg-config ccache libhwy-dev libtbb-dev libfmt-dev \
+        libcli11-dev nlohmann-json3-dev libjpeg-dev libpng-dev libeigen3-dev opencl-c-headers
+}
+
+# For any build of FFmpeg.
+install_ffmpeg_tools() {
+    apt_install nasm curl ca-certificates xz-utils libdav1d-dev zlib1g-dev libffmpeg-nvenc-dev
+}
+
 install_build() {
-    apt_install build-essential cmake ninja-build pkg-config ccache nasm curl ca-certificates \
-        xz-utils libhwy-dev libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
-        libjpeg-dev libpng-dev libeigen3-dev libgtest-dev libgmock-dev libbenchmark-dev \
-        libx264-dev libnuma-dev libdav1d-dev zlib1g-dev libffmpeg-nvenc-dev opencl-c-headers
+    install_base
+    install_ffmpeg_tools
+    apt_install libgtest-dev libgmock-dev libbenchmark-dev libx264-dev libnuma-dev
     if command -v nvcc >/dev/null; then
         # It compiles FFmpeg's own CUDA filters, such as scale_cuda.
         command -v clang >/dev/null || apt_install clang
     elif command -v nvidia-smi >/dev/null; then
         warn "this machine has an NVIDIA driver but no CUDA toolkit (nvcc): building for the CPU only"
     fi
+}
+
+# For the full FFmpeg.
+install_codecs() {
+    apt_install libaom-dev libsvtav1enc-dev libvpx-dev libtheora-dev libsnappy-dev \
+        libopus-dev libmp3lame-dev libvorbis-dev libspeex-dev libsoxr-dev librubberband-dev \
+        libwebp-dev libjxl-dev libopenjp2-7-dev libzimg-dev libvidstab-dev \
+        libass-dev libfreetype-dev libfontconfig-dev libfribidi-dev libharfbuzz-dev fonts-dejavu-core \
+        libgnutls28-dev libsrt-gnutls-dev libxml2-dev libbz2-dev liblzma-dev libva-dev libdrm-dev
+}
+
+install_demo() {
+    install_base
+    apt_install libavformat-dev libavcodec-dev libavfilter-dev
+}
+
+install_wheel() {
+    install_base
+    install_ffmpeg_tools
+    apt_install libopenh264-dev libsvtav1enc-dev libvpx-dev libopus-dev libwebp-dev
+    # Debian 12's patchelf is too old for auditwheel.
+    "$venv/bin/pip" install --quiet --disable-pip-version-check 'auditwheel>=6.8,<7' \
+        'patchelf>=0.17,<0.20' 'wheel>=0.45,<1'
 }
 
 install_python() {

@@ -25,7 +25,7 @@ step "Eight threads in each engine under ThreadSanitizer"
 
 # FFmpeg must be instrumented too, or its atomic reference counts would look like races.
 prefix=$build/ffmpeg
-"${unspread[@]}" "$scripts/build-ffmpeg.sh" "$prefix" "$ffmpeg_series" \
+"${unspread[@]}" "$scripts/build-ffmpeg.sh" "$prefix" trimmed "$ffmpeg_series" \
     --extra-{c,ld}flags=-fsanitize=thread --extra-cflags=-g1 --optflags=-O1 --disable-stripping \
     --disable-{everything,network,asm,avdevice,swresample,ffprobe} --enable-protocol=file \
     --enable-demuxer=image_pgm_pipe --enable-parser=pnm --enable-decoder=pgm \
