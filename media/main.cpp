@@ -43,11 +43,15 @@ void check_written(const std::ostream &stream, const std::string &name) {
         throw std::system_error(errno, std::generic_category(), "cannot write " + name);
 }
 
-void write_y4m(const Scene &scene, int frames, std::ostream &stream, const std::string &name) {
+void write_y4m(const Scene &scene, int frames, double noise, std::ostream &stream,
+               const std::string &name) {
     stream << fmt::format("YUV4MPEG2 W{} H{} F30:1 Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n",
                           scene.size().width, scene.size().height);
     for (int frame = 0; frame < frames && stream; ++frame) {
-        const Yuv420 picture = scene.render(frame).yuv420();
+        Picture rendered = scene.render(frame);
+        if (noise > 0)
+            rendered.add_noise(noise, static_cast<uint32_t>(frame));
+        const Yuv420 picture = rendered.yuv420();
         stream << "FRAME\n";
         for (const Plane *plane : {&picture.y, &picture.u, &picture.v})
             stream.write(reinterpret_cast<const char *>(plane->samples.data()),
@@ -88,6 +92,7 @@ int run(int argc, char **argv) {
     std::string scene_name = "landscape";
     Size size{1280, 720};
     int frames = 120;
+    double noise = 0, shake = 0;
 
     CLI::App app("Writes a generated scene, whose true motion is known, as a y4m clip.");
     app.add_option("-o,--output", output, "The clip, which is replaced; - is standard output")
@@ -101,6 +106,10 @@ int run(int argc, char **argv) {
     app.add_option("--scene", scene_name, "What to show")
         ->check(CLI::IsMember(scenes))
         ->capture_default_str();
+    app.add_option("--noise", noise, "The deviation of added noise, in 8-bit steps")
+        ->check(CLI::Range(0.0, 50.0));
+    app.add_option("--shake", shake, "How far the camera strays, in pixels")
+        ->check(CLI::Range(0.0, 100.0));
     app.add_option("--truth", truth, "A .flo file for the last frame's flow to the one before it");
     try {
         app.parse(argc, argv);
@@ -108,11 +117,14 @@ int run(int argc, char **argv) {
         return app.exit(error) == 0 ? 0 : kBadUsage;
     }
 
-    const Scene scene = scenes.at(scene_name)(size);
+    Scene scene = scenes.at(scene_name)(size);
+    if (shake > 0)
+        scene = scene.shaken(shake);
     if (output == "-")
-        write_y4m(scene, frames, std::cout, "standard output");
+        write_y4m(scene, frames, noise, std::cout, "standard output");
     else
-        write_file(output, [&](std::ostream &file) { write_y4m(scene, frames, file, output); });
+        write_file(output,
+                   [&](std::ostream &file) { write_y4m(scene, frames, noise, file, output); });
     if (!truth.empty())
         write_file(truth, [&](std::ostream &file) { write_flo(scene, frames, file); });
     return 0;

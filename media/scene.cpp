@@ -1,8 +1,11 @@
 // Composites a scene's layers, and follows each pixel's layer to another frame.
 #include "media/scene.hpp"
 
+#include "media/noise.hpp"
+
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace bw::media {
@@ -60,6 +63,25 @@ Flow Scene::flow(double from_frame, double to_frame) const {
         }
     });
     return flow;
+}
+
+Scene Scene::shaken(double pixels, uint32_t seed) const {
+    constexpr double kFramesPerSway = 3.7;
+    const Point middle = centre(size_);
+    const double zoom = 1 + 2 * pixels / std::min(middle.x, middle.y);
+    const auto hand = [=](double frame) {
+        const auto sway = [&](uint32_t axis) {
+            return pixels * noise({frame / kFramesPerSway, 0.5}, 3 * seed + axis);
+        };
+        const double roll = 0.5 * sway(2) / length(middle); // Moves a corner half as far.
+        return Affine::place(middle, middle + Point{sway(0), sway(1)}, zoom, roll);
+    };
+    Scene scene = *this;
+    for (Layer &layer : scene.layers_)
+        layer.placement = [hand, steady = layer.placement](double frame) {
+            return hand(frame) * steady(frame);
+        };
+    return scene;
 }
 
 double corner_error(const Flow &flow, std::span<const double, 6> camera) {

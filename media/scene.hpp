@@ -47,6 +47,9 @@ public:
     [[nodiscard]] Picture render(double frame) const;
     // A pixel moves with the nearest layer that covers at least half of it.
     [[nodiscard]] Flow flow(double from_frame, double to_frame) const;
+    // As a hand-held camera sees it, which strays by up to about `pixels`. The view is narrower, so
+    // that the first layer still fills it.
+    [[nodiscard]] Scene shaken(double pixels, uint32_t seed = 1) const;
 
 private:
     // For each layer, the map from the picture to its texture.

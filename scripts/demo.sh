@@ -1,39 +1,46 @@
 #!/usr/bin/env bash
-# Runs the filters on the sample scene, or on the clip named, and says what to look at.
+# Runs each filter on the sample scene, or on the clip named, and says what to look at.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 out=$build/demo
-clip=$(realpath -m "${1:-$out/scene.y4m}")
+clip=${1:+$(realpath "$1")}
 mkdir -p "$out"
 cd "$out"
-if [[ $# -eq 0 ]]; then
-    step "Rendering the sample scene"
-    rm -f "$clip"
-    "$build/bin/blockwarp-scene" -o "$clip"
-fi
+PATH=$build/bin:$PATH
 
-# render OUTPUT FILTER. H.264 in 4:2:0, which takes even sizes only, plays everywhere.
-render() {
-    step "$2"
-    "$build/bin/ffmpeg" -hide_banner -nostdin -v warning -stats -y -i "$clip" -an \
-        -vf "$2,pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p" \
-        -c:v libx264 -preset veryfast -crf 18 "$1"
+# film NAME SCENE_OPTION...: three seconds of the sample scene.
+film() {
+    blockwarp-scene --size 640x360 --frames 90 -o - "${@:2}" | blockwarp me - --draw none -qy -o "$1"
 }
 
+# show WHAT ARGUMENT... OUTPUT
+results=()
+show() {
+    step "blockwarp ${*:2}"
+    blockwarp "${@:2}" -y
+    results+=("$(printf '  %-16s %s' "${*: -1}" "$1")")
+}
+
+if [[ -z $clip ]]; then
+    step "Rendering the sample scene"
+    film scene.mp4
+    film noisy.mp4 --noise 12
+    film shaky.mp4 --shake 10
+fi
+scene=${clip:-scene.mp4} noisy=${clip:-noisy.mp4} shaky=${clip:-shaky.mp4}
+
 step "Devices (the first usable one is used)"
-"$build/bin/blockwarp" devices
-render arrows.mp4 gpu_me=draw=arrows:dump=vectors.csv
-render flow.mp4 gpu_me=draw=flow
-render partition.mp4 gpu_me=goal=coding:draw=blocks+cost
-render painting.mp4 gpu_oilpaint=softness=0.25
+blockwarp devices
+show "${noisy##*/} without its noise" denoise "$noisy" -o clean.mp4
+show "${shaky##*/} with a steady camera" stabilize "$shaky" -o steady.mp4
+show "${scene##*/} at a quarter of its speed" interpolate "$scene" --slow 4 -o slow.mp4
+show "${scene##*/} in oils" oilpaint "$scene" --softness 0.25 -o painting.mp4
+show "its motion as arrows, and as rows in vectors.csv" me "$scene" --dump vectors.csv -o arrows.mp4
+show "its motion as colour" me "$scene" --draw flow -o flow.mp4
 
-cat <<END
-
-Look at these:
-  $out/arrows.mp4      the motion vectors
-  $out/flow.mp4        the motion as colour
-  $out/partition.mp4   the blocks that an HEVC encoder would choose, and their cost
-  $out/painting.mp4    the clip in oils
-  $out/vectors.csv     a row for each block
-END
+printf '\nLook at these, in %s:\n' "$out"
+printf '%s\n' "${results[@]}"
+if [[ $preset == demo ]]; then
+    echo "This quick build has no CUDA and is not the fastest. ./dev build adds CUDA, FFmpeg and x265."
+fi
