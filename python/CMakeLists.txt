@@ -9,7 +9,8 @@ else()
     endif()
     set(Python_EXECUTABLE ${BLOCKWARP_PYTHON})
 endif()
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
+             ${SKBUILD_SABI_COMPONENT})
 if(NOT nanobind_DIR)
     execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                     OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
@@ -17,7 +18,11 @@ endif()
 find_package(nanobind CONFIG REQUIRED)
 add_feature_info("The Python package" ON "for Python ${Python_VERSION}")
 
-nanobind_add_module(blockwarp_python NB_SUPPRESS_WARNINGS
+# pip asks for the stable ABI from Python 3.12 on, the first for which nanobind has it.
+if(SKBUILD_SABI_COMPONENT)
+    set(abi STABLE_ABI)
+endif()
+nanobind_add_module(blockwarp_python ${abi} NB_SUPPRESS_WARNINGS
     native/gil.cpp native/image.cpp native/messages.cpp native/module.cpp native/outputs.cpp)
 target_link_libraries(blockwarp_python PRIVATE blockwarp)
 set(package ${PROJECT_BINARY_DIR}/python/blockwarp)
