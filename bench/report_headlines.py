@@ -46,7 +46,7 @@ def headlines(rows: list[Row], encoder: Results) -> dict[str, str]:
             f"{ours('cuda/commands/gpu_me')} frames/s: "
             f"{value('cuda/commands/gpu_me', 'ratio'):.0%} of the decoder's rate alone"
         ),
-        "All 593 PUs at ±32, 1080p": (
+        "Every vector within ±32 for all 593 blocks of HEVC's tree, 1080p": (
             f"{ours(f'{search}, time')} ms: {value(search, 'ratio'):.0%} of the card's SAD peak, "
             f"{times(f'{search}, time')} a kernel with a thread for each candidate"
         ),

@@ -21,7 +21,7 @@ install -D -m 644 "$build/bench.json" "$results"
 "$venv/bin/python" "$root/bench/report_study.py"
 "$venv/bin/python" "$root/bench/plot_schedules.py"
 "$venv/bin/python" "$root/bench/report_headlines.py"
-step "Rewrote $results, docs/performance.md, docs/cuda-and-opencl.md and the README's figures"
+step "Rewrote $results, the tables beside it and the README's figures"
 
 if [[ -n ${BLOCKWARP_TEST_DATA:-} ]]; then
     step "Counting scene cuts"
@@ -36,6 +36,8 @@ if [[ -n ${BLOCKWARP_TEST_DATA:-} ]]; then
     PYTHONPATH=$build/python "$venv/bin/python" "$root/bench/flow/draw.py" --programs "$build/bin"
 fi
 
+"$venv/bin/python" "$root/bench/report_comparisons.py"
+
 if ! nvidia-smi &>/dev/null || [[ -z ${BLOCKWARP_TEST_DATA:-} ]]; then
     warn "x265's benchmark needs a GPU and BLOCKWARP_TEST_DATA, and was skipped"
     exit 0
@@ -44,5 +46,6 @@ step "Measuring x265, which takes over an hour of CPU time"
 "$venv/bin/python" "$root/bench/encoder/measure.py" --programs "$build/bin" >"$build/encoder.json"
 install -D -m 644 "$build/encoder.json" "$root/bench/results/encoder/results.json"
 "$venv/bin/python" "$root/bench/encoder/summarise.py"
+"$venv/bin/python" "$root/bench/report_comparisons.py"
 "$venv/bin/python" "$root/bench/report_headlines.py"
-step "Rewrote bench/results/encoder/results.json, docs/encoder.md and the README's figures"
+step "Rewrote bench/results/encoder/, docs/performance.md and the README's figures"

@@ -86,8 +86,10 @@ public:
     }
 
     // Search 2n is pair n's, and search 2n + 1 is its way back.
-    void search(Batch &batch, int index) {
-        searches_[index].motion = find_motion(batch, search_of(index));
+    void search(Batch &batch, int index, int at_once) {
+        FlowSearch search = search_of(index);
+        search.in_lockstep = batch.lockstep() ? at_once : 1;
+        searches_[index].motion = find_motion(batch, search);
     }
 
     void finish(Batch &batch, int pair, FlowPlanes target, int cut_threshold) const {
@@ -204,7 +206,8 @@ void PairFlow::find_group(std::span<const ImagePair> pairs, FlowPlanes target) {
     for (int start = 0; start < count; start += at_once) {
         std::optional<Batch> own;
         Batch &work = batch.device().is_host() ? own.emplace(batch.sibling()) : batch;
-        steps.for_each(2 * at_once, [&](int index) { group.search(work, 2 * start + index); });
+        steps.for_each(2 * at_once,
+                       [&](int index) { group.search(work, 2 * start + index, 2 * at_once); });
         steps.for_each(at_once, [&](int index) {
             group.finish(work, start + index, planes_of_pair(planes, start + index, area),
                          cut_threshold_);

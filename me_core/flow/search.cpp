@@ -100,8 +100,8 @@ private:
     // On a GPU a run is only as long as leaves enough teams to fill it.
     [[nodiscard]] int propagation_run() const {
         constexpr int kEnoughTeams = 512, kShortest = 4;
-        const int filling =
-            std::clamp(flow_.columns * flow_.rows / kEnoughTeams, kShortest, kRunNodes);
+        const int filling = std::clamp(
+            flow_.columns * flow_.rows * search_.in_lockstep / kEnoughTeams, kShortest, kRunNodes);
         return batch_.device().is_host() ? kRunNodes : 1 << floor_log2(filling);
     }
 

@@ -12,6 +12,7 @@ struct FlowSearch {
     const Pyramid &current, &reference;
     int range;                    // In pixels.
     const Match *seeds = nullptr; // More vectors to try: the table of a fixed grid of 8x8.
+    int in_lockstep = 1;          // The searches that share each of its launches.
 };
 
 // Fills in the pass's grid, parts and keys, and runs it.

@@ -73,7 +73,7 @@ def run(inputs, ffmpeg, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     "command",
-    [case(README, line) for line in commands(README) if not line.startswith("./dev")]
+    [case(README, line) for line in commands(README) if not line.startswith(("./dev", "pip "))]
     + [case(page, line) for page in PAGES for line in commands(page) if is_self_contained(line)],
 )
 def test_a_command_writes_the_files_that_it_names(run, command):
