@@ -49,7 +49,7 @@ def test_a_dump_name_may_hold_colons_and_spaces(run, clip):
         ("block=12", "block=12: must be one of tree, 4, 8"),
         ("mb_size=12", "mb_size=12"),
         ("draw=arrows+dots", "draw=arrows+dots"),
-        ("async_depth=0", "async_depth=0: must be 1 to 16"),
+        ("async_depth=17", "async_depth=17: must be 0 to 16"),
         ("dump=mv.txt", ".csv"),
         ("dump=mv.npy:dir=both", "dir"),
         ("speed=9", "speed"),
