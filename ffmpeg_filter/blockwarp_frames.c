@@ -5,15 +5,10 @@
  */
 
 #include "libavutil/hwcontext.h"
-#include "libavutil/imgutils.h"
-#include "libavutil/pixdesc.h"
 #include "blockwarp_av.h"
 #include "blockwarp_frames.h"
 #include "filters.h"
 #include "video.h"
-
-/* More would only wait for memory. */
-#define COPY_THREADS 4
 
 static int fits_link(const AVFrame *frame, const AVFilterLink *link)
 {
@@ -52,35 +47,6 @@ int ff_blockwarp_attach(AVFrame *frame, const AVBufferRef *owner)
     return AVERROR(ENOMEM);
 }
 
-/* arg is the target and the source. */
-static int copy_slice(AVFilterContext *ctx, void *arg, int job, int jobs)
-{
-    const AVFrame *to = ((AVFrame **)arg)[0], *from = ((AVFrame **)arg)[1];
-    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(from->format);
-
-    for (int plane = 0; plane < av_pix_fmt_count_planes(from->format); plane++) {
-        const int rows = AV_CEIL_RSHIFT(from->height, plane == 1 || plane == 2 ? desc->log2_chroma_h : 0);
-        const ptrdiff_t first = rows * job / jobs, last = rows * (job + 1) / jobs;
-
-        av_image_copy_plane(to->data[plane] + first * to->linesize[plane], to->linesize[plane],
-                            from->data[plane] + first * from->linesize[plane], from->linesize[plane],
-                            av_image_get_linesize(from->format, from->width, plane), last - first);
-    }
-    return 0;
-}
-
-/* As ff_inlink_make_frame_writable(), whose one thread would take longer than the search. */
-static int copy_in_slices(AVFilterLink *inlink, AVFrame *frame)
-{
-    AVFrame *pair[] = { ff_get_video_buffer(inlink, inlink->w, inlink->h), frame };
-
-    if (!pair[0])
-        return AVERROR(ENOMEM);
-    ff_filter_execute(inlink->dst, copy_slice, pair, NULL,
-                      av_clip(ff_filter_get_nb_threads(inlink->dst), 1, COPY_THREADS));
-    return ff_blockwarp_replace_pixels(frame, pair[0], 0);
-}
-
 int ff_blockwarp_make_writable(AVFilterLink *inlink, AVFrame **pframe)
 {
     AVFrame *frame = *pframe;
@@ -88,7 +54,7 @@ int ff_blockwarp_make_writable(AVFilterLink *inlink, AVFrame **pframe)
     int ret;
 
     if (fits_link(frame, inlink))
-        return av_frame_is_writable(frame) ? 0 : copy_in_slices(inlink, frame);
+        return ff_inlink_make_frame_writable(inlink, pframe);
 
     /* A CUDA copy comes from the frame's own pool, which grows on demand and is not the
      * decoder's few surfaces. It has the pool's size, which may be padded. */

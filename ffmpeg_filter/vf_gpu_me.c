@@ -177,4 +177,4 @@ static av_cold int init(AVFilterContext *ctx)
     return ff_blockwarp_init(ctx, &motion);
 }
 
-BLOCKWARP_DEFINE_FILTER(gpu_me, "Estimate motion on the GPU or the CPU.", AVFILTER_FLAG_SLICE_THREADS, init);
+BLOCKWARP_DEFINE_FILTER(gpu_me, "Estimate motion on the GPU or the CPU.", 0, init);
