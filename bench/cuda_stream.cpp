@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 
 namespace bw::bench {
@@ -73,14 +74,17 @@ void cuda_options(const Context &context) {
 void cuda_memory(const Context &context) {
     require_gpu();
     const Clip clip = load_clip(context, 8);
-    const std::string device = device_name(kOnGpu);
+    const PlacedImages pinned(clip.images(), BW_MEMORY_PINNED);
+    const PlacedImages on_gpu(clip.images(), BW_MEMORY_CUDA);
     const Usage before = memory_usage();
+    const std::string device = device_name(kOnGpu);
 
-    const std::array engines = {std::pair{"full search", kFullSearch + ":" + kOnGpu},
-                                std::pair{"default", kOnGpu}};
-    for (const auto &[name, options] : engines) {
+    const std::array engines = {std::tuple{"full search", kFullSearch + ":" + kOnGpu, &pinned},
+                                std::tuple{"default", kOnGpu, &pinned},
+                                std::tuple{"default from the GPU", kOnGpu, &on_gpu}};
+    for (const auto &[name, options, placed] : engines) {
         const MotionEstimator engine(options);
-        Player player(engine, clip.images());
+        Player player(engine, placed->images());
         player.play(100);
         const Usage early = memory_usage();
         player.play(10'000 - 100);

@@ -10,7 +10,7 @@ namespace bw::test {
 namespace {
 
 me::Pacing pacing(const char *options, Shape shape, Backend backend = Backend::cuda,
-                  bw_memory memory = BW_MEMORY_HOST) {
+                  bw_memory memory = BW_MEMORY_CUDA) {
     const TestPicture picture(shape, flat(0));
     bw_image view = picture.view();
     view.memory = memory;
@@ -23,6 +23,7 @@ TEST(Pacing, ByDefaultCudaTakesMoreFramesTheLessWorkEachIs) {
     EXPECT_EQ(pacing("dir=both", {1920, 1080}).depth, 4);
     EXPECT_EQ(pacing("dense=1", {1920, 1080}).depth, 4);
     EXPECT_EQ(pacing("", {640, 360}).depth, 16);
+    EXPECT_EQ(pacing("", {1920, 1080}, Backend::cuda, BW_MEMORY_HOST).depth, 6);
 }
 
 TEST(Pacing, ItIsFourForPinnedPicturesAndOtherBackEnds) {
