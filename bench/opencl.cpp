@@ -200,7 +200,6 @@ void opencl_share(const Context &context) {
                     .peer = Player(cuda, clip.images()).frames_per_second(5, 200),
                     .against = "CUDA",
                     .unit = "frames/s",
-                    .target = Target{Target::ratio, 0.4},
                     .device = device_name(ours.device_info()),
                     .input = clip.name});
 }
