@@ -41,7 +41,13 @@ BW_FUNCTION BW_GLOBAL uint16_t *row16(Plane plane, int y) {
 BW_KERNEL void prefetch_plane(Plane plane, int x, int y, int rows) {
     const int bytes = plane.depth > 8 ? 2 : 1;
     prefetch_rows(plane.origin + ((ptrdiff_t)y * plane.stride + x) * bytes,
-                  (ptrdiff_t)plane.stride * bytes, 1, rows);
+                  (ptrdiff_t)plane.stride * bytes, rows);
+}
+
+// For a pass that takes CTUs in raster order, and is at number `ctu`.
+BW_KERNEL void prefetch_coming_ctu(Plane plane, Layout layout, int ctu) {
+    prefetch_plane(plane, (ctu % layout.ctu_columns + 2) * kCtuSize,
+                   ctu / layout.ctu_columns * kCtuSize, kCtuSize);
 }
 
 // At any position.

@@ -5,7 +5,6 @@
 
 #include "me_core/flow/window.h"
 #include "runtime/pass.h"
-#include "runtime/prefetch.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
 

@@ -9,6 +9,7 @@
 #include "me_core/flow/candidates.h"
 #include "me_core/flow/window.h"
 #include "runtime/pass.h"
+#include "runtime/prefetch.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
 
@@ -98,11 +99,10 @@ BW_KERNEL void open_run(const PropagatePass *pass, Team team, BW_LOCAL Propagate
         const Corner window = window_of_node(rules->target, left + node, row);
         const Vector own = candidate_of(run, kOwn, node);
         const int stride = slope_stride(pass->pair.current);
-        prefetch_rows(slopes_at(pass->pair.current, window.x + 7, window.y), stride, 1,
-                      kWindowSize);
+        prefetch_rows(slopes_at(pass->pair.current, window.x + 7, window.y), stride, kWindowSize);
         prefetch_rows(slopes_at(pass->pair.reference, window.x + 7 + (own.x >> kFlowBits),
                                 window.y + (own.y >> kFlowBits)),
-                      stride, 1, kWindowSize + 1);
+                      stride, kWindowSize + 1);
         queue_node(scratch, 0, node, kOwn);
     }
     team_sync(team);

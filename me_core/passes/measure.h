@@ -18,11 +18,8 @@ BW_KERNEL void measure_blocks(const MeasurePass *pass, Team team, BW_LOCAL Block
     const int first = item * kMeasuredAtOnce;
     const int count = clamp_int(blocks->partitions[ctu].listed_count - first, 0, kMeasuredAtOnce);
     if (item == 0) {
-        const int ahead = (ctu % blocks->layout.ctu_columns + 2) * kCtuSize;
-        prefetch_plane(blocks->current, ahead, ctu / blocks->layout.ctu_columns * kCtuSize,
-                       kCtuSize);
-        prefetch_plane(blocks->reference, ahead, ctu / blocks->layout.ctu_columns * kCtuSize,
-                       kCtuSize);
+        prefetch_coming_ctu(blocks->current, blocks->layout, ctu);
+        prefetch_coming_ctu(blocks->reference, blocks->layout, ctu);
     }
     for (int i = team.lane; i < count; i += team.size) {
         const ListedUnit listed = listed_unit(blocks->layout, blocks->partitions, ctu, first + i);

@@ -53,9 +53,8 @@ BW_KERNEL void pack_ctu(const PackPass *pass, Team team, BW_LOCAL NoScratch *scr
     const int first_of_direction = direction * pass->summary->blocks_per_direction;
     Plane nearest = pass->current;
     nearest.origin = pass->references[pass->tables.first[direction]];
-    const int ahead = (ctu % layout.ctu_columns + 2) * kCtuSize;
-    prefetch_plane(pass->current, ahead, ctu / layout.ctu_columns * kCtuSize, kCtuSize);
-    prefetch_plane(nearest, ahead, ctu / layout.ctu_columns * kCtuSize, kCtuSize);
+    prefetch_coming_ctu(pass->current, layout, ctu);
+    prefetch_coming_ctu(nearest, layout, ctu);
     for (int i = team.lane; i < pass->partitions[ctu].listed_count; i += team.size) {
         const ListedUnit listed = listed_unit(layout, pass->partitions, ctu, i);
         const Rectangle area = clip_to_picture(layout, listed.unit.area);

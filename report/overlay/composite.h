@@ -282,7 +282,7 @@ BW_KERNEL void composite_bin(const CompositePass *pass, Team team,
         const int above = rows.top >> canvas.log2_step_y;
         prefetch_rows(component_at(canvas, ((left + kBinSize) >> canvas.log2_step_x) - 1,
                                    (top >> canvas.log2_step_y) + above),
-                      canvas.stride_bytes, 1, (rows.bottom >> canvas.log2_step_y) - above);
+                      canvas.stride_bytes, (rows.bottom >> canvas.log2_step_y) - above);
     }
     clear_layer(team, scratch, rows);
     if (pass->flow)
