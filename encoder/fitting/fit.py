@@ -9,6 +9,7 @@ The library's policy, for encoders that measure nothing for it, is fitted to the
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -24,6 +25,7 @@ ROOT = Path(__file__).resolve().parents[2]
 ROUNDS, STEPS = 3, 9000
 NEURONS, LIBRARY_NEURONS = 48, 24
 HASTES = (0, 4, 0, -6, 0, 8)
+FORMATTER = "clang-format-22"
 
 # The library's policy must guess more, so it takes a price that is lower by this factor. It also
 # makes up for the first round's times, of which pruning leaves about half.
@@ -67,7 +69,7 @@ def fit_for_library(rows: np.ndarray) -> Network:
 def write_source(path: Path, opening: str, namespace: str, tables: list[np.ndarray]) -> None:
     numbers = str([table.tolist() for table in tables]).replace("[", "{").replace("]", "}")
     text = f"{opening}\n\nnamespace {namespace} {{\n\nconst Policy kFittedPolicy = {numbers};\n\n}}"
-    command = ["clang-format-22", f"--assume-filename={path}"]
+    command = [FORMATTER, f"--assume-filename={path}"]
     path.write_text(subprocess.check_output(command, input=text + "\n", text=True))
 
 
@@ -77,6 +79,8 @@ def main() -> None:
     parser.add_argument("--backend", default="cuda")
     parser.add_argument("data", type=Path, help="the folder of BLOCKWARP_TEST_DATA")
     arguments = parser.parse_args()
+    if not shutil.which(FORMATTER):
+        parser.error(f"{FORMATTER} must be on the PATH, to write the results")
     build: Path = arguments.build.resolve()
 
     rounds: list[np.ndarray] = []

@@ -72,8 +72,6 @@ EXCERPTS = {
 
 def make_excerpt(name: str, programs: Path, data: Path, folder: Path) -> Path:
     path = folder / f"{name}.y4m"
-    if path.exists():
-        return path
     source, filters = EXCERPTS[name]
     kind, _, generator = source.partition(":")
     scene = None

@@ -1,13 +1,15 @@
 """Encodes with the x265 that trace.sh built, and says what each trial gained and took."""
 
-import os
 import re
-import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "bench/encoder"))
+from encodes import run
 
 
 def enumerators(name: str) -> dict[str, int]:
@@ -88,27 +90,16 @@ def examples_of(records: np.ndarray, encode: Encode, bits: int, seconds: float) 
 
 def trace(encode: Encode, policy: Path, build: Path, backend: str) -> np.ndarray:
     with tempfile.TemporaryDirectory() as scratch:
-        stream, records, log = (Path(scratch, name) for name in ("out.hevc", "trace", "log"))
+        stream, records = Path(scratch, "out.hevc"), Path(scratch, "trace")
         options = f"--no-progress --no-info --pools 1 --frame-threads 1 --preset {encode.preset}"
         options += f" --crf {encode.crf} --gpu-me prune --gpu-me-haste {encode.haste}"
         options += f" --gpu-me-backend {backend} --fps 25"
-        environment = {
-            "LD_PRELOAD": str(next((build / "tracing").glob("libx265.so.*"))),
-            "BLOCKWARP_POLICY": str(policy),
-            "BLOCKWARP_TRACE": str(records),
-        }
-        command = [
-            str(build / "bin/x265"),
-            *options.split(),
-            str(encode.excerpt),
-            "-o",
-            str(stream),
-        ]
-        with log.open("w") as file:
-            process = subprocess.Popen(command, env=os.environ | environment, stderr=file)
-            _, status, usage = os.wait4(process.pid, 0)
-        library = re.search(r"([\d.]+) s of CPU time in blockwarp", log.read_text())
-        if status != 0 or not library:
-            raise RuntimeError(f"{encode} failed:\n{log.read_text()}")
-        seconds = usage.ru_utime + usage.ru_stime - float(library[1])
+        tracer = next((build / "tracing").glob("libx265.so.*"))
+        tracing = f"LD_PRELOAD={tracer}", f"BLOCKWARP_POLICY={policy}", f"BLOCKWARP_TRACE={records}"
+        x265 = build / "bin/x265"
+        result = run(["env", *tracing, x265, *options.split(), encode.excerpt, "-o", stream])
+        library = re.search(r"([\d.]+) s of CPU time in blockwarp", result.log)
+        if not library:
+            sys.exit(f"{encode} did not report its time in blockwarp:\n{result.log}")
+        seconds = result.cpu_seconds - float(library[1])
         return examples_of(np.fromfile(records, RECORD), encode, 8 * stream.stat().st_size, seconds)
