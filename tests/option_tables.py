@@ -1,4 +1,7 @@
-"""Holds FFmpeg's help and the manual to the library's tables of options."""
+"""Holds FFmpeg's help and the manual to the library's tables of options.
+
+scripts/ffmpeg_tables.py generates that help, so the tables are read here without its code.
+"""
 
 import ctypes
 import itertools
