@@ -79,6 +79,9 @@ def run_filter(
     """
     if name not in FILTERS:
         raise ArgumentError(f"there is no filter {name!r}: must be one of {', '.join(FILTERS)}")
+    # Iterating over such an array would give its rows, and each row would pass for a gray picture.
+    if len(shape := tuple(getattr(pictures, "shape", ()))) == 3 and shape[2] in (1, 3, 4):
+        raise ArgumentError(f"the shape {shape} is that of one picture: pass it as [picture]")
     for option, _, _, is_rate in FILTERS[name][1]:
         if is_rate and isinstance(options.get(option), float | Fraction):
             options[option] = str(_rate(option, options[option], OptionError))

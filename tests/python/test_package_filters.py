@@ -52,6 +52,13 @@ def test_no_pictures_give_no_results():
     assert list(bw.run_filter("oilpaint", [])) == []
 
 
+def test_one_colour_picture_is_not_taken_for_a_series_of_its_rows():
+    with pytest.raises(bw.ArgumentError, match=r"\(24, 32, 4\) is that of one picture"):
+        bw.denoise(CLIP[0])
+    grays = np.stack([picture[..., 0] for picture in CLIP])
+    assert_same(bw.run_filter("oilpaint", grays), map(bw.oilpaint, grays))
+
+
 def test_one_buffer_may_carry_every_picture():
     def through(buffer):
         for buffer[...] in CLIP:
