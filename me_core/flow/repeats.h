@@ -28,7 +28,8 @@ BW_KERNEL int far_node(Flow flow, int column, int row, int which) {
                       row + distance * neighbour_dy(which % 4));
 }
 
-// Rest has had its chance in propagation, and lies all around a page that scrolls in a window.
+// Skips the zero vector: propagation has tried it, and it surrounds a page that scrolls in a
+// window.
 BW_KERNEL bool is_worth_trying(Vector other, Vector own) {
     return vector_distance(other, own) >= kLeastPeriod && !is_at_rest(other);
 }
@@ -107,17 +108,33 @@ BW_KERNEL int find_fitting_node(const Review *review, Team team, int column, int
     return (int)team_min(team, nearest);
 }
 
-// A far node's vector that is surer than this node's, or else this node's.
+// Where the whole picture repeats, no node can tell. A vector that is whole periods off the
+// dominant motion then gives way to that motion, unless it matches better.
+BW_KERNEL Vector dominant_if_as_good(const Review *review, int column, int row, int texture,
+                                     Vector own, int mismatch) {
+    const Corner window = window_of_node(review->source, column, row);
+    const Vector dominant =
+        dominant_vector(*review->dominant, review->source, column, row, review->pair.reach);
+    const bool is_as_good =
+        is_worth_trying(dominant, own) && !is_at_rest(own) &&
+        mismatch_of(lone_lane(), &review->pair, window, dominant) <= mismatch &&
+        has_gap_between(&review->pair, window, texture, own, mismatch, dominant);
+    return is_as_good ? dominant : own;
+}
+
+// A vector that is surer than this node's, or else this node's.
 BW_KERNEL Vector surer_vector(const Review *review, Team team, int column, int row, int texture) {
     const Flow flow = review->source;
     const Vector own = flow.vectors[node_index(flow, column, row)];
     if (texture < kLeastRepeatTexture)
         return own;
     const int mismatch = mismatch_of(team, &review->pair, window_of_node(flow, column, row), own);
-    const int found = 16 * mismatch <= kFitShare * texture
-                          ? find_deciding_node(review, team, column, row, texture, own, mismatch)
-                          : find_fitting_node(review, team, column, row, texture, own);
-    return found < kFarNodes ? flow.vectors[far_node(flow, column, row, found)] : own;
+    const bool fits = 16 * mismatch <= kFitShare * texture;
+    const int found = fits ? find_deciding_node(review, team, column, row, texture, own, mismatch)
+                           : find_fitting_node(review, team, column, row, texture, own);
+    if (found < kFarNodes)
+        return flow.vectors[far_node(flow, column, row, found)];
+    return fits ? dominant_if_as_good(review, column, row, texture, own, mismatch) : own;
 }
 
 // `group` counts nodes. It copies their vectors from the review's source to its target.

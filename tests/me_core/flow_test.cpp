@@ -359,6 +359,22 @@ TEST(TrueMotion, MovesAPageOfLikeLinesAsOnePiece) {
     }
 }
 
+// Blurred noise that repeats every 120 rows, so nothing in the picture can rule a repeat out.
+TEST(TrueMotion, PrefersThePanToItsRepeatsWhereTheWholePictureRepeats) {
+    constexpr int kBlur = 12;
+    const Pattern noise = speckle(8, 8, 256);
+    const auto frame = [&](int left) {
+        return TestPicture({480, 320}, [&](int x, int y, int) {
+            int sum = 0;
+            for (int i = 0; i < kBlur * kBlur; ++i)
+                sum += noise(x + left + i % kBlur, (y + i / kBlur) % 120, 0) - 128;
+            return std::clamp(128 + sum / (2 * kBlur), 0, 255);
+        });
+    };
+    const auto is_repeat = [](const bw_block &block) { return std::abs(block.mv.y) > 32; };
+    EXPECT_EQ(share_of_area(estimate(kPyramid, frame(6), frame(0)), is_repeat), 0);
+}
+
 BW_TEST_ON(fast_targets, FlowEqualsTheReference);
 
 // Larger than other pictures in the tests, so that the pyramid has all its levels.
