@@ -41,8 +41,7 @@ void check(cl_int status, const char *action) {
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:
     case CL_INVALID_BUFFER_SIZE:
         fail(BW_ERROR_MEMORY,
-             "OpenCL failed to {}: out of device memory; lower async_depth or refs, or use "
-             "backend=cpu",
+             "OpenCL failed to {}: out of device memory; lower async_depth, or use backend=cpu",
              action);
     case CL_OUT_OF_RESOURCES:
         fail(BW_ERROR_DEVICE, "OpenCL failed to {}: the device is out of resources", action);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <mutex>
 
 namespace bw::opencl {
@@ -112,7 +113,18 @@ Hardware describe(cl_platform_id platform, cl_device_id device) {
             .limits = name.starts_with("llvmpipe") ? limits_of_llvmpipe(device)
                                                    : limits_of(device, is_gpu),
             .compiler = fmt::format("{}\n{}\n{}\n", of_platform(CL_PLATFORM_VERSION), name, driver),
-            .features = features_of(device)};
+            .features = features_of(device),
+            .kernels_take_turns = of_platform(CL_PLATFORM_NAME) == "Portable Computing Language"};
+}
+
+// Khronos's loader splits this variable where it lies in the environment. A child process would
+// then find only the first driver, so the text is put back.
+std::vector<cl_platform_id> find_platforms() {
+    char *drivers = std::getenv("OCL_ICD_FILENAMES");
+    const std::string whole = drivers ? drivers : "";
+    std::vector platforms = enumerate<cl_platform_id>(cl().GetPlatformIDs);
+    std::ranges::copy(whole, drivers);
+    return platforms;
 }
 
 // One device that does not answer must not hide the others.
@@ -141,7 +153,7 @@ std::vector<Hardware> find_hardware() {
     static std::mutex starting; // Not every driver can be started by two threads at once.
     const std::scoped_lock lock(starting);
     std::vector<Hardware> found;
-    for (cl_platform_id platform : enumerate<cl_platform_id>(cl().GetPlatformIDs))
+    for (cl_platform_id platform : find_platforms())
         for (cl_device_id device :
              enumerate<cl_device_id>(cl().GetDeviceIDs, platform, CL_DEVICE_TYPE_ALL))
             found.push_back(describe_or_excuse(platform, device));

@@ -15,6 +15,8 @@ struct Hardware {
     Limits limits;
     std::string compiler; // All that a program's binary depends on, besides its source.
     std::string features; // Definitions that tell kernels what the vendor adds.
+    // PoCL 5 miscounts a kernel's users, and aborts, if two queues run it on different grids.
+    bool kernels_take_turns;
 };
 
 // Starts no driver. Some of those for CPUs take memory, threads and signal handlers as they load.

@@ -70,7 +70,7 @@ Programs::Loan Programs::borrow(const Launch &launch, const KernelQueue::PassWor
               "create a kernel");
         entry.kernel.reset(kernel);
     }
-    return {std::move(lock), entry.kernel.get()};
+    return {std::move(lock), entry.kernel.get(), entry.last_run};
 }
 
 Owned<cl_program> Programs::obtain(const std::string &source) const {

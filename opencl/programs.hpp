@@ -21,6 +21,7 @@ public:
     struct Loan {
         std::unique_lock<std::mutex> lock;
         cl_kernel kernel;
+        Owned<cl_event> &last_run; // Kept for Hardware::kernels_take_turns.
     };
 
     // A failure to build is thrown with the compiler's log.
@@ -31,6 +32,7 @@ private:
         std::mutex mutex;
         Owned<cl_program> program;
         Owned<cl_kernel> kernel;
+        Owned<cl_event> last_run;
     };
 
     [[nodiscard]] Owned<cl_program> from_binary(const std::string &binary) const;

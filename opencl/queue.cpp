@@ -165,22 +165,27 @@ private:
         const Grid part = largest_part(limits(), what);
         for (int y = 0; y < what.groups.rows; y += part.rows)
             for (int x = 0; x < what.groups.columns; x += part.columns)
-                launch_part(loan.kernel, what, {x, y},
+                launch_part(loan, what, {x, y},
                             {std::min(part.columns, what.groups.columns - x),
                              std::min(part.rows, what.groups.rows - y)});
     }
 
     // The offset counts work-groups rather than work-items, which spares BW_GROUP a division.
-    void launch_part(cl_kernel kernel, const Launch &what, Grid first, Grid groups) {
+    void launch_part(const Programs::Loan &loan, const Launch &what, Grid first, Grid groups) {
         const auto sizes = [](Grid grid) {
             return std::array{static_cast<std::size_t>(grid.columns),
                               static_cast<std::size_t>(grid.rows)};
         };
         const std::array local = sizes(what.group_size);
         const std::array global{local[0] * groups.columns, local[1] * groups.rows};
-        check(cl().EnqueueNDRangeKernel(handle_.get(), kernel, 2, sizes(first).data(),
-                                        global.data(), local.data(), 0, nullptr, nullptr),
+        cl_event last_run = loan.last_run.get();
+        cl_event run = nullptr;
+        check(cl().EnqueueNDRangeKernel(handle_.get(), loan.kernel, 2, sizes(first).data(),
+                                        global.data(), local.data(), last_run ? 1 : 0,
+                                        last_run ? &last_run : nullptr,
+                                        context_->hardware.kernels_take_turns ? &run : nullptr),
               "launch a kernel");
+        loan.last_run.reset(run);
         // Some watchdogs time all that is submitted together, so a long part ends its submission.
         if (what.steps > limits().item_steps / 4 ||
             group_steps(what) * groups.columns * groups.rows > limits().total_steps / 4)

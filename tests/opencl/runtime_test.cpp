@@ -78,6 +78,41 @@ TEST_F(OpenClKernel, IsRefusedToAForkedChildRatherThanLeftWaiting) {
     EXPECT_EQ(status, 0);
 }
 
+TEST_F(OpenClKernel, MayRunOnTwoQueuesAtOnceWithGridsThatGrow) {
+    constexpr const char *kSource = R"(
+        typedef struct { long steps; __global volatile int *count; } Tally;
+        __kernel void run(BW_PARAMETERS) {
+            BW_UNPACK(Tally, tally);
+            for (int step = 0; step < tally->steps; ++step)
+                atomic_inc(tally->count);
+        })";
+    struct Tally {
+        int64_t steps;
+        int *count;
+    };
+    constexpr int kLong = 10'000'000, kWidest = 20;
+    const auto device = opencl::open_device(0, opencl::Kind::any);
+    const auto pool = std::make_shared<BufferPool>(device);
+    Batch slow(pool, device->make_queue()), quick(pool, device->make_queue());
+    const Tally long_run{kLong, slow.allocate<int>(1)}, short_run{1, quick.allocate<int>(1)};
+    const auto launch = [&](Batch &batch, int width, const Tally &tally) {
+        opencl::kernel_queue(batch.queue()).launch({kSource, "", {width, 1}, {1, 1}}, tally);
+    };
+    const auto total = [](Batch &batch, const Tally &tally) {
+        int count = 0;
+        batch.queue().copy_bytes(&count, tally.count, sizeof count);
+        batch.queue().finish();
+        return count;
+    };
+    slow.queue().fill(long_run.count, 0, sizeof(int));
+    quick.queue().fill(short_run.count, 0, sizeof(int));
+    launch(slow, 1, long_run);
+    for (int width = 1; width <= kWidest; ++width)
+        launch(quick, width, short_run);
+    EXPECT_EQ(total(quick, short_run), kWidest * (kWidest + 1) / 2);
+    EXPECT_EQ(total(slow, long_run), kLong);
+}
+
 TEST_F(OpenClKernel, RunsEachWorkGroupOnceInPartsOfAnySize) {
     constexpr const char *kSource = R"(
         typedef struct { long unused; __global int *places, *part_sizes; } Census;
