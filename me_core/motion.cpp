@@ -105,8 +105,10 @@ void forget_pictures(const Frame &frame) {
 
 std::vector<Flow> flows_between(Batch &batch, std::span<const ViewPair> pairs) {
     std::vector<FlowSearch> searches;
+    std::vector<std::size_t> places; // Of each pair's search, if it has one.
     for (const ViewPair &pair : pairs) {
         const FlowSearch search = search_of(batch, pair);
+        places.push_back(searches.size());
         if (!pair.current.frame.pixels->cache.has<StoredFlow>(key_of(pair)))
             searches.push_back(search);
     }
@@ -116,8 +118,9 @@ std::vector<Flow> flows_between(Batch &batch, std::span<const ViewPair> pairs) {
 
     std::vector<Flow> flows;
     flows.reserve(pairs.size());
-    for (auto next = motions.begin(); const ViewPair &pair : pairs) {
-        const auto store = [&] { return std::make_shared<StoredFlow>(batch, next++->flow); };
+    for (const ViewPair &pair : pairs) {
+        const std::size_t place = places[flows.size()];
+        const auto store = [&] { return std::make_shared<StoredFlow>(batch, motions[place].flow); };
         flows.push_back(
             pair.current.frame.pixels->cache.get<StoredFlow>(key_of(pair), store)->read(batch));
     }

@@ -73,12 +73,12 @@ void queue_part(Batch &batch, const PrefilterTask &task, Part part, const Image 
 
 } // namespace
 
-Prefilter::Prefilter(std::shared_ptr<BufferPool> pool)
-    : pool_(std::move(pool)), queue_(pool_->device().make_queue()) {}
+Prefilter::Prefilter(std::shared_ptr<BufferPool> pool) : pool_(std::move(pool)) {}
 
 Frame Prefilter::keep(const Image &image) {
-    const std::scoped_lock lock(mutex_);
-    Batch batch = batch_for(image, pool_, queue_);
+    if (!uploads_)
+        uploads_ = pool_->device().make_queue();
+    Batch batch = batch_for(image, pool_, uploads_);
     const Image copy = copy_to_device(batch, image, Planes::colours);
     batch.seal();
     return {.number = kept_++,
@@ -89,6 +89,8 @@ Frame Prefilter::keep(const Image &image) {
 
 void Prefilter::filter(const PrefilterTask &task, const Image &target) {
     std::unique_lock lock(mutex_);
+    if (!queue_)
+        queue_ = pool_->device().make_queue();
     Batch batch = batch_for(target, pool_, queue_);
     Delivery delivery(batch, target);
     for (const Part part : parts_of(task.frames[task.current].original))

@@ -25,21 +25,21 @@ struct PrefilterTask {
     double strength;
 };
 
-// Any thread may call it at any time.
 class Prefilter {
 public:
     explicit Prefilter(std::shared_ptr<BufferPool> pool);
 
-    // Queues a copy of the picture.
+    // Queues a copy of the picture. Its calls must take turns, but never wait for filter().
     Frame keep(const Image &image);
 
-    // Blocks until the colours of `target` are written.
+    // Blocks until the colours of `target` are written. Any thread may call it at any time.
     void filter(const PrefilterTask &task, const Image &target);
 
 private:
     std::shared_ptr<BufferPool> pool_;
-    std::shared_ptr<Queue> queue_;
-    std::mutex mutex_; // For the queue, and for the frames' caches.
+    // Most engines never filter, so each queue is made at its first use.
+    std::shared_ptr<Queue> uploads_, queue_;
+    std::mutex mutex_; // For `queue_`, and for the frames' caches.
     int64_t kept_ = 0;
 };
 

@@ -62,6 +62,27 @@ TEST_P(PrefilterOnAnyDevice, ThreadsMayFilterAtOnce) {
         EXPECT_EQ(results.at(time).get(), prefiltered("backend=cpu", reel, time));
 }
 
+// As when a caller pads the window at a clip's start.
+TEST(Prefilter, ASourceThatIsGivenTwiceCountsAsACopyOfItWould) {
+    const Reel reel{kShape, 4, pan(3.3, 3)};
+    const auto filtered = [&](std::array<int, 5> order) {
+        const blockwarp::MotionEstimator engine("backend=cpu");
+        std::vector<blockwarp::Source> sources;
+        for (const int time : {0, 0, 1, 2, 3})
+            sources.push_back(engine.keep_source(TestPicture(kShape, reel.film(time)).view()));
+        std::array<const bw_source *, 5> window{};
+        std::ranges::transform(order, window.begin(), [&](int i) { return sources[i].get(); });
+        bw_prefilter prefilter = kUsualPrefilter;
+        prefilter.sources = window.data();
+        prefilter.source_count = 5;
+        prefilter.current = 2;
+        const TestPicture target(kShape, flat(0));
+        engine.prefilter(prefilter, target.view());
+        return shown(target.view());
+    };
+    EXPECT_EQ(filtered({0, 0, 2, 3, 4}), filtered({0, 1, 2, 3, 4}));
+}
+
 TEST(Prefilter, TakesMostNoiseOutOfEveryPlaneOfAMovingPicture) {
     const Shown result = prefiltered("backend=cpu", {kShape, 9, pan(1.3, 3)}, 4);
     const Shown clean = frame_of({kShape, 9, pan(1.3)}, 4);
