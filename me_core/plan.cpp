@@ -54,7 +54,7 @@ private:
                          (4 + trials * kTilesPerCtu / (kMaxTeamSize * grid.columns))};
     }
 
-    // The exhaustive pass has then said all that there is to say.
+    // Whether the exhaustive pass's costs need no refinement.
     [[nodiscard]] bool costs_are_final() const {
         return settings_.search == SearchMethod::full && settings_.goal == Goal::coding &&
                settings_.subpel == 1;
@@ -199,7 +199,7 @@ private:
 
         // How many blocks there are is known only on the device. Copying as many as there can be
         // is cheaper than a round trip to ask.
-        field.host = on_host(results, search_.leave_on_device ? sizeof(Summary) : bytes);
+        field.host = download(batch_, results, search_.leave_on_device ? sizeof(Summary) : bytes);
         if (search_.leave_on_device)
             field.device = results;
     }
@@ -218,17 +218,8 @@ private:
             {.step = step,
              .vectors = vectors->data<float>(),
              .frames = std::abs(tables_.distances[index])});
-        field.dense_planes[tables_.distances[index] > 0 ? 1 : 0] = on_host(vectors, bytes);
+        field.dense_planes[tables_.distances[index] > 0 ? 1 : 0] = download(batch_, vectors, bytes);
         field.dense_step = step;
-    }
-
-    // The first `bytes` of a result, once the batch is done.
-    std::shared_ptr<Buffer> on_host(const std::shared_ptr<Buffer> &result, std::size_t bytes) {
-        if (batch_.device().is_host())
-            return result;
-        std::shared_ptr<Buffer> copy = batch_.allocate_shared(bytes, Memory::pinned);
-        batch_.queue().copy_bytes(copy->data(), result->data(), bytes);
-        return copy;
     }
 
     Batch &batch_;

@@ -9,25 +9,6 @@
 
 namespace bw {
 
-// A table in device memory that comes back to the host.
-template <class T>
-struct Download {
-    Download(Batch &batch, std::size_t count)
-        : bytes(count * sizeof(T)),
-          host(batch.allocate_shared(bytes, Memory::pinned)),
-          device(batch.device().is_host() ? host->data<T>() : batch.allocate<T>(count)) {}
-
-    std::shared_ptr<Buffer> download(Batch &batch) const {
-        if (!batch.device().is_host())
-            batch.queue().copy_bytes(host->data(), device, bytes);
-        return host;
-    }
-
-    std::size_t bytes;
-    std::shared_ptr<Buffer> host;
-    T *device;
-};
-
 // Keeps a batch until it is done. Any thread may ask.
 class Awaited {
 public:

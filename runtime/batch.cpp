@@ -33,6 +33,11 @@ void Batch::release_scratch() {
     std::erase_if(buffers_, [](const Buffer &buffer) { return buffer.memory() == Memory::device; });
 }
 
+void Batch::release_staging() {
+    wait();
+    std::erase_if(buffers_, [](const Buffer &buffer) { return buffer.memory() == Memory::pinned; });
+}
+
 std::shared_ptr<Buffer> Batch::allocate_shared(std::size_t bytes, Memory memory) {
     auto buffer = std::make_shared<Buffer>(pool_->acquire(memory, bytes));
     keep(buffer);
@@ -49,6 +54,11 @@ const Event *Batch::end_of(const Batch &batch) {
     if (!batch.end_)
         throw Error(BW_ERROR_INTERNAL, "a batch was waited for before it was sealed");
     return batch.end_.get();
+}
+
+void make_room(std::deque<Batch> &in_flight, std::size_t most) {
+    while (!in_flight.empty() && (in_flight.front().done() || in_flight.size() >= most))
+        in_flight.pop_front();
 }
 
 } // namespace bw

@@ -3,6 +3,7 @@
 
 #include "runtime/buffer_pool.hpp"
 
+#include <deque>
 #include <vector>
 
 namespace bw {
@@ -40,6 +41,8 @@ public:
     // Returns the device memory of allocate() to the pool while the work may still be running. All
     // that is later allocated from that pool must therefore follow this batch.
     void release_scratch();
+    // Waits for the work, and returns the pinned memory of allocate() to the pool.
+    void release_staging();
     [[nodiscard]] bool done() const { return end_of(*this)->reached(); }
     void wait() const { end_of(*this)->wait(); }
 
@@ -59,5 +62,9 @@ private:
     std::vector<Buffer> buffers_;
     std::vector<std::shared_ptr<const void>> kept_;
 };
+
+// Drops the oldest sealed batches that are done, and waits for more until fewer than `most` are
+// left.
+void make_room(std::deque<Batch> &in_flight, std::size_t most);
 
 } // namespace bw

@@ -22,11 +22,11 @@ void *copy_rows(Batch &batch, Rows rows, std::size_t capacity, bool stage) {
     return rows.to;
 }
 
-bool is_within_reach(const Batch &batch, const Image &image) {
-    return batch.device().is_host() || image.memory() == BW_MEMORY_CUDA;
-}
-
 } // namespace
+
+bool is_within_reach(const Batch &batch, const Image &image) {
+    return batch.device().is_host() || image.memory() == kDeviceMemory;
+}
 
 Rows plane_copy(const Image &to, const Image &from, int plane) {
     return {.to = to.view().planes[plane],
@@ -56,7 +56,7 @@ Image copy_to_device(Batch &batch, const Image &image, Planes planes) {
         const bool stage = image.memory() == BW_MEMORY_HOST;
         copy.move_plane(plane, copy_rows(batch, rows, rows.row_bytes * rows.count, stage),
                         static_cast<std::ptrdiff_t>(rows.row_bytes),
-                        batch.device().is_host() ? BW_MEMORY_HOST : BW_MEMORY_CUDA);
+                        batch.device().is_host() ? BW_MEMORY_HOST : kDeviceMemory);
     }
     return copy;
 }
@@ -71,7 +71,7 @@ Delivery::Delivery(Batch &batch, const Image &target) : target_(target), canvas_
     for (int plane = 0; plane < target.plane_count(); ++plane) {
         const std::size_t row_bytes = target.row_bytes(plane);
         canvas_.move_plane(plane, batch.allocate<std::byte>(row_bytes * target.rows(plane)),
-                           static_cast<std::ptrdiff_t>(row_bytes), BW_MEMORY_CUDA);
+                           static_cast<std::ptrdiff_t>(row_bytes), kDeviceMemory);
     }
 }
 
@@ -95,6 +95,15 @@ void Delivery::finish() const {
         rows.from = staged_[plane]->data();
         copy_on_host(rows);
     }
+}
+
+std::shared_ptr<Buffer> download(Batch &batch, const std::shared_ptr<Buffer> &result,
+                                 std::size_t bytes) {
+    if (batch.device().is_host())
+        return result;
+    std::shared_ptr<Buffer> copy = batch.allocate_shared(bytes, Memory::pinned);
+    batch.queue().copy_bytes(copy->data(), result->data(), bytes);
+    return copy;
 }
 
 void *upload_bytes(Batch &batch, std::span<const std::byte> bytes, std::size_t capacity) {

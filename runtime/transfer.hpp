@@ -9,6 +9,12 @@
 
 namespace bw {
 
+// Inside the library, a picture in an OpenCL device's memory has this mark too.
+constexpr bw_memory kDeviceMemory = BW_MEMORY_CUDA;
+
+// Whether the batch's kernels can read and write the picture where it is.
+bool is_within_reach(const Batch &batch, const Image &image);
+
 // The copy of one plane between two pictures of one size and format.
 Rows plane_copy(const Image &to, const Image &from, int plane);
 
@@ -42,6 +48,11 @@ private:
     Image target_, canvas_;
     std::vector<std::shared_ptr<Buffer>> staged_; // A pinned copy of each plane, or none.
 };
+
+// The first `bytes` of a result in device memory, where the host can read them once the batch is
+// done.
+std::shared_ptr<Buffer> download(Batch &batch, const std::shared_ptr<Buffer> &result,
+                                 std::size_t bytes);
 
 void *upload_bytes(Batch &batch, std::span<const std::byte> bytes, std::size_t capacity);
 

@@ -44,19 +44,24 @@ Component component_of(const Image &image, int index, Part part) {
     return part == Part::frame ? whole : field_of(whole, part == Part::odd_rows ? 1 : 0);
 }
 
+Plane extract_plane(Batch &batch, const Image &image, Part part, int index, Colours colours) {
+    SplitPass pass{.sources = {component_of(image, index, part)}};
+    if (colours == Colours::opposed && image.is_rgb())
+        oppose(pass, image, index, part);
+    pass.target = allocate_plane(batch, pass.sources[0].width, pass.sources[0].height, 16);
+    pass.grid = stored_runs(pass.target);
+    run(batch, pass);
+    return pass.target;
+}
+
 Plane plane_of(Batch &batch, View view, int index, Colours colours) {
     const Image &image = view.frame.read(batch);
     const bool is_opposed = colours == Colours::opposed && image.is_rgb();
     const auto make = [&] {
         Batch own = batch.sibling();
-        SplitPass pass{.sources = {component_of(image, index, view.part)}};
-        if (is_opposed)
-            oppose(pass, image, index, view.part);
-        pass.target = allocate_plane(own, pass.sources[0].width, pass.sources[0].height, 16);
-        pass.grid = stored_runs(pass.target);
-        run(own, pass);
+        const Plane plane = extract_plane(own, image, view.part, index, colours);
         own.seal();
-        return std::make_shared<CachedPlane>(CachedPlane{std::move(own), pass.target});
+        return std::make_shared<CachedPlane>(CachedPlane{std::move(own), plane});
     };
     const auto cached = view.frame.pixels->cache.get<CachedPlane>(
         me::key_of(2 * index + (is_opposed ? 1 : 0), view.part), make);

@@ -22,7 +22,11 @@ Component component_of(const Image &image, int index, Part part);
 // (R + G + B) / 3, (R - B) / 2 and (2G - R - B) / 4.
 enum class Colours { as_stored, opposed };
 
-// It is cached on the frame. The component must have rows.
+// Queues the work in `batch`, which owns the plane. The component must have rows.
+Plane extract_plane(Batch &batch, const Image &image, Part part, int index,
+                    Colours colours = Colours::as_stored);
+
+// The same, cached on the frame for the other results that read it.
 Plane plane_of(Batch &batch, View view, int index, Colours colours = Colours::as_stored);
 
 // Queues the copy of alpha, or of the padding in its place. Colours must be written after it.

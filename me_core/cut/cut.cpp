@@ -27,7 +27,7 @@ void describe_colours(Batch &batch, const Image &image, std::span<Component, 3> 
         return;
     for (int index = 0; index < 3; ++index)
         colours[index] = image.component(index);
-    if (batch.device().is_host() || image.memory() == BW_MEMORY_CUDA)
+    if (is_within_reach(batch, image))
         return;
 
     constexpr int kPoints = kColourLattice * kColourLattice;

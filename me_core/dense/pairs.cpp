@@ -185,13 +185,12 @@ void PairFlow::find_group(std::span<const ImagePair> pairs, FlowPlanes target) {
     const Image &first = pairs[0].current;
     const std::size_t area = area_of(first);
     const int count = static_cast<int>(pairs.size());
-    while (!in_flight_.empty() && (in_flight_.front().done() || in_flight_.size() >= kMostInFlight))
-        in_flight_.pop_front();
+    make_room(in_flight_, kMostInFlight);
     Batch batch = batch_for(first, pool_, queue_);
     if (!in_flight_.empty())
         batch.follow(in_flight_.back());
 
-    const bool downloads = first.memory() != BW_MEMORY_CUDA && !batch.device().is_host();
+    const bool downloads = !is_within_reach(batch, first);
     const FlowPlanes planes =
         downloads ? FlowPlanes{batch.allocate<float>(2 * count * area),
                                target.confidence ? batch.allocate<float>(count * area) : nullptr}

@@ -103,12 +103,12 @@ EncoderHints::EncoderHints(Batch batch, const Settings &settings, const HintRequ
 
     SubpelPass subpel{{ctus * static_cast<int>(references.size()), kCusPerCtu}, slice_};
     BorrowPass borrow{subpel.grid, slice_};
-    const Download<CuHint> cu_hints(batch, cus);
+    const auto cu_hints = batch.allocate_shared(cus * sizeof(CuHint), Memory::device);
     AppraisePass appraise{.grid = {ctus, kCusPerCtu},
                           .slice = slice_,
                           .costs = batch.allocate<CuCosts>(cus),
-                          .hints = cu_hints.device};
-    std::vector<Download<PuHint>> pu_hints;
+                          .hints = cu_hints->data<CuHint>()};
+    std::vector<std::shared_ptr<Buffer>> pu_hints;
     for (std::size_t i = 0; i < references.size(); ++i) {
         const Pyramid pyramid = weighted_pyramid(batch, settings, references[i]);
         auto *matches = batch.allocate<Match>(slots);
@@ -116,9 +116,9 @@ EncoderHints::EncoderHints(Batch batch, const Settings &settings, const HintRequ
                         {layout, slice_.current, top_bits(pyramid), model_at(kSad, mean_qp),
                          settings.range, nullptr, matches},
                         current, pyramid);
+        pu_hints.push_back(batch.allocate_shared(slots * sizeof(PuHint), Memory::device));
         const Searched searched{top_bits(pyramid), matches, batch.allocate<PuHint>(slots),
-                                pu_hints.emplace_back(batch, slots).device,
-                                batch.allocate<CuFit>(cus)};
+                                pu_hints.back()->data<PuHint>(), batch.allocate<CuFit>(cus)};
         subpel.references[i] = borrow.references[i] = searched;
         appraise.pus[i] = searched.cheapest;
         appraise.fits[i] = searched.fits;
@@ -130,9 +130,9 @@ EncoderHints::EncoderHints(Batch batch, const Settings &settings, const HintRequ
         AdvisePass{appraise.grid, slice_, request.square_only, request.full_rdo, request.haste,
                    upload(batch, std::span(&kFittedPolicy, 1)), appraise.costs, appraise.hints});
 
-    cus_ = cu_hints.download(batch);
-    for (const Download<PuHint> &table : pu_hints)
-        pus_.push_back(table.download(batch));
+    cus_ = download(batch, cu_hints, cus * sizeof(CuHint));
+    for (const std::shared_ptr<Buffer> &table : pu_hints)
+        pus_.push_back(download(batch, table, slots * sizeof(PuHint)));
     work_.start(std::move(batch));
 }
 

@@ -5,6 +5,7 @@
 #include "me_core/lookahead/expose.h"
 #include "me_core/lookahead/scout.h"
 #include "me_core/lookahead/track.h"
+#include "runtime/transfer.hpp"
 
 namespace bw::me {
 namespace {
@@ -81,7 +82,7 @@ Lookahead::Recent Lookahead::take_in(Batch &batch,
                   .searches =
                       allocate(count_of(tiles_of(halves)) * 2 * reach_ * sizeof(BlockCost))};
     halves.origin =
-        newest.samples->data<uint8_t>() + sizeof(uint16_t) * kPlaneMargin * (halves.stride + 1);
+        plane_in(newest.samples->data<uint8_t>(), halves.width, halves.height, 16).origin;
     newest.halves = halves;
 
     const Plane &small = small_plane(*picture);
@@ -127,15 +128,14 @@ void Lookahead::queue_costs(Batch &batch, const std::deque<Recent> &recent,
 
     costs.reach_ = reach;
     costs.blocks_ = count_of(blocks);
-    const std::size_t bytes = count_of(track.grid) * sizeof(BlockCost);
-    costs.searches_ = batch.allocate_shared(bytes, Memory::pinned);
-    batch.queue().copy_bytes(costs.searches_->data(), tables[0], bytes);
+    costs.searches_ = download(batch, recent[0].searches, count_of(track.grid) * sizeof(BlockCost));
     if (reach > 1) {
-        const Download<uint32_t> table(batch, count_of(between.grid));
+        const std::size_t bytes = count_of(between.grid) * sizeof(uint32_t);
+        const std::shared_ptr<Buffer> table = batch.allocate_shared(bytes, Memory::device);
         between.halves = track.halves;
-        between.costs = table.device;
+        between.costs = table->data<uint32_t>();
         run(batch, between);
-        costs.between_ = table.download(batch);
+        costs.between_ = download(batch, table, bytes);
     }
 }
 

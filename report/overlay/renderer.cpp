@@ -103,9 +103,7 @@ void OverlayRenderer::draw(const Field &field, const Image &canvas) {
              field.height, canvas.width(), canvas.height());
     if (!drawing_.any() && show_ == Show::source)
         return;
-    while (!in_flight_.empty() &&
-           (in_flight_.front().done() || in_flight_.size() >= kMaxDrawingsInFlight))
-        in_flight_.pop_front();
+    make_room(in_flight_, kMaxDrawingsInFlight);
 
     Batch batch = batch_beside(canvas);
     list_chosen_blocks(field, blocks_);

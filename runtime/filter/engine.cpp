@@ -52,13 +52,21 @@ Frame FilterEngine::describe(const FilterInput &input, int64_t number) const {
 }
 
 // The CPU does its work at once, so it need not copy a frame that no window keeps.
-void FilterEngine::upload(Frame &frame) const {
+void FilterEngine::upload(Frame &frame) {
     Batch batch = batch_for(frame.original, pool_, uploads_);
     const Image image = batch.device().is_host() && !keeps_frames()
                             ? frame.original
                             : copy_to_device(batch, frame.original, Planes::all);
     batch.seal();
-    frame.pixels = std::make_shared<Pixels>(Pixels{std::move(batch), image});
+    const auto pixels = std::make_shared<Pixels>(Pixels{std::move(batch), image});
+    frame.pixels = pixels;
+
+    // A window may hold dozens of frames, but only the uploads in flight need their pinned copies.
+    if (frame.original.memory() == BW_MEMORY_HOST)
+        staged_.push_back(pixels);
+    for (; std::ssize(staged_) > depth_; staged_.pop_front())
+        if (const std::shared_ptr<Pixels> oldest = staged_.front().lock())
+            oldest->upload.release_staging();
 }
 
 void FilterEngine::check_order(const Frame &before, const Frame &after) const {

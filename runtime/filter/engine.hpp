@@ -19,7 +19,8 @@ struct FilterInput {
     Image image;
 };
 
-// That of the filter, with the later frame that one which sets the rate needs for its time.
+// The filter's timing. A filter that sets the rate gets at least one later frame, whose timestamp
+// ends the current frame.
 Timing timing_of(const Filter &filter);
 
 class FilterEngine {
@@ -49,7 +50,7 @@ private:
     // Whether a frame is read after the call that brought it has returned.
     [[nodiscard]] bool keeps_frames() const;
     [[nodiscard]] Frame describe(const FilterInput &input, int64_t number) const;
-    void upload(Frame &frame) const;
+    void upload(Frame &frame);
     void check_order(const Frame &before, const Frame &after) const;
     [[nodiscard]] Position end_of(std::span<const Frame> from_current, Position last_span) const;
     std::unique_ptr<Result> queue_result(Batch &batch, const Filter &filter,
@@ -66,6 +67,7 @@ private:
     int depth_;
     std::shared_ptr<BufferPool> pool_;
     std::shared_ptr<Queue> uploads_;
+    std::deque<std::weak_ptr<Pixels>> staged_; // The latest uploads from ordinary memory.
 
     SlidingWindow<Frame> window_;
     int64_t frames_sent_ = 0;

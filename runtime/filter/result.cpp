@@ -47,12 +47,12 @@ Result::Result(std::shared_ptr<BufferPool> pool, Batch &batch, const Frame &fram
             batch.allocate_shared(measure_count * sizeof *measured_, Memory::pinned);
     }
     const bool stays_on_gpu = picture_.memory() == BW_MEMORY_CUDA;
-    const bool is_downloaded = !stays_on_gpu && !batch.device().is_host();
+    const bool is_downloaded = !is_within_reach(batch, picture_);
     buffer_ = batch.allocate_shared(bytes_, is_downloaded ? Memory::pinned : Memory::device);
     place(picture_, buffer_->data(), stays_on_gpu ? BW_MEMORY_CUDA : BW_MEMORY_HOST);
     canvas_ = picture_;
     if (is_downloaded)
-        place(canvas_, batch.allocate<std::byte>(bytes_), BW_MEMORY_CUDA);
+        place(canvas_, batch.allocate<std::byte>(bytes_), kDeviceMemory);
 }
 
 void Result::queue_download(Batch &batch) const {

@@ -39,17 +39,15 @@ Layers Neighbours::align(int index, const Component &component, Colours colours)
     const int count = static_cast<int>(views_.size());
     const int rows = stored_side(current.height);
     if (!memory_)
-        memory_ =
-            batch_.allocate<uint16_t>(std::size_t{1} * std::max(count, 1) * current.stride * rows);
+        memory_ = batch_.allocate<uint8_t>(std::max(count, 1) *
+                                           plane_bytes(current.width, current.height, 16));
     AlignPass pass{
         .grid = {divide_up(current.stride, kSquare * kSquareRun), count * rows / kSquare},
         .paths = paths_,
         .log2_step_x = component.log2_step_x,
         .log2_step_y = component.log2_step_y,
         .taps = taps_,
-        .layers = {current, count, admission_}};
-    pass.layers.first.origin =
-        reinterpret_cast<uint8_t *>(memory_ + std::ptrdiff_t{kPlaneMargin} * (current.stride + 1));
+        .layers = {plane_in(memory_, current.width, current.height, 16), count, admission_}};
     for (int layer = 0; layer < count; ++layer)
         pass.sources[layer] = plane_of(batch_, views_[layer], index, colours).origin;
     run(batch_, pass);

@@ -23,7 +23,7 @@ private:
     const Admission *admission_;
     Paths paths_;
     const Taps *taps_;
-    uint16_t *memory_ = nullptr;
+    uint8_t *memory_ = nullptr;
 };
 
 } // namespace bw::temporal

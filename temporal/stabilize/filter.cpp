@@ -64,6 +64,7 @@ std::array<int, 2> siting_of(const Image &image, const Component &component) {
 
 void resample(Batch &batch, const Frame &frame, const Pose *map, const Image &target) {
     const Taps *taps = lanczos_taps(batch, 3);
+    const Image &source = frame.read(batch);
     for (const Part part : parts_of(frame.original)) {
         for (const int index : components_of(target)) {
             const Component component = component_of(target, index, part);
@@ -79,7 +80,7 @@ void resample(Batch &batch, const Frame &frame, const Pose *map, const Image &ta
                     {left + 1 - target.width(), top + first_row + 1 - target.height()},
                     {1 + component.log2_step_x, log2_pitch_y + (part == Part::frame ? 0 : 1)},
                     taps,
-                    plane_of(batch, {frame, part}, index),
+                    extract_plane(batch, source, part, index),
                     component});
         }
     }
@@ -92,7 +93,8 @@ public:
           foresight_(std::min(smoothing_, kMostForesight)),
           keep_(static_cast<int>(std::lround(kNoTurn * values.real("keep")))) {}
 
-    // Each frame that the path may bend for is smoothed in its turn.
+    // The path is bent over `foresight` frames on each side, and each of those is smoothed over
+    // `smoothing` more.
     [[nodiscard]] Timing timing() const override {
         return {.reach = {smoothing_ + foresight_, smoothing_ + foresight_}, .earlier_pictures = 0};
     }
