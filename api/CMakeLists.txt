@@ -14,7 +14,8 @@ add_library(blockwarp_api_objects OBJECT
     oilpaint.cpp
     opencl_trial.cpp
     output.cpp
-    prefilter.cpp)
+    prefilter.cpp
+    trials.cpp)
 target_compile_definitions(blockwarp_api_objects PRIVATE BW_VERSION_STRING="${PROJECT_VERSION}")
 get_property(filters GLOBAL PROPERTY BLOCKWARP_FILTERS)
 target_link_libraries(blockwarp_api_objects PUBLIC blockwarp_jpeg_tuner blockwarp_report ${filters})

@@ -42,7 +42,7 @@ std::shared_ptr<Device> open_gpu([[maybe_unused]] void *context, [[maybe_unused]
 
 std::vector<DeviceInfo> list_opencl() {
     std::vector<DeviceInfo> devices = opencl::list_devices();
-    std::ranges::transform(devices, devices.begin(), with_verdict);
+    std::ranges::transform(devices, devices.begin(), with_trial_result);
     return devices;
 }
 
@@ -158,7 +158,7 @@ bw_device open_device(const DeviceOptions &options, void *cuda_context, const Lo
                                            info.name, info.detail, passed_over);
     if (options.backend)
         log.debug(choice);
-    else if (device->is_host() && gpu_is_present())
+    else if (!why_not_cuda.empty() && gpu_is_present())
         log.warning(choice);
     else
         log.info(choice);

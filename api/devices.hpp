@@ -45,9 +45,4 @@ struct EngineHandle {
 // Whether opening that CUDA GPU takes no time: the process has started it, or there is none.
 bool gpu_opens_at_once(int index);
 
-// For an engine that keeps a pool of its own.
-inline std::shared_ptr<Device> shared_device(const bw_device &device) {
-    return {device.pool, &device.pool->device()};
-}
-
 } // namespace bw::api

@@ -2,71 +2,17 @@
 #include "api/boundary.hpp"
 #include "api/devices.hpp"
 #include "api/filters.hpp"
+#include "api/turnstile.hpp"
 #include "runtime/filter/engine.hpp"
 
 #include <blockwarp/filter.h>
 
 #include <fmt/ranges.h>
 
-#include <condition_variable>
 #include <deque>
-#include <set>
 
 using namespace bw;
 using namespace bw::api;
-
-namespace {
-
-// Admits the threads that ask for results in any order. A host may have dozens, but each result in
-// flight holds its scratch memory, and the engine keeps its work only near the last request. So
-// `depth` results are in flight at most, and those that wait go in the order of their numbers. That
-// is done in rounds, so that no number waits for ever.
-class Turnstile {
-public:
-    // A place among the results in flight.
-    class Ticket : public Immovable {
-    public:
-        // Blocks until this result is the next to be queued.
-        Ticket(Turnstile &turnstile, int64_t number) : turnstile_(turnstile) {
-            std::unique_lock lock(turnstile.mutex_);
-            const auto place = turnstile.waiting_.emplace(turnstile.round_, number);
-            turnstile.changed_.wait(lock, [&] {
-                return place == turnstile.waiting_.begin() && turnstile.room_ > 0 &&
-                       !turnstile.queueing_;
-            });
-            turnstile.round_ = place->first + 1;
-            turnstile.waiting_.erase(place);
-            turnstile.queueing_ = this;
-            --turnstile.room_;
-        }
-        ~Ticket() override { give_way(1); }
-
-        void mark_queued() { give_way(0); }
-
-    private:
-        void give_way(int freed) {
-            const std::scoped_lock lock(turnstile_.mutex_);
-            if (turnstile_.queueing_ == this)
-                turnstile_.queueing_ = nullptr;
-            turnstile_.room_ += freed;
-            turnstile_.changed_.notify_all();
-        }
-
-        Turnstile &turnstile_;
-    };
-
-    explicit Turnstile(int depth) : room_(depth) {}
-
-private:
-    std::mutex mutex_;
-    std::condition_variable changed_;
-    std::multiset<std::pair<int64_t, int64_t>> waiting_; // Each one's round and number.
-    int64_t round_ = 0;                                  // That newcomers join.
-    int room_;
-    const Ticket *queueing_ = nullptr;
-};
-
-} // namespace
 
 struct bw_filter : EngineHandle {
     bw_filter(const FilterType &type, const OptionValues &values, const bw_host &host)
@@ -80,9 +26,6 @@ struct bw_filter : EngineHandle {
 
 namespace {
 
-// Frame numbers stay far from overflow.
-constexpr int64_t kLastFrame = int64_t{1} << 60;
-
 class Catalogue {
 public:
     Catalogue() {
@@ -90,8 +33,8 @@ public:
             std::vector<const bw_option *> &options = options_.emplace_back();
             for (const bw_option &option : type->options().options())
                 options.push_back(&option);
-            infos_.push_back(
-                {sizeof(bw_filter_info), type->name, type->help, options.data(), options.size()});
+            infos_.push_back({sizeof(bw_filter_info), type->name, type->help, options.data(),
+                              options.size(), type->only_corrects});
         }
     }
 
@@ -116,7 +59,7 @@ const FilterType &type_named(const char *name) {
 
 OptionValues read_values(const FilterType &type, const char *options) {
     OptionValues values(type.options(), options ? options : "");
-    type.make(values); // It may object.
+    type.make(values); // Throws if options conflict.
     return values;
 }
 
@@ -126,8 +69,8 @@ FilterInput read_input(const bw_frame *pointer) {
 }
 
 int64_t read_number(int64_t number, const char *name) {
-    if (number < 0 || number > kLastFrame)
-        fail(BW_ERROR_ARGUMENT, "{}={}: must be 0 to {}", name, number, kLastFrame);
+    if (number < 0 || number > kLastNumber)
+        fail(BW_ERROR_ARGUMENT, "{}={}: must be 0 to {}", name, number, kLastNumber);
     return number;
 }
 

@@ -66,6 +66,7 @@ bw_status bw_me_request_hints(bw_me *me, const bw_hint_request *request, bw_hint
     return guarded([&] {
         bw_hints *&created = result(hints, "hints");
         const Tenancy::Call call(required(me, "me").tenancy);
+        me->try_once(hints_trial());
         created = new bw_hints{me->engine.request_hints(read_request(request))};
     });
 }

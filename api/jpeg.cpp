@@ -20,7 +20,7 @@ struct bw_jpeg {
                  [this, context = host.cuda_context] {
                      device = open_device(engine.settings().device, context, log, Gpus::cuda);
                      tenancy.pin_if_gpu(device.pool->device());
-                     return shared_device(device);
+                     return device.pool->shared_device();
                  }),
           stream(engine) {
         if (settings.device.backend || settings.device.index != 0 || host.cuda_context ||

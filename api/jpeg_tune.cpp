@@ -23,7 +23,8 @@ bw_status bw_jpeg_tune(const char *options, const bw_host *host, bw_jpeg_tuning 
 
         const Log log(lent.log, lent.log_opaque);
         const jpeg::Tuning found = jpeg::tune(settings.device.threads, log, [&] {
-            return shared_device(open_device(settings.device, lent.cuda_context, log, Gpus::cuda));
+            return open_device(settings.device, lent.cuda_context, log, Gpus::cuda)
+                .pool->shared_device();
         });
         jpeg::store_profile(found.profile, settings.profile);
         bw_jpeg_tuning out{.seconds = found.seconds, .median_error = found.median_error};

@@ -58,9 +58,12 @@ void bw_me::expect_dump(const std::string &path) {
 }
 
 void bw_me::try_once(const Trial &trial) {
-    if (device.pool->device().backend() != Backend::opencl || passed_trials.contains(trial.subject))
+    if (device.pool->device().backend() != Backend::opencl)
         return;
-    hold_trial(shared_device(device), trial, log);
+    const std::scoped_lock lock(trying);
+    if (passed_trials.contains(trial.subject))
+        return;
+    hold_trial(device.pool->shared_device(), trial, log);
     passed_trials.insert(trial.subject);
 }
 

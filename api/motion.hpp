@@ -20,6 +20,7 @@ struct bw_me : bw::api::EngineHandle {
     bw::report::Stream stream;
     std::shared_ptr<bw::temporal::Prefilter> prefilter;
     bool last_send_failed = false;
+    std::mutex trying; // Requests for hints do not take turns.
     std::set<std::string> passed_trials;
 };
 

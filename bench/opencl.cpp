@@ -36,7 +36,7 @@ std::string name_of(const Device &device) {
 struct Card {
     Card() {
         require_gpu();
-        cuda = api::shared_device(api::open_device({.backend = Backend::cuda}, nullptr, Log()));
+        cuda = api::open_device({.backend = Backend::cuda}, nullptr, Log()).pool->shared_device();
         opencl = open_opencl(0, opencl::Kind::gpu);
         if (opencl->info().name != cuda->info().name)
             throw Skip("the first GPUs of CUDA and of OpenCL are not the same");

@@ -16,13 +16,6 @@
 namespace bw::cli {
 namespace {
 
-// A cut's score is the same for every search, so this is the one with the least work.
-EngineOptions with_cheapest_search(EngineOptions options) {
-    options.insert(
-        {{"search", "full"}, {"goal", "coding"}, {"range", "1"}, {"block", "64"}, {"subpel", "1"}});
-    return options;
-}
-
 class ShotTable {
 public:
     ShotTable() { write_output("shot,first_frame,last_frame,start,end\n"); }
@@ -101,11 +94,11 @@ void find_cuts(const blockwarp::MotionEstimator &engine, ClipRun &run, ShotTable
 } // namespace
 
 void run_shots(const ClipSettings &settings) {
-    const std::string checked =
-        checked_string(BW_ENGINE_ME, with_cheapest_search(settings.options));
+    const std::string checked = checked_string(BW_ENGINE_ME, settings.options);
     ClipRun run(settings.input, {});
     const bw_host host = interruptible(console_host());
-    const blockwarp::MotionEstimator engine(checked, &host);
+    const blockwarp::MotionEstimator engine(
+        BW_ME_CUTS_ONLY + (checked.empty() ? "" : ":" + checked), &host);
 
     run.start();
     ShotTable table;

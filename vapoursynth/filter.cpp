@@ -40,13 +40,13 @@ void add_measures(Frame &frame, const bw_frame &result) {
 
 class FilterNode final : public Node {
 public:
-    FilterNode(const Clip &clip, const std::string &name, const std::string &options,
+    FilterNode(const Clip &clip, const bw_filter_info &filter, const std::string &options,
                const bw_filter_timing &timing)
         : clip_(clip),
           host_(clip_.host()),
-          filter_(name, options, &host_),
+          filter_(filter.name, options, &host_),
           timing_(timing),
-          is_in_place_(name == "denoise"),
+          only_corrects_(filter.only_corrects != 0),
           info_(clip.info()) {
         if (timing.rate.num == 0)
             return;
@@ -79,7 +79,7 @@ public:
         const Canvas canvas(frames[current]);
         blockwarp::check(bw_frame_copy(result.get(), &canvas.image));
 
-        Frame made = in_original_format(canvas.frame, frames[current], is_in_place_);
+        Frame made = in_original_format(canvas.frame, frames[current], only_corrects_);
         add_measures(made, *result);
         if (timeline_)
             retime(made, number, *source);
@@ -127,19 +127,19 @@ private:
     bw_host host_;
     blockwarp::Filter filter_;
     bw_filter_timing timing_;
-    bool is_in_place_; // Whether it changes the values of pixels, but moves none.
+    bool only_corrects_;
     VSVideoInfo info_;
     std::unique_ptr<Timeline> timeline_; // If the filter sets the rate.
 };
 
 } // namespace
 
-Clip apply_filter(const Clip &clip, const std::string &name, const std::string &options) {
+Clip apply_filter(const Clip &clip, const bw_filter_info &filter, const std::string &options) {
     bw_filter_timing timing{.size = sizeof timing};
-    blockwarp::check(bw_filter_describe(name.c_str(), options.c_str(), &timing));
+    blockwarp::check(bw_filter_describe(filter.name, options.c_str(), &timing));
     const int window = timing.earlier + 1 + timing.later;
     const Clip integers = as_integers(clip, window);
-    auto node = std::make_unique<FilterNode>(clip, name, options, timing);
+    auto node = std::make_unique<FilterNode>(clip, filter, options, timing);
     const VSVideoInfo info = node->info();
     return integers.through(std::move(node), info, window == 1 ? rpStrictSpatial : rpGeneral);
 }

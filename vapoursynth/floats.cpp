@@ -116,7 +116,7 @@ void amend_plane(const Frame &target, const Frame &result, const Frame &source, 
     }
 }
 
-Frame restored(const Frame &result, const Frame &source, bool in_place, Role role) {
+Frame restored(const Frame &result, const Frame &source, bool only_corrects, Role role) {
     const std::optional original = source.attached(kOriginal);
     if (!original)
         return result;
@@ -127,14 +127,14 @@ Frame restored(const Frame &result, const Frame &source, bool in_place, Role rol
 
     Frame floats = original->blank(format);
     for (int plane = 0; plane < format.numPlanes; ++plane) {
-        if (in_place || is_unchanged(result, source, plane))
+        if (only_corrects || is_unchanged(result, source, plane))
             amend(floats, result, source, plane, scale_of(floats, plane, role));
         else
             expand(floats, result, plane, scale_of(floats, plane, role));
     }
     const std::optional alpha = result.attached(kAlpha);
     if (const std::optional source_alpha = source.attached(kAlpha); alpha && source_alpha)
-        floats.attach(kAlpha, restored(*alpha, *source_alpha, in_place, Role::alpha));
+        floats.attach(kAlpha, restored(*alpha, *source_alpha, only_corrects, Role::alpha));
     return floats;
 }
 
@@ -175,8 +175,8 @@ Frame original_of(const Frame &frame) {
     return frame.attached(kOriginal).value_or(frame);
 }
 
-Frame in_original_format(const Frame &result, const Frame &source, bool in_place) {
-    return restored(result, source, in_place, Role::picture);
+Frame in_original_format(const Frame &result, const Frame &source, bool only_corrects) {
+    return restored(result, source, only_corrects, Role::picture);
 }
 
 } // namespace bw::vs

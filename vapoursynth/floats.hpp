@@ -15,8 +15,8 @@ Clip as_integers(const Clip &clip, int window);
 // What a frame of as_integers() was made from.
 Frame original_of(const Frame &frame);
 
-// `result` in the format of original_of(source), with that frame's properties. If the filter works
-// `in_place`, or has not changed a plane, the result gets back what the 16 bits had dropped.
-Frame in_original_format(const Frame &result, const Frame &source, bool in_place);
+// `result` in the format of original_of(source), with that frame's properties. If the filter
+// `only_corrects`, or has not changed a plane, the result gets back what the 16 bits had dropped.
+Frame in_original_format(const Frame &result, const Frame &source, bool only_corrects);
 
 } // namespace bw::vs

@@ -28,7 +28,7 @@ void VS_CC call(const VSMap *arguments, VSMap *out, void *opaque, VSCore *core, 
     try {
         const std::string options = option_string(*api, arguments);
         const Clip made =
-            filter ? apply_filter(clip, filter->name, options) : detect_scenes(clip, options);
+            filter ? apply_filter(clip, *filter, options) : detect_scenes(clip, options);
         api->mapSetNode(out, "clip", made.get(), maReplace);
     } catch (const std::exception &error) {
         api->mapSetError(out, clip.message(error.what()).c_str());

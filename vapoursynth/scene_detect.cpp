@@ -11,16 +11,13 @@
 namespace bw::vs {
 namespace {
 
-// A cut's score is the same for every search, so this is the one with the least work.
-constexpr const char *kCheapestSearch = "search=full:goal=coding:range=1:block=64:subpel=1";
-
 // Compares each frame with the one before.
 class FirstFrames final : public Node {
 public:
     FirstFrames(Clip clip, const std::string &options)
         : clip_(std::move(clip)),
           host_(clip_.host()),
-          engine_(kCheapestSearch + (options.empty() ? "" : ":" + options), &host_) {}
+          engine_(BW_ME_CUTS_ONLY + (options.empty() ? "" : ":" + options), &host_) {}
 
     [[nodiscard]] Range needs(int number) const override {
         return {std::max(number - 1, 0), number};

@@ -33,7 +33,7 @@ public:
     void read(Range range, std::span<const Frame> frames);
 
 private:
-    // These count in `time_base_`, and need the lock.
+    // These count in `time_base_`. start_of() needs the lock.
     [[nodiscard]] int64_t time_of(int64_t result) const;
     [[nodiscard]] int64_t start_of(int64_t frame) const;
     [[nodiscard]] int64_t results_before(int64_t time) const;

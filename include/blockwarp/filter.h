@@ -19,6 +19,10 @@ typedef struct bw_filter_info {
     /* In their documented order. The last four are backend, device, threads and async_depth. */
     const bw_option *const *options;
     size_t option_count;
+    /* 1 if a result is its source with small corrections, and no pixel has moved. A host whose
+     * samples are finer than 16 bits can then add the corrections to those. */
+    int32_t only_corrects;
+    int32_t reserved;
 } bw_filter_info;
 
 /* NULL past the last. They are never freed. */

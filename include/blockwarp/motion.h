@@ -12,6 +12,10 @@ extern "C" {
 #define BW_CTU_SIZE 64
 #define BW_MAX_REFERENCES 8 /* Four in each direction. */
 
+/* Options for a program that wants only `scene_cut` and `cut_score`. Those are the same for every
+ * search, and this search does the least work. */
+#define BW_ME_CUTS_ONLY "search=full:goal=coding:range=1:block=64:subpel=1"
+
 /* Results ------------------------------------------------------------------------------------- */
 
 /* In quarter pixels, x to the right and y down. */

@@ -10,8 +10,6 @@ namespace {
 
 using Wide = __int128;
 
-// Frame numbers stay within this, which leaves room to add to them.
-constexpr int64_t kLastNumber = int64_t{1} << 60;
 constexpr int kLeastRoundedRate = 1000; // Ticks a second.
 
 void check_positive(bw_rational value, const char *name) {

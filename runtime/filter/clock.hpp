@@ -6,6 +6,9 @@
 
 namespace bw {
 
+// Frame numbers stay within this, which leaves room to add to them.
+constexpr int64_t kLastNumber = int64_t{1} << 60;
+
 class ResultClock {
 public:
     // A time, in 2^-32 of the time from one result to the next.

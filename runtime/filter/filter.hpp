@@ -55,6 +55,7 @@ struct FilterType {
     std::shared_ptr<const Filter> (*make)(const OptionValues &values);
     // An OpenCL driver is tried with the defaults, and with these to reach the other kernels.
     const char *trial_options = "";
+    bool only_corrects = false; // As in bw_filter_info.
 };
 
 template <class Concrete>

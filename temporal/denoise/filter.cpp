@@ -90,6 +90,7 @@ const FilterType kDenoise{.name = "denoise",
                           .help = "Remove noise along the motion, on the GPU or the CPU.",
                           .options = option_table,
                           .make = make_filter<Denoise>,
-                          .trial_options = "preset=fast:sigma=8"};
+                          .trial_options = "preset=fast:sigma=8",
+                          .only_corrects = true};
 
 } // namespace bw::temporal

@@ -31,7 +31,7 @@ def declared(include, folder):
     macros = output_of(*cc, "-E", "-dM", input=source)
 
     numbers = {}
-    for name in re.findall(r"\bBW_(?!API|VERSION)\w+", text + macros):
+    for name in re.findall(r"\bBW_(?!API|VERSION|ME_CUTS_ONLY)\w+", text + macros):
         numbers[f"constant {name} is"] = name
     for body, name in re.findall(r"typedef struct bw_\w+ \{(.*?)\} (\w+);", text):
         # One that begins with its size may grow.

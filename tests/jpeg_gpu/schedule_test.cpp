@@ -49,7 +49,7 @@ BW_TEST_ON(all_jpeg_targets, JpegSplit);
 
 TEST_P(JpegSplit, GivesTheSamePixelsWhereverRowsAreCut) {
     const bw_device device{open_pool()};
-    Accelerator accelerator(api::shared_device(device), SIZE_MAX);
+    Accelerator accelerator(device.pool->shared_device(), SIZE_MAX);
     Dice dice(1);
     for (int trial = 0; trial < 300; ++trial) {
         const Case one(dice, &device);
@@ -71,7 +71,7 @@ TEST_P(JpegSplit, OverflowsAsLibjpegTurboDoes) {
 #ifndef __x86_64__
     GTEST_SKIP() << "libjpeg-turbo overflows in another way on this processor";
 #endif
-    Accelerator accelerator(api::shared_device({open_pool()}), SIZE_MAX);
+    Accelerator accelerator(open_pool()->shared_device(), SIZE_MAX);
     Dice dice(2);
     for (uint32_t seed = 0; seed < 8; ++seed) {
         JpegFile bytes(70, 40, {.quality = 100}, seed);
