@@ -10,6 +10,7 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
+#include <utility>
 
 namespace bw {
 namespace {
@@ -42,9 +43,26 @@ std::optional<bool> parse_boolean(std::string_view text) {
     return std::nullopt;
 }
 
-// A decimal means exactly what it says: 29.97 is 2997/100.
+// The first convergent of the continued fraction that equals `real`, or else the last that fits.
+// So 29.97 is 2997/100, and the float of 60000/1001 is that fraction again.
+bw_rational simplest_fraction(double real) {
+    constexpr double kLargestDenominator = 1e6;
+    double num = 1, den = 0, earlier_num = 0, earlier_den = 1;
+    for (double rest = real; den == 0 || num / den != real;) {
+        const double term = std::floor(rest);
+        const double next_num = term * num + earlier_num, next_den = term * den + earlier_den;
+        if (next_num > INT32_MAX || next_den > kLargestDenominator)
+            break;
+        earlier_num = std::exchange(num, next_num);
+        earlier_den = std::exchange(den, next_den);
+        if (rest == term)
+            break;
+        rest = 1 / (rest - term);
+    }
+    return {static_cast<int32_t>(num), static_cast<int32_t>(den)};
+}
+
 std::optional<bw_rational> parse_rate(std::string_view text) {
-    constexpr int kMillion = 1'000'000;
     constexpr std::array<std::pair<std::string_view, bw_rational>, 4> kFfmpegNames{
         {{"ntsc", {30000, 1001}},
          {"pal", {25, 1}},
@@ -53,20 +71,16 @@ std::optional<bw_rational> parse_rate(std::string_view text) {
     for (const auto &[name, rate] : kFfmpegNames)
         if (text == name)
             return rate;
-    const std::size_t slash = text.find('/');
-    int64_t num = 0;
-    int64_t den = kMillion;
-    if (slash != std::string_view::npos) {
-        num = parse_number<int>(text.substr(0, slash)).value_or(0);
-        den = parse_number<int>(text.substr(slash + 1)).value_or(0);
-    } else if (const double real = parse_number<double>(text).value_or(0);
-               real > 0 && real < kMillion) {
-        num = std::llround(real * kMillion);
-    }
-    const int64_t common = std::gcd(num, den);
-    if (num < 1 || den < 1 || num / common > INT32_MAX)
+    bw_rational rate{0, 0};
+    if (const std::size_t slash = text.find('/'); slash != std::string_view::npos)
+        rate = {parse_number<int>(text.substr(0, slash)).value_or(0),
+                parse_number<int>(text.substr(slash + 1)).value_or(0)};
+    else if (const double real = parse_number<double>(text).value_or(0); real > 0)
+        rate = simplest_fraction(real);
+    if (rate.num < 1 || rate.den < 1)
         return std::nullopt;
-    return bw_rational{static_cast<int32_t>(num / common), static_cast<int32_t>(den / common)};
+    const int common = std::gcd(rate.num, rate.den);
+    return bw_rational{rate.num / common, rate.den / common};
 }
 
 std::span<const char *const> choices_of(const bw_option &option) {

@@ -84,7 +84,7 @@ static const AVOption gpu_me_options[] = {
         BLOCKWARP_VALUE("backend", "cpu", "vector instructions on threads", BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("backend", "reference", "the slow scalar code that specifies the results", BLOCKWARP_FILTERING),
     BLOCKWARP_OPTION(20, "device", "index of the device within the back end (from 0 to 255) (default 0)", NULL, BLOCKWARP_FILTERING),
-    BLOCKWARP_OPTION(21, "async_depth", "frames in flight; 0 is 4, or on CUDA as many as fill the GPU (from 0 to 16) (default 0)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(21, "async_depth", "frames in flight; 0 is 4, or for a search on CUDA as many as fill the GPU (from 0 to 16) (default 0)", NULL, BLOCKWARP_FILTERING),
     { NULL }
 };
 _Static_assert(22 <= BLOCKWARP_MAX_OPTIONS, "no room for the values");
@@ -112,7 +112,7 @@ static const AVOption gpu_jpeg_options[] = {
         BLOCKWARP_VALUE("backend", "cpu", "vector instructions on threads", BLOCKWARP_DECODING),
         BLOCKWARP_VALUE("backend", "reference", "the slow scalar code that specifies the results", BLOCKWARP_DECODING),
     BLOCKWARP_OPTION(6, "device", "index of the device within the back end (from 0 to 255) (default 0)", NULL, BLOCKWARP_DECODING),
-    BLOCKWARP_OPTION(7, "async_depth", "frames in flight (from 1 to 16) (default 4)", NULL, BLOCKWARP_DECODING),
+    BLOCKWARP_OPTION(7, "async_depth", "frames in flight; 0 is 4, or for a search on CUDA as many as fill the GPU (from 0 to 16) (default 0)", NULL, BLOCKWARP_DECODING),
     { NULL }
 };
 _Static_assert(8 <= BLOCKWARP_MAX_OPTIONS, "no room for the values");
@@ -128,7 +128,7 @@ static const AVOption gpu_oilpaint_options[] = {
         BLOCKWARP_VALUE("backend", "cpu", "vector instructions on threads", BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("backend", "reference", "the slow scalar code that specifies the results", BLOCKWARP_FILTERING),
     BLOCKWARP_OPTION(4, "device", "index of the device within the back end (from 0 to 255) (default 0)", NULL, BLOCKWARP_FILTERING),
-    BLOCKWARP_OPTION(5, "async_depth", "frames in flight (from 1 to 16) (default 4)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(5, "async_depth", "frames in flight; 0 is 4, or for a search on CUDA as many as fill the GPU (from 0 to 16) (default 0)", NULL, BLOCKWARP_FILTERING),
     { NULL }
 };
 _Static_assert(6 <= BLOCKWARP_MAX_OPTIONS, "no room for the values");
@@ -149,7 +149,7 @@ static const AVOption gpu_denoise_options[] = {
         BLOCKWARP_VALUE("backend", "cpu", "vector instructions on threads", BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("backend", "reference", "the slow scalar code that specifies the results", BLOCKWARP_FILTERING),
     BLOCKWARP_OPTION(6, "device", "index of the device within the back end (from 0 to 255) (default 0)", NULL, BLOCKWARP_FILTERING),
-    BLOCKWARP_OPTION(7, "async_depth", "frames in flight (from 1 to 16) (default 4)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(7, "async_depth", "frames in flight; 0 is 4, or for a search on CUDA as many as fill the GPU (from 0 to 16) (default 0)", NULL, BLOCKWARP_FILTERING),
     { NULL }
 };
 _Static_assert(8 <= BLOCKWARP_MAX_OPTIONS, "no room for the values");
@@ -193,7 +193,7 @@ static const AVOption gpu_interpolate_options[] = {
         BLOCKWARP_VALUE("backend", "cpu", "vector instructions on threads", BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("backend", "reference", "the slow scalar code that specifies the results", BLOCKWARP_FILTERING),
     BLOCKWARP_OPTION(12, "device", "index of the device within the back end (from 0 to 255) (default 0)", NULL, BLOCKWARP_FILTERING),
-    BLOCKWARP_OPTION(13, "async_depth", "frames in flight (from 1 to 16) (default 4)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(13, "async_depth", "frames in flight; 0 is 4, or for a search on CUDA as many as fill the GPU (from 0 to 16) (default 0)", NULL, BLOCKWARP_FILTERING),
     { NULL }
 };
 _Static_assert(14 <= BLOCKWARP_MAX_OPTIONS, "no room for the values");
@@ -208,7 +208,7 @@ static const AVOption gpu_stabilize_options[] = {
         BLOCKWARP_VALUE("backend", "cpu", "vector instructions on threads", BLOCKWARP_FILTERING),
         BLOCKWARP_VALUE("backend", "reference", "the slow scalar code that specifies the results", BLOCKWARP_FILTERING),
     BLOCKWARP_OPTION(3, "device", "index of the device within the back end (from 0 to 255) (default 0)", NULL, BLOCKWARP_FILTERING),
-    BLOCKWARP_OPTION(4, "async_depth", "frames in flight (from 1 to 16) (default 4)", NULL, BLOCKWARP_FILTERING),
+    BLOCKWARP_OPTION(4, "async_depth", "frames in flight; 0 is 4, or for a search on CUDA as many as fill the GPU (from 0 to 16) (default 0)", NULL, BLOCKWARP_FILTERING),
     { NULL }
 };
 _Static_assert(5 <= BLOCKWARP_MAX_OPTIONS, "no room for the values");

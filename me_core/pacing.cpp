@@ -24,10 +24,8 @@ Pacing choose_pacing(const Settings &settings, Backend backend, const Image &ima
     const int64_t in_flight = image.memory() == BW_MEMORY_CUDA ? kWorkInFlight : kHostWorkInFlight;
     int depth = settings.device.async_depth;
     // Each pinned picture in flight is one more that the caller must have allocated.
-    if (depth == 0 && is_cuda && image.memory() != BW_MEMORY_PINNED)
+    if (settings.device.depth_is_free && is_cuda && image.memory() != BW_MEMORY_PINNED)
         depth = static_cast<int>(std::clamp<int64_t>(in_flight / work, kUsualDepth, kMaxDepth));
-    if (depth == 0)
-        depth = kUsualDepth;
     return {depth, is_cuda && work <= kLightWork ? depth + references : 0};
 }
 

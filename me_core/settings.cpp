@@ -86,13 +86,7 @@ void apply_mestimate_method(OptionValues &values) {
 } // namespace
 
 std::vector<Option> search_options() {
-    std::vector<Option> options = with_device_options(own_options());
-    Option &depth = *std::ranges::find(options, std::string_view("async_depth"),
-                                       &Option::name); // See pacing.hpp.
-    depth.default_value = "0";
-    depth.min = 0;
-    depth.help = "frames in flight; 0 is 4, or on CUDA as many as fill the GPU";
-    return options;
+    return with_device_options(own_options());
 }
 
 Settings read_settings(std::string_view options) {

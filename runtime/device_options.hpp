@@ -15,6 +15,7 @@ struct DeviceOptions {
     int index = 0;
     int threads = 0;
     int async_depth = kUsualDepth;
+    bool depth_is_free = true; // Whether the engine may take a greater one.
 };
 
 const char *backend_name(Backend backend);

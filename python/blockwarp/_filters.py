@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from . import _native
 from ._arrays import Alpha, Array, Picture, lend_source, lend_target
 from ._engine import Frames, OptionValue, StreamEngine, first_gpu, on_gpu, option_string
-from ._errors import ArgumentError, OptionError
+from ._errors import ArgumentError
 
 FILTERS = _native.filters()
 
@@ -25,14 +25,16 @@ class _Filter(StreamEngine):
         self._handle = _native.Filter(os.fsencode(name), option_string(options))
 
 
-def _rate(name: str, value: object, error: type[Exception]) -> Fraction:
+def _source_rate(value: object) -> Fraction:
     """`value` is a number, or text such as "30000/1001"."""
     try:
         rate = Fraction(str(value)).limit_denominator(_LARGEST_DENOMINATOR)
     except (ValueError, ZeroDivisionError):
         rate = Fraction(0)
     if not 0 < rate.numerator < 2**31:
-        raise error(f"{name}={value}: must be a frame rate, such as 25, 29.97 or 30000/1001")
+        raise ArgumentError(
+            f"source_fps={value}: must be a frame rate, such as 25, 29.97 or 30000/1001"
+        )
     return rate
 
 
@@ -82,12 +84,9 @@ def run_filter(
     # Iterating over such an array would give its rows, and each row would pass for a gray picture.
     if len(shape := tuple(getattr(pictures, "shape", ()))) == 3 and shape[2] in (1, 3, 4):
         raise ArgumentError(f"the shape {shape} is that of one picture: pass it as [picture]")
-    for option, _, _, is_rate in FILTERS[name][1]:
-        if is_rate and isinstance(options.get(option), float | Fraction):
-            options[option] = str(_rate(option, options[option], OptionError))
     if _native.filter_sets_rate(os.fsencode(name), option_string(options)) and source_fps is None:
         raise ArgumentError(f"{name} sets the frame rate, so it needs source_fps")
-    source_rate = _rate("source_fps", 1 if source_fps is None else source_fps, ArgumentError)
+    source_rate = _source_rate(1 if source_fps is None else source_fps)
     sources = (lend_source(picture, bit_depth, alpha, interlaced) for picture in pictures)
     return _results(name, options, sources, source_rate, bit_depth)
 
@@ -103,7 +102,7 @@ def filter_function(name: str) -> FilterFunction:
         return run_filter(name, pictures, **keywords)
 
     summary, options = FILTERS[name]
-    lines = (f"{option}={default or None}: {text}" for option, text, default, _ in options)
+    lines = (f"{option}={default or None}: {text}" for option, text, default in options)
     function.__doc__ = "\n".join(
         [summary, "", "The keywords are those of run_filter, and:", *lines]
     )

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Device: TypeAlias = dict[str, Any]
-_Option: TypeAlias = tuple[str, str, str, bool]  # Name, help, default, and whether it is a rate.
+_Option: TypeAlias = tuple[str, str, str]  # Name, help and default.
 _Camera: TypeAlias = tuple[float, float, float, float, float, float]
 _Dense: TypeAlias = list[NDArray[np.float32] | None]
 _Field: TypeAlias = tuple[

@@ -192,8 +192,7 @@ nb::dict list_filters() {
         nb::list options;
         for (const bw_option *option : std::span(filter->options, filter->option_count))
             options.append(nb::make_tuple(option->name, option->help,
-                                          option->default_value ? option->default_value : "",
-                                          option->type == BW_OPTION_RATE));
+                                          option->default_value ? option->default_value : ""));
         filters[filter->name] = nb::make_tuple(filter->help, options);
     }
     return filters;

@@ -262,6 +262,10 @@ TEST(RateOptions, AreExactFractions) {
     };
     EXPECT_EQ(rate("60"), std::pair(60, 1));
     EXPECT_EQ(rate("12.5"), std::pair(25, 2));
+    EXPECT_EQ(rate("29.97"), std::pair(2997, 100));
+    EXPECT_EQ(rate("23.976024"), std::pair(2997003, 125000));
+    EXPECT_EQ(rate("59.94005994005994"), std::pair(60000, 1001));
+    EXPECT_EQ(rate("0.3333333333333333"), std::pair(1, 3));
     EXPECT_EQ(rate("120000/2002"), std::pair(60000, 1001));
     for (const char *bad : {"0", "-5", "1/0", "2000", "fast", "1/2/3", "nan"})
         EXPECT_THAT(error_of([&] { rate(bad); }), HasSubstr("fps")) << bad;
