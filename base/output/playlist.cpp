@@ -2,7 +2,6 @@
 #include "base/output/playlist.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <fstream>
 #include <string_view>
@@ -12,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kBlanks = " \t\r";
+constexpr std::string_view kBlanks = " \t";
 
 // Takes a word off `rest`. A backslash or single quotes keep blanks within it.
 std::string take_word(std::string_view &rest) {
@@ -46,6 +45,17 @@ std::string file_in_hls(std::string_view line) {
     return std::string(line.substr(0, line.find('"')));
 }
 
+// As in FFmpeg, either control character ends a line. A video may have neither, so a line has a
+// limit, past which the file is taken to end.
+bool read_line(std::istream &file, std::string &line) {
+    constexpr std::size_t kLongest = 16384;
+    line.clear();
+    for (char next = 0; line.size() < kLongest && file.get(next); line += next)
+        if (next == '\n' || next == '\r')
+            return true;
+    return !line.empty() && line.size() < kLongest;
+}
+
 // A run may have a million pictures, which are not worth opening for this.
 bool may_be_playlist(const fs::path &path) {
     const fs::path extension = path.extension();
@@ -62,10 +72,9 @@ std::vector<std::string> files_listed_in(const std::string &path) {
     std::vector<std::string> files;
     std::string (*file_in)(std::string_view) = nullptr;
     std::ifstream list(path);
-    // A video may have no line's end at all, so a line has a limit.
-    for (std::array<char, 16384> line{}; list.getline(line.data(), line.size());) {
+    for (std::string line; read_line(list, line);) {
         if (!file_in) {
-            std::string_view rest(line.data(), list.gcount() - (list.eof() ? 0 : 1));
+            std::string_view rest = line;
             const std::string word = take_word(rest);
             if (word == "#EXTM3U")
                 file_in = file_in_hls;
@@ -77,7 +86,7 @@ std::vector<std::string> files_listed_in(const std::string &path) {
                 break;
         }
         constexpr std::string_view kProtocol = "file:";
-        if (const std::string name = file_in(line.data()); name.starts_with(kProtocol))
+        if (const std::string name = file_in(line); name.starts_with(kProtocol))
             files.push_back(name.substr(kProtocol.size()));
         else if (!name.empty())
             files.push_back(fs::path(path).parent_path() / name);

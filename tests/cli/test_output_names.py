@@ -63,6 +63,8 @@ def test_a_failed_run_leaves_older_numbered_files_whole(blockwarp, make, pan, ou
         ("concat:a.ts|b c.ts", ""),
         ("cache:b c.ts", ""),
         ("in.ffconcat", "ffconcat version 1.0\nfile a.ts\n  file 'link.ts'\n"),
+        ("in.ffconcat", "ffconcat version 1.0\rfile a.ts\rfile link.ts\r"),
+        ("in.ffconcat", "ffconcat version 1.0\r\nfile a.ts\r\nfile link.ts"),
         ("in.m3u8", "#EXTM3U\n#EXT-X-STREAM-INF:BANDWIDTH=1\nparts.m3u8\n"),
     ],
 )
