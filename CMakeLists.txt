@@ -4,7 +4,7 @@ file(STRINGS include/blockwarp/core.h version_lines REGEX "^#define BW_VERSION_"
 string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
 list(JOIN version_parts "." version)
 project(blockwarp VERSION ${version} LANGUAGES C CXX
-        DESCRIPTION "HEVC-style motion estimation on the GPU")
+        DESCRIPTION "Motion estimation, optical flow and video filters on the GPU")
 
 option(BLOCKWARP_CUDA "Build the CUDA back end if the toolkit is there" ON)
 option(BLOCKWARP_COMMAND "Build the command if its libraries are there" ${PROJECT_IS_TOP_LEVEL})

@@ -41,7 +41,7 @@ def headlines(rows: list[Row], encoder: Results) -> dict[str, str]:
     batch = "jpeg/nvjpeg/batch/all threads"
     photo = "jpeg/nvjpeg/single/12 MP"
     return {
-        "Default options, 1080p": f"{ours('cuda/default/1080p')} frames/s",
+        "Motion search with the default options, 1080p": f"{ours('cuda/default/1080p')} frames/s",
         "All of `ffmpeg -i IN -vf gpu_me -f null -`": (
             f"{ours('cuda/commands/gpu_me')} frames/s: "
             f"{value('cuda/commands/gpu_me', 'ratio'):.0%} of the decoder's rate alone"

@@ -88,6 +88,7 @@ void start_console(bw_log_level verbosity) {
     shown_level = verbosity;
     av_log_set_level(verbosity == BW_LOG_DEBUG ? AV_LOG_INFO : AV_LOG_ERROR);
     av_log_set_callback(log_from_ffmpeg);
+    setenv("SVT_LOG", verbosity == BW_LOG_DEBUG ? "3" : "1", 1); // SVT-AV1 prints by itself.
 }
 
 void say(bw_log_level level, std::string_view message) {

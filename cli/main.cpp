@@ -61,12 +61,13 @@ void add_input_and_output(CLI::App &command, std::string &input, OutputSettings 
                         "a video, pictures such as out_%05d.png, or - for a y4m pipe")
             ->type_name("FILE");
     add_overwrite(command, output.overwrite);
-    command.add_option("--codec", output.codec, "FFmpeg's encoder for -o, such as libx265 or ffv1")
+    command
+        .add_option("--codec", output.codec, "FFmpeg's encoder for -o, such as libsvtav1 or ffv1")
         ->type_name("NAME")
         ->needs(path);
     command
         .add_option("--codec-options", output.codec_options,
-                    "its options in place of ours, such as crf=28:preset=slow")
+                    "its options in place of ours, such as b=8M:g=50")
         ->type_name("LIST")
         ->needs(path);
 }
@@ -139,7 +140,7 @@ void add_filter_command(CLI::App &app, const bw_filter_info &filter, ClipSetting
 }
 
 int run(int argc, char **argv) {
-    CLI::App app("HEVC-style motion estimation on the GPU.", "blockwarp");
+    CLI::App app("Motion estimation, optical flow and video filters on the GPU.", "blockwarp");
     app.set_version_flag("--version", std::string("blockwarp ") + bw_version());
     app.require_subcommand(0, 1);
 

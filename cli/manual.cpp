@@ -16,7 +16,7 @@ constexpr std::string_view kManHead = R"(.TH BLOCKWARP 1 "" "blockwarp {}"
 .nh
 .ad l
 .SH NAME
-blockwarp \- motion estimation, scene cuts, oil paint and JPEG decoding on the GPU
+blockwarp \- motion estimation, optical flow and video filters on the GPU
 .SH SYNOPSIS
 .B blockwarp
 .I COMMAND

@@ -85,7 +85,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_GENERATOR DEB)
     set(CPACK_PACKAGE_CONTACT "The blockwarp authors" CACHE STRING "The package's maintainer")
     set(CPACK_PACKAGE_DESCRIPTION
-        "Motion search, oil paint and JPEG decoding, with the same bits on GPU and CPU.")
+        "It also denoises, interpolates, stabilises and decodes JPEG, with the same bits on a CPU.")
     set(CPACK_STRIP_FILES ON)
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_SECTION video)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs every benchmark, and rewrites this machine's file in bench/results/ and the docs' tables.
+# Runs the benchmarks, and rewrites this machine's file in bench/results/ and the docs' tables.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 

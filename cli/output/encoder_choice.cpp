@@ -68,23 +68,28 @@ const AVCodec &usual_encoder(const AVOutputFormat &format, const std::string &ex
 
 const AVCodec *substitute_for(const AVCodec &usual, const AVFrame &first,
                               const AVOutputFormat &format) {
-    if (usual.name != std::string_view(kOpenH264) || !prefers_h264(format))
+    if (usual.name != std::string_view(kOpenH264))
         return nullptr;
+    const std::string picture =
+        fmt::format("{}x{} {}", first.width, first.height, video::descriptor_of(first).name);
+    const bool suits = suits_openh264(first);
+    if (!prefers_h264(format)) {
+        if (!suits)
+            say(BW_LOG_WARNING,
+                fmt::format("{} cannot keep {}; .mp4 and .mkv can", usual.name, picture));
+        return nullptr;
+    }
     const std::string_view container = format.name;
     // OpenH264 codes no fields, and decoders take only Matroska's word for them.
     const bool loses_fields =
         container != "matroska" && video::field_order_of(first) != AV_FIELD_PROGRESSIVE;
-    const bool suits = suits_openh264(first);
     if (suits && !loses_fields)
         return nullptr;
     const AVCodec &other = named_encoder(suits                ? "mpeg4"
                                          : container == "mov" ? "prores_ks"
                                                               : "libvpx-vp9");
-    const std::string lost = suits ? "fields"
-                                   : fmt::format("{}x{} {}", first.width, first.height,
-                                                 video::descriptor_of(first).name);
-    say(BW_LOG_INFO,
-        fmt::format("encoding with {}, since {} cannot keep {}", other.name, usual.name, lost));
+    say(BW_LOG_INFO, fmt::format("encoding with {}, since {} cannot keep {}", other.name,
+                                 usual.name, suits ? "fields" : picture));
     if (loses_fields && other.id == AV_CODEC_ID_VP9)
         say(BW_LOG_WARNING, "the output is not marked as interlaced; .mkv and .mov keep that");
     return &other;

@@ -178,6 +178,16 @@ def test_a_video_stays_interlaced(output):
     assert b" It " in Path("decoded.y4m").read_bytes()[:80]
 
 
+def test_a_format_that_takes_only_h264_warns_of_the_bits_that_are_lost():
+    write_y4m("in.y4m", pan().astype(np.uint16) * 4)
+    assert "cannot keep 160x96 yuv420p10le" in command("me", "in.y4m", "-o", "out.m4v").stderr
+
+
+def test_svt_av1_is_quiet_too():
+    write_y4m("in.y4m", pan())
+    assert not command("me", "in.y4m", "-q", "--backend", "cpu", "-o", "out.avif").stderr
+
+
 def test_an_encoder_that_it_lacks_is_answered_with_those_that_it_has():
     write_y4m("in.y4m", pan())
     refusal = command("denoise", "in.y4m", "--codec", "libx264", "-o", "out.mp4", status=2).stderr
