@@ -11,7 +11,7 @@
 
 namespace bw {
 
-// Those that give brightness; those that give the colours; or those and a plane of alpha.
+// luma: the planes that give brightness. colours: all but a plane of alpha. all: that plane too.
 enum class Planes { luma, colours, all };
 
 // The rows of one parity. In every plane, subsampled or not, rows belong to the two fields in turn.

@@ -86,6 +86,28 @@ BW_FUNCTION uint64_t min_u64(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
 
+BW_FUNCTION int64_t max_i64(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+BW_FUNCTION int64_t clamp_i64(int64_t value, int64_t low, int64_t high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+BW_FUNCTION int shift_rounded(int value, int bits) {
+    return (value + (1 << bits >> 1)) >> bits;
+}
+
+// To the nearest, for a divisor above 0.
+BW_FUNCTION int64_t divide_rounded(int64_t value, int64_t divisor) {
+    return (value + (value < 0 ? -divisor : divisor) / 2) / divisor;
+}
+
+// As divide_rounded(), in 32 bits, which a GPU divides far more quickly.
+BW_FUNCTION int quotient_rounded(int value, int divisor) {
+    return (value + (value < 0 ? -divisor : divisor) / 2) / divisor;
+}
+
 BW_FUNCTION int divide_up(int value, int divisor) {
     return (value + divisor - 1) / divisor;
 }

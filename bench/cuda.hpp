@@ -1,9 +1,9 @@
 // What the benchmarks on CUDA share: memory that they hold as a caller would, and timing by events.
 #pragma once
 
+#include "bench/launch_on.hpp"
 #include "bench/timing.hpp"
 #include "cuda/context.hpp"
-#include "cuda/stream.hpp"
 
 #include <blockwarp/image.h>
 

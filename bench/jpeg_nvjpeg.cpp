@@ -3,7 +3,7 @@
 #include "bench/jpeg_photos.hpp"
 #include "bench/peers/nvjpeg.hpp"
 #include "bench/timing.hpp"
-#include "jpeg_gpu/encoder.hpp"
+#include "jpeg_gpu/tuner/encode.hpp"
 
 #include <blockwarp/blockwarp.hpp>
 

@@ -1,8 +1,8 @@
 #include "bench/jpeg_photos.hpp"
 
 #include "base/parallel.hpp"
-#include "jpeg_gpu/encoder.hpp"
 #include "jpeg_gpu/libjpeg_session.hpp"
+#include "jpeg_gpu/tuner/encode.hpp"
 
 #include <fmt/core.h>
 

@@ -50,14 +50,4 @@ private:
     LaunchRun held_;
 };
 
-// Calls enqueue(cudaStream_t) in the context of a CUDA device's queue, and checks its launch. It is
-// for the benchmarks' own work; the library's kernels go through launch.hpp.
-template <class Enqueue>
-void launch_on(Queue &queue, const Enqueue &enqueue) {
-    auto &stream = dynamic_cast<Stream &>(queue);
-    const Context::Scope scope(stream.context());
-    enqueue(stream.handle());
-    check(cudaGetLastError(), "launch a kernel");
-}
-
 } // namespace bw::cuda

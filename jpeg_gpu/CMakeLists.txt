@@ -8,7 +8,6 @@ add_library(blockwarp_jpeg STATIC
     device/unstuff.cpp
     device/upload.cpp
     device/view.cpp
-    encoder.cpp
     huffman.cpp
     libjpeg.cpp
     libjpeg_session.cpp
@@ -40,5 +39,10 @@ target_link_libraries(blockwarp_jpeg_engine PUBLIC blockwarp_jpeg
                                             PRIVATE nlohmann_json::nlohmann_json)
 
 find_package(Eigen3 REQUIRED NO_MODULE)
-add_library(blockwarp_jpeg_tuner STATIC tuner/fit.cpp tuner/test_set.cpp tuner/tuner.cpp)
+add_library(blockwarp_jpeg_tuner STATIC
+    tuner/encode.cpp
+    tuner/fit.cpp
+    tuner/generate.cpp
+    tuner/test_set.cpp
+    tuner/tuner.cpp)
 target_link_libraries(blockwarp_jpeg_tuner PUBLIC blockwarp_jpeg_engine PRIVATE Eigen3::Eigen)

@@ -12,6 +12,7 @@ BW_NAMESPACE_BEGIN(bw::me)
 BW_CONSTANT(kCtuSize, 64);
 BW_CONSTANT(kTileSize, 8); // The smallest CU. Pictures are padded to whole tiles.
 BW_CONSTANT(kCellSize, 4); // Every PU is made of whole cells.
+BW_CONSTANT(kCellsAcross, kCtuSize / kCellSize); // A side of a CTU.
 BW_CONSTANT(kTilesPerCtu, 64);
 BW_CONSTANT(kCellsPerCtu, 256);
 

@@ -44,7 +44,7 @@ std::vector<Flow> flows_between(Batch &batch, std::span<const ViewPair> pairs);
 // The cells of the dense flow: from `current` to `reference`, and back.
 std::array<TrustedFlow, 2> dense_flows_between(Batch &batch, ViewPair pair);
 
-// The rest stays cached after the frames have given up their pixels.
+// The two results below stay cached after a frame's pixels are freed.
 
 // The camera's motion, from `current` to `reference`.
 const Camera *camera_between(Batch &batch, ViewPair pair);

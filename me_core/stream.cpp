@@ -48,7 +48,8 @@ void Stream::pace_for(const Image &image) {
     const Pacing pacing = choose_pacing(engine_.settings(), shared->device().backend(), image);
     if (pacing == pacing_)
         return;
-    // A stream that has come to share memory goes on so. Only a pool in use frees what is stale.
+    // Once a stream uses the shared pool, it keeps using it. A pool frees stale buffers only when
+    // it allocates, so an abandoned pool would keep its memory.
     const bool shares =
         pacing.own_slots == 0 || (!search_pools_.empty() && search_pools_.front() == shared);
     for (Pipeline<Field>::Pools *pools : {&picture_pools_, &search_pools_}) {

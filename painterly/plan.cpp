@@ -37,7 +37,7 @@ private:
     std::vector<std::shared_ptr<Queue>> streams_;
 };
 
-// It has no business on the GPU unless one of the pictures lives there.
+// Copies on the CPU, unless one of the pictures is in CUDA memory.
 void copy_alpha_plane(Batch &batch, const Image &source, const Image &target) {
     const Rows rows = plane_copy(target, source, Image::kAlpha);
     if (rows.to == rows.from)

@@ -99,12 +99,12 @@ void BufferPool::free_idle(uint64_t for_acquisitions) noexcept {
 // size is the next to be missed, the work has a longer cycle than the pool had allowed for.
 void BufferPool::free_stale(std::size_t wanted_bytes) {
     if (stale_sizes_.contains(wanted_bytes))
-        patience_ = std::min(4 * patience_, kMostPatience);
+        stale_after_ = std::min(4 * stale_after_, kMostPatience);
     stale_sizes_.clear();
     for (const Buffer::Block &block : idle_)
-        if (acquisitions_ - block.idle_since >= patience_)
+        if (acquisitions_ - block.idle_since >= stale_after_)
             stale_sizes_.insert(block.bytes);
-    free_idle(patience_);
+    free_idle(stale_after_);
 }
 
 void BufferPool::make_room(std::size_t bytes) noexcept {

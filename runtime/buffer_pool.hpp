@@ -75,7 +75,7 @@ private:
     std::size_t block_count_ = 0;     // Idle or not...
     std::size_t bytes_ = 0;           // ...and their size.
     uint64_t acquisitions_ = 0;
-    uint64_t patience_ = 256;           // The acquisitions after which an idle buffer is stale.
+    uint64_t stale_after_ = 256;        // The acquisitions after which an idle buffer is stale.
     std::set<std::size_t> stale_sizes_; // Of those that were freed for that.
 };
 

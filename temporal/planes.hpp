@@ -1,8 +1,8 @@
-// A frame, or one of its fields, as the planes of sheet.h.
+// A frame, or one of its fields, as the planes of plane16.h.
 #pragma once
 
 #include "me_core/motion.hpp"
-#include "temporal/sheet.h"
+#include "temporal/plane16.h"
 
 #include <array>
 #include <vector>

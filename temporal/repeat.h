@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/pass.h"
-#include "temporal/sheet.h"
+#include "temporal/plane16.h"
 
 BW_NAMESPACE_BEGIN(bw::temporal)
 

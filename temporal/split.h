@@ -1,9 +1,9 @@
-// Makes one of the planes of sheet.h from a picture of any format. An item is a run.
+// Makes one of the planes of plane16.h from a picture of any format. An item is a run.
 #pragma once
 
 #include "base/component.h"
 #include "runtime/pass.h"
-#include "temporal/sheet.h"
+#include "temporal/plane16.h"
 
 BW_NAMESPACE_BEGIN(bw::temporal)
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "me_core/flow/flow.h"
-#include "temporal/sheet.h"
+#include "temporal/plane16.h"
 #include "temporal/taps.h"
 
 BW_NAMESPACE_BEGIN(bw::temporal)

@@ -1,7 +1,7 @@
 // The card's packed-SAD peak, and the published search kernel.
 #include "bench/peers/cuda.hpp"
 
-#include "cuda/stream.hpp"
+#include "bench/launch_on.hpp"
 
 namespace bw::bench::cuda_peers {
 namespace {

@@ -3,8 +3,9 @@
  * Conventions of the whole API:
  *  - A struct begins with its size. Zero one that you fill in and set `size` to its sizeof, as
  *    in `bw_image image = {.size = sizeof image};`. Later releases add fields only at the end,
- *    and zero always means "as before". bw_block, bw_vector, bw_pu_hint, bw_hint_reference and
- *    bw_jpeg_file come in arrays: like bw_rational they have no size, and never change.
+ *    and zero always means "as before". bw_block, bw_vector, bw_pu_hint, bw_hint_reference,
+ *    bw_block_cost and bw_jpeg_file come in arrays: like bw_rational they have no size, and never
+ *    change.
  *  - The library never exits, prints or throws. It keeps no pointer that you pass, unless the
  *    function says so.
  *  - A function does not block and may be called from any thread, unless it says otherwise.
@@ -76,7 +77,7 @@ typedef struct bw_host {
     bw_log_fn log; /* NULL discards the log. */
     void *log_opaque;
     void *cuda_context; /* The CUcontext to work in. NULL: the primary context of `device`. */
-    bw_interrupt_fn interrupted; /* Ends long work on the CPU early. NULL: it is never abandoned. */
+    bw_interrupt_fn interrupted; /* Ends long work on the CPU early, except JPEG's. May be NULL. */
     void *interrupt_opaque;
 } bw_host;
 

@@ -4,7 +4,7 @@
 
 #include <blockwarp/core.h>
 
-/* The largest width and height of a picture, for motion and paint. */
+/* The largest width and height of a picture, for motion and the filters. */
 #define BW_MAX_PICTURE_SIDE 16384
 
 /* A `bit_depth` that only bw_me_flow() takes: aligned floats from 0 to 1, gray or RGB. */

@@ -50,7 +50,8 @@ BW_API void bw_costs_destroy(bw_costs *costs);
 
 /* Its 8 bytes never change. */
 typedef struct bw_block_cost {
-    bw_vector mv; /* In quarters of a half-size sample. It leaves the blocks by one at most. */
+    /* In quarters of a half-size sample. The match lies at most one block outside the picture. */
+    bw_vector mv;
     uint32_t cost;
 } bw_block_cost;
 

@@ -1,4 +1,5 @@
-/* Oil paint: each pixel becomes the mean colour of the fullest intensity bin around it. */
+/* Oil paint: each pixel becomes the mean colour of the fullest intensity bin around it.
+ * This engine paints in place, or into your own picture. filter.h runs it like any other filter. */
 #ifndef BLOCKWARP_OILPAINT_H
 #define BLOCKWARP_OILPAINT_H
 

@@ -1,5 +1,7 @@
 #include "jpeg_gpu/tuner/test_set.hpp"
 
+#include "jpeg_gpu/tuner/generate.hpp"
+
 #include <blockwarp/jpeg.h>
 
 #include <cmath>

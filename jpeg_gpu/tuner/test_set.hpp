@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/parallel.hpp"
-#include "jpeg_gpu/encoder.hpp"
 #include "jpeg_gpu/model/model.hpp"
+#include "jpeg_gpu/tuner/encode.hpp"
 
 namespace bw::jpeg {
 

@@ -19,7 +19,7 @@ void find_camera(Batch &batch, const Pyramid &current, const Pyramid &reference,
            std::min(luma.width, luma.height) >> level >= 2 * kLeastWeighedSide)
         ++level;
     auto *points = batch.allocate<CameraPoint>(kCameraPoints);
-    auto *votes = batch.allocate<Election>(kProposals);
+    auto *votes = batch.allocate<Hypothesis>(kProposals);
     run(batch, CameraSamplePass{{kCameraSide, kCameraSide},
                                 vectors,
                                 {current.levels[0], reference.levels[0]},

@@ -8,7 +8,7 @@ BW_NAMESPACE_BEGIN(bw::me)
 typedef struct CameraFitPass {
     Grid grid;
     BW_GLOBAL const CameraPoint *points;
-    BW_GLOBAL const Election *elections;
+    BW_GLOBAL const Hypothesis *hypotheses;
     BW_GLOBAL Camera *camera; // Out.
 } CameraFitPass;
 
@@ -44,8 +44,9 @@ BW_KERNEL void fit_camera(const CameraFitPass *pass, Team team, BW_LOCAL NoScrat
     (void)item_y;
     uint64_t best = UINT64_MAX;
     for (int i = team.lane; i < kProposals; i += team.size)
-        best = min_u64(best, (uint64_t)(UINT32_MAX - pass->elections[i].votes) << 32 | (uint32_t)i);
-    Election winner = pass->elections[team_min(team, best) & 0xffff];
+        best =
+            min_u64(best, (uint64_t)(UINT32_MAX - pass->hypotheses[i].votes) << 32 | (uint32_t)i);
+    Hypothesis winner = pass->hypotheses[team_min(team, best) & 0xffff];
     for (int round = 0; round < kCameraRounds; ++round)
         winner.tolerance = refine_camera(team, pass->points, &winner.camera, winner.tolerance);
     const Camera at_rest = {{0, 0}, {0, 0}, {0, 0}};

@@ -1,4 +1,4 @@
-// Triples of points each propose a motion for the camera, and all points vote. An item is a
+// RANSAC: triples of points each propose a motion for the camera, and all points vote. An item is a
 // proposal.
 #pragma once
 
@@ -9,21 +9,21 @@ BW_NAMESPACE_BEGIN(bw::me)
 
 BW_CONSTANT(kProposals, 64); // The first is a camera at rest.
 
-typedef struct Election {
+typedef struct Hypothesis {
     Camera camera;
     int32_t tolerance;
     uint32_t votes;
-} Election;
+} Hypothesis;
 
 typedef struct CameraVotePass {
     Grid grid;
     BW_GLOBAL const CameraPoint *points;
-    BW_GLOBAL Election *elections; // Out.
+    BW_GLOBAL Hypothesis *hypotheses; // Out.
 } CameraVotePass;
 
-BW_CONSTANT(kDraws, 6); // For a point of a triple, until one has a full vote.
+BW_CONSTANT(kDraws, 6); // For a point of a triple, until one has the most weight.
 // A faint background must outvote a sharp foreground, so weight counts only up to this.
-BW_CONSTANT(kFullVote, 48);
+BW_CONSTANT(kMostPointWeight, 48);
 
 // Squares times the golden ratio scatter well enough.
 BW_KERNEL CameraPoint draw_point(BW_GLOBAL const CameraPoint *points, int number) {
@@ -31,7 +31,7 @@ BW_KERNEL CameraPoint draw_point(BW_GLOBAL const CameraPoint *points, int number
     for (int i = number * kDraws; i < (number + 1) * kDraws; ++i) {
         const CameraPoint point =
             points[((uint32_t)(i * i) * 40503U & 0xffff) * kCameraPoints >> 16];
-        if (min_int(point.weight, kFullVote) > min_int(best.weight, kFullVote))
+        if (min_int(point.weight, kMostPointWeight) > min_int(best.weight, kMostPointWeight))
             best = point;
     }
     return best;
@@ -45,7 +45,7 @@ BW_KERNEL uint32_t votes_for(Team team, BW_GLOBAL const CameraPoint *points, con
         const int prominence =
             8 + (max_int(abs_int(point.x), abs_int(point.y)) >> (kPositionBits - 4));
         const int slack = slack_of(point);
-        votes += (uint32_t)(min_int(point.weight, kFullVote) * prominence * slack) /
+        votes += (uint32_t)(min_int(point.weight, kMostPointWeight) * prominence * slack) /
                  (uint32_t)(slack + error_of(camera, point));
     }
     return (uint32_t)team_sum(team, votes);
@@ -55,19 +55,20 @@ BW_KERNEL void vote_on_camera(const CameraVotePass *pass, Team team, BW_LOCAL No
                               int proposal, int unused) {
     (void)scratch;
     (void)unused;
-    Election election = {{{0, 0}, {0, 0}, {0, 0}}, 0, 0};
+    Hypothesis hypothesis = {{{0, 0}, {0, 0}, {0, 0}}, 0, 0};
     FitSums sums = no_points();
     for (int i = 0; i < 3; ++i) {
         const CameraPoint point = draw_point(pass->points, 3 * proposal + i);
-        add_miss(&sums, &election.camera, point, 1);
-        election.tolerance += proposal > 0 ? slack_of(point) : kLeastSlack;
+        add_miss(&sums, &hypothesis.camera, point, 1);
+        hypothesis.tolerance += proposal > 0 ? slack_of(point) : kLeastSlack;
     }
     if (proposal > 0)
-        correct_camera(&election.camera, &sums);
-    election.tolerance = refine_camera(team, pass->points, &election.camera, election.tolerance);
-    election.votes = votes_for(team, pass->points, &election.camera);
+        correct_camera(&hypothesis.camera, &sums);
+    hypothesis.tolerance =
+        refine_camera(team, pass->points, &hypothesis.camera, hypothesis.tolerance);
+    hypothesis.votes = votes_for(team, pass->points, &hypothesis.camera);
     if (team.lane == 0)
-        pass->elections[proposal] = election;
+        pass->hypotheses[proposal] = hypothesis;
 }
 
 BW_PASS(CameraVotePass, vote_on_camera, 32, NoScratch)

@@ -20,7 +20,7 @@ typedef struct PoolPass {
 } PoolPass;
 
 BW_CONSTANT(kPooledVectors, 1 + kTilesPerCtu + kRingSize); // Zero first.
-BW_CONSTANT(kSumsAcross, kCtuSize / kCellSize + 1);
+BW_CONSTANT(kSumsAcross, kCellsAcross + 1);
 
 typedef struct PoolScratch {
     uint64_t keys[kTreeSlots];

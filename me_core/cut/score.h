@@ -57,7 +57,7 @@ BW_CONSTANT(kEnoughRelit, 240);
 BW_CONSTANT(kLayoutWeight, 25);
 BW_CONSTANT(kMostFromLayout, 200);
 BW_CONSTANT(kMostEqualSamples, 40); // A window with more lies partly under a bar or a banner.
-// Nor is motion that may be a ticker's: its part ends at so many 256ths.
+// A scrolling ticker is never enough alone either: its part ends at so many 256ths.
 BW_CONSTANT(kMostFromTicker, 100);
 // A banner that appears is no cut, since this many thousandths of the content keep their pattern.
 BW_CONSTANT(kEnoughKept, 500);
@@ -211,10 +211,6 @@ BW_KERNEL CutSums sum_cut_windows(const CutScorePass *pass, Team team, LayoutSum
     sums.moving = signed_team_sum(team, sums.moving);
     sums.ticker = signed_team_sum(team, sums.ticker);
     return sums;
-}
-
-BW_KERNEL int64_t max_i64(int64_t a, int64_t b) {
-    return a > b ? a : b;
 }
 
 // part / whole over `enough` thousandths, in 256ths.

@@ -38,20 +38,6 @@ typedef struct Corner {
     int x, y;
 } Corner;
 
-BW_FUNCTION int shift_rounded(int value, int bits) {
-    return (value + (1 << bits >> 1)) >> bits;
-}
-
-// To the nearest, for a divisor above 0.
-BW_FUNCTION int64_t divide_rounded(int64_t value, int64_t divisor) {
-    return (value + (value < 0 ? -divisor : divisor) / 2) / divisor;
-}
-
-// As divide_rounded(), in 32 bits, which a GPU divides far more quickly.
-BW_FUNCTION int quotient_rounded(int value, int divisor) {
-    return (value + (value < 0 ? -divisor : divisor) / 2) / divisor;
-}
-
 BW_FUNCTION int vector_distance(Vector a, Vector b) {
     return abs_int(a.x - b.x) + abs_int(a.y - b.y);
 }

@@ -8,8 +8,6 @@
 
 BW_NAMESPACE_BEGIN(bw::me)
 
-BW_CONSTANT(kCtuCells, kCtuSize / kCellSize); // Along a side.
-
 typedef struct TabulatePass {
     Grid grid;
     Layout layout;
@@ -26,8 +24,8 @@ typedef struct Moments {
 } Moments;
 
 typedef struct TabulateScratch {
-    Vector vectors[kCtuCells][kCtuCells];
-    Moments sums[kCtuCells + 1][kCtuCells + 1]; // Over the cells above and to the left.
+    Vector vectors[kCellsAcross][kCellsAcross];
+    Moments sums[kCellsAcross + 1][kCellsAcross + 1]; // Over the cells above and to the left.
 } TabulateScratch;
 
 // In squared flow units: a split must gain as much as correcting two cells by a quarter pixel does.
@@ -43,12 +41,12 @@ BW_KERNEL Moments add_moments(Moments a, Moments b, int sign) {
 BW_KERNEL void sum_cells(const TabulatePass *pass, Team team, BW_LOCAL TabulateScratch *scratch,
                          int ctu_x, int ctu_y) {
     const Moments none = {0, 0, 0};
-    for (int y = team.lane; y < kCtuCells; y += team.size) {
+    for (int y = team.lane; y < kCellsAcross; y += team.size) {
         Moments sum = none;
         scratch->sums[y + 1][0] = none;
-        for (int x = 0; x < kCtuCells; ++x) {
-            const int column = min_int(ctu_x * kCtuCells + x, pass->flow.columns - 1);
-            const int row = min_int(ctu_y * kCtuCells + y, pass->flow.rows - 1);
+        for (int x = 0; x < kCellsAcross; ++x) {
+            const int column = min_int(ctu_x * kCellsAcross + x, pass->flow.columns - 1);
+            const int row = min_int(ctu_y * kCellsAcross + y, pass->flow.rows - 1);
             const Vector vector = pass->flow.vectors[row * pass->flow.columns + column];
             Moments cell = {vector.x, vector.y, vector.x * vector.x + vector.y * vector.y};
             if (pass->has_other_references)
@@ -60,9 +58,9 @@ BW_KERNEL void sum_cells(const TabulatePass *pass, Team team, BW_LOCAL TabulateS
         }
     }
     team_sync(team);
-    for (int x = team.lane; x <= kCtuCells; x += team.size) {
+    for (int x = team.lane; x <= kCellsAcross; x += team.size) {
         scratch->sums[0][x] = none;
-        for (int y = 1; y < kCtuCells; ++y)
+        for (int y = 1; y < kCellsAcross; ++y)
             scratch->sums[y + 1][x] = add_moments(scratch->sums[y + 1][x], scratch->sums[y][x], 1);
     }
     team_sync(team);

@@ -49,8 +49,7 @@ BW_FUNCTION int most_listed(Layout layout, int list_all) {
 
 // The cell of its CTU that holds a pixel.
 BW_FUNCTION int cell_in_ctu(int x, int y) {
-    return (y & (kCtuSize - 1)) / kCellSize * (kCtuSize / kCellSize) +
-           (x & (kCtuSize - 1)) / kCellSize;
+    return (y & (kCtuSize - 1)) / kCellSize * kCellsAcross + (x & (kCtuSize - 1)) / kCellSize;
 }
 
 // The cheapest reference in a direction for entry `index` of the tables; the nearest of equals.
@@ -197,7 +196,7 @@ BW_KERNEL void choose_partition(const PartitionPass *pass, Team team,
     if (!pass->layout.block)
         choose_tree(pass, team, scratch, ctu_x, ctu_y);
 
-    const int across = kCtuSize / kCellSize;
+    const int across = kCellsAcross;
     for (int cell = team.lane; cell < kCellsPerCtu; cell += team.size) {
         const int slot = chosen_slot(pass->layout, scratch, cell % across * kCellSize,
                                      cell / across * kCellSize);

@@ -25,7 +25,7 @@ typedef struct Predictors {
 } Predictors;
 
 BW_KERNEL int cell_in_picture(Layout layout, int x, int y) {
-    return y / kCellSize * layout.ctu_columns * (kCtuSize / kCellSize) + x / kCellSize;
+    return y / kCellSize * layout.ctu_columns * kCellsAcross + x / kCellSize;
 }
 
 // HEVC's spatial candidates A1 and B1: left of the last row, and above the last column.

@@ -9,7 +9,6 @@
 namespace bw::me::reference {
 namespace {
 
-constexpr int kCellsAcross = kCtuSize / kCellSize;
 using CellDistortions = std::array<uint32_t, kCellsPerCtu>;
 
 // Of the cell at (x, y), against the reference (dx, dy) whole pixels away.

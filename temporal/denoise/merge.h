@@ -62,7 +62,7 @@ typedef struct Average {
     Strip sums, weights;
 } Average;
 
-BW_KERNEL void add_layer(Team team, BW_LOCAL StripScratch *scratch, const Yardstick *yardstick,
+BW_KERNEL void add_layer(Team team, BW_LOCAL StripScratch *scratch, const NoiseScale *scale,
                          const Strip *difference, Average *average) {
     Strip energies;
     Columns all = {{0}}, low = {{0}};
@@ -70,7 +70,7 @@ BW_KERNEL void add_layer(Team team, BW_LOCAL StripScratch *scratch, const Yardst
     for (int row = 0; row < kBlock; ++row) {
         for (int n = 0; n < kOwnColumns; ++n) {
             // A difference has the noise of two frames.
-            const int energy = energy_of(yardstick, difference->at[row][n], row, n) >> 1;
+            const int energy = energy_of(scale, difference->at[row][n], row, n) >> 1;
             energies.at[row][n] = energy;
             all.at[n] += coefficient_at(team, row, n) ? energy : 0;
             low.at[n] += is_low(coefficient_at(team, row, n)) ? energy : 0;
@@ -104,11 +104,11 @@ BW_KERNEL int window_at(int position) {
 BW_KERNEL void merge_strip(const MergePass *pass, Team team, BW_LOCAL StripScratch *scratch,
                            int column, int row) {
     const Corner corner = corner_of_strip(pass->votes, column, row);
-    Yardstick yardstick;
-    load_sensitivities(team, pass->noise, &yardstick);
+    NoiseScale scale;
+    load_sensitivities(team, pass->noise, &scale);
     for (int first = 0; first < kOwnColumns; first += kBlock) {
         const int left = corner.x + (team.lane + first) / kBlock * kBlock;
-        set_level(&yardstick, first,
+        set_level(&scale, first,
                   level_at(pass->noise, brightness_of_block(pass->brightness, left, corner.y)));
     }
     Strip current, strip;
@@ -125,7 +125,7 @@ BW_KERNEL void merge_strip(const MergePass *pass, Team team, BW_LOCAL StripScrat
                 strip.at[y][n] =
                     clamp_int(relit(light, strip.at[y][n]), 0, kMaxSample) - current.at[y][n];
         transform(team, scratch, &strip);
-        add_layer(team, scratch, &yardstick, &strip, &average);
+        add_layer(team, scratch, &scale, &strip, &average);
     }
 
     Columns left_over = {{0}};

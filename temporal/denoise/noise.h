@@ -37,33 +37,33 @@ BW_KERNEL int level_at(BW_GLOBAL const Noise *noise, int brightness) {
 BW_CONSTANT(kNoiseEnergy, 256);
 BW_CONSTANT(kMostDeviations, 90); // More count as this many, which keeps an energy under 2^21.
 
-typedef struct Yardstick {
+typedef struct NoiseScale {
     Strip sensitivities;
     Columns limits, inverses;
-} Yardstick;
+} NoiseScale;
 
-BW_KERNEL void load_sensitivities(Team team, BW_GLOBAL const Noise *noise, Yardstick *yardstick) {
+BW_KERNEL void load_sensitivities(Team team, BW_GLOBAL const Noise *noise, NoiseScale *scale) {
     BW_UNROLL
     for (int row = 0; row < kBlock; ++row)
         for (int first = 0; first < kOwnColumns; first += kBlock)
             for (int n = 0; n < min_int(kBlock, kOwnColumns); ++n)
-                yardstick->sensitivities.at[row][first + n] =
+                scale->sensitivities.at[row][first + n] =
                     noise->sensitivities[coefficient_at(team, row, n)];
 }
 
 // For the block whose first own column is `first`.
-BW_KERNEL void set_level(Yardstick *yardstick, int first, int level) {
+BW_KERNEL void set_level(NoiseScale *scale, int first, int level) {
     level = clamp_int(level, kLeastLevel, kMaxSample);
     for (int n = first; n < min_int(first + kBlock, kOwnColumns); ++n) {
-        yardstick->limits.at[n] = kMostDeviations * level;
-        yardstick->inverses.at[n] = (1 << 24) / level;
+        scale->limits.at[n] = kMostDeviations * level;
+        scale->inverses.at[n] = (1 << 24) / level;
     }
 }
 
-BW_KERNEL int energy_of(const Yardstick *yardstick, int coefficient, int row, int n) {
-    const int whitened = abs_int(coefficient) * yardstick->sensitivities.at[row][n] / kWhiteShape;
+BW_KERNEL int energy_of(const NoiseScale *scale, int coefficient, int row, int n) {
+    const int whitened = abs_int(coefficient) * scale->sensitivities.at[row][n] / kWhiteShape;
     const int sixteenths =
-        (min_int(whitened, yardstick->limits.at[n]) * yardstick->inverses.at[n] + (1 << 19)) >> 20;
+        (min_int(whitened, scale->limits.at[n]) * scale->inverses.at[n] + (1 << 19)) >> 20;
     return sixteenths * sixteenths;
 }
 

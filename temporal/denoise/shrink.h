@@ -27,23 +27,24 @@ BW_CONSTANT(kKeptEnergy, 1866); // 2.7 deviations.
 BW_CONSTANT(kWienerNoise, 205); // A pilot has lost some detail, so the noise counts less.
 BW_CONSTANT(kFullGain, 256);
 
-BW_KERNEL void measure_up(const ShrinkPass *pass, Team team, Corner corner, Yardstick *yardstick) {
-    const int scale = 1 << pass->log2_scale;
-    load_sensitivities(team, pass->noise, yardstick);
-    if (scale > 1) {
+BW_KERNEL void load_noise_scale(const ShrinkPass *pass, Team team, Corner corner,
+                                NoiseScale *scale) {
+    const int step = 1 << pass->log2_scale;
+    load_sensitivities(team, pass->noise, scale);
+    if (step > 1) {
         BW_UNROLL
         for (int y = 0; y < kBlock; ++y)
             for (int n = 0; n < kOwnColumns; ++n)
-                yardstick->sensitivities.at[y][n] = pass->noise->sensitivities[0];
+                scale->sensitivities.at[y][n] = pass->noise->sensitivities[0];
     }
     for (int first = 0; first < kOwnColumns; first += kBlock) {
-        const int x = (corner.x + (team.lane + first) / kBlock * kBlock + kBlock / 2) * scale;
-        const int y = (corner.y + kBlock / 2) * scale;
+        const int x = (corner.x + (team.lane + first) / kBlock * kBlock + kBlock / 2) * step;
+        const int y = (corner.y + kBlock / 2) * step;
         const int level = level_at(
             pass->noise, brightness_of_block(pass->brightness, x - kBlock / 2, y - kBlock / 2));
         const int share =
             (int)floor_sqrt((uint32_t)remainder_at(pass->remainder, x, y) * kAllNoise);
-        set_level(yardstick, first, level * share / kAllNoise >> pass->log2_scale);
+        set_level(scale, first, level * share / kAllNoise >> pass->log2_scale);
     }
 }
 
@@ -51,8 +52,8 @@ BW_KERNEL void shrink_strip(const ShrinkPass *pass, Team team, BW_LOCAL StripScr
                             int column, int row) {
     const Corner corner = corner_of_strip(pass->votes, column, row);
     const bool has_pilot = pass->pilot.origin != 0;
-    Yardstick yardstick;
-    measure_up(pass, team, corner, &yardstick);
+    NoiseScale scale;
+    load_noise_scale(pass, team, corner, &scale);
     Strip strip, pilot;
     load_strip(team, pass->noisy, corner, &strip);
     transform(team, scratch, &strip);
@@ -69,7 +70,7 @@ BW_KERNEL void shrink_strip(const ShrinkPass *pass, Team team, BW_LOCAL StripScr
     for (int y = 0; y < kBlock; ++y) {
         for (int n = 0; n < kOwnColumns; ++n) {
             const int coefficient = coefficient_at(team, y, n);
-            const int energy = energy_of(&yardstick, pilot.at[y][n], y, n);
+            const int energy = energy_of(&scale, pilot.at[y][n], y, n);
             const int by_wiener = reciprocal(energy + kWienerNoise, 18) * kWienerNoise >> 10;
             const int by_threshold = energy > kKeptEnergy ? 0 : kFullGain;
             const bool is_touched = (coefficient != 0) & (max_int(y, coefficient & 7) < touched);

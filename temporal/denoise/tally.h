@@ -83,12 +83,12 @@ BW_KERNEL void tally_bin(const BinPass *pass, Team team, BW_LOCAL NoScratch *scr
     Selection selection = {bin, kMaxSample, least, kMaxSample, false};
     Averages averages = average_readings(pass, team, selection);
     const int population = averages.count;
-    // Twice the quieter part, which leaves about a third.
+    // Keep the blocks of less than mean activity, twice over. About a third remain.
     for (int round = 0; round < 2; ++round) {
         selection.most_activity = averages.activity + 1;
         averages = average_readings(pass, team, selection);
     }
-    // Then neither what is hidden in the neighbour, nor what a codec has frozen.
+    // Drop outliers: high deviations are occlusions, and low ones are blocks that a codec copied.
     for (int round = 0; round < 3; ++round) {
         selection.least_deviation = max_int(round == 2 ? averages.deviation / 3 : 0, least);
         selection.most_deviation = averages.deviation * 3 / 2 + 1;

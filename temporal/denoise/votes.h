@@ -6,7 +6,6 @@
 
 BW_NAMESPACE_BEGIN(bw::temporal)
 
-BW_CONSTANT(kMaxCoverings, 8);
 BW_CONSTANT(kFullVote, 4096);
 
 // The change in the high half, and a weight of 1 to kFullVote in the low one.

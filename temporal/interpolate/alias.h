@@ -20,7 +20,7 @@ typedef struct Probe {
 // Walks along a cell's vector, from half of it backwards to its end. An item is a probe.
 typedef struct ProbePass {
     Grid grid;
-    Ways ways;
+    PairFlows flows;
     BW_GLOBAL const Span *span;
     Lumas lumas;
     BW_GLOBAL Probe *probes; // Out.
@@ -38,10 +38,10 @@ BW_KERNEL void probe_cell(const ProbePass *pass, Team team, BW_LOCAL ProbeScratc
     if (!is_between(pass->span))
         return;
     const int first = pass->span->first;
-    const Flow shape = pass->ways.shape;
+    const Flow shape = pass->flows.shape;
     const int column = (2 * x + 1) * shape.columns / (2 * kProbeSide);
     const int row = (2 * y + 1) * shape.rows / (2 * kProbeSide);
-    const Vector vector = vector_of_cell(&pass->ways, first, 0, node_index(shape, column, row));
+    const Vector vector = vector_of_cell(&pass->flows, first, 0, node_index(shape, column, row));
     for (int i = team.lane; i < kWalkSteps; i += team.size) {
         const int last = kWalkSteps - 1;
         const Vector ends[2] = {make_vector(0, 0),
@@ -67,7 +67,8 @@ BW_KERNEL void probe_cell(const ProbePass *pass, Team team, BW_LOCAL ProbeScratc
 
 BW_PASS(ProbePass, probe_cell, 32, ProbeScratch)
 
-// A fence in a pan is believed, since unique places move like it. There is one item.
+// Decides whether the flow is aliased. A repeating pattern's vector is trusted if unambiguous
+// probes move the same way. There is one item.
 typedef struct AliasPass {
     Grid grid;
     BW_GLOBAL const Span *span;

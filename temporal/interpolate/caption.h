@@ -29,7 +29,7 @@ BW_KERNEL bool has_marks_from(Stencil stencil, int x, int y) {
 
 typedef struct MarkPass {
     Grid grid;
-    Ways ways;
+    PairFlows flows;
     BW_GLOBAL const Span *span;
     Lumas lumas;
     BW_GLOBAL uint8_t *outer[2]; // The origins of the frames beside pair 0, or null.
@@ -45,12 +45,12 @@ BW_KERNEL bool is_moving(Vector vector) {
 }
 
 // The flow of the ground behind a cell: its own, or else one that is both above and below it.
-BW_KERNEL Vector ground_flow(const Ways *ways, int pair, int column, int row) {
-    const Vector own = vector_of_cell(ways, pair, 0, node_index(ways->shape, column, row));
+BW_KERNEL Vector ground_flow(const PairFlows *flows, int pair, int column, int row) {
+    const Vector own = vector_of_cell(flows, pair, 0, node_index(flows->shape, column, row));
     const Vector above =
-        vector_of_cell(ways, pair, 0, node_index(ways->shape, column, row - kCaptionRows));
+        vector_of_cell(flows, pair, 0, node_index(flows->shape, column, row - kCaptionRows));
     const Vector below =
-        vector_of_cell(ways, pair, 0, node_index(ways->shape, column, row + kCaptionRows));
+        vector_of_cell(flows, pair, 0, node_index(flows->shape, column, row + kCaptionRows));
     return !is_moving(own) && move_alike(above, below) ? above : own;
 }
 
@@ -78,7 +78,7 @@ BW_KERNEL bool lasts(const MarkPass *pass, int x, int y, int value) {
 }
 
 BW_KERNEL int marks_of_cell(const MarkPass *pass, int first, int column, int row) {
-    const Vector flow = ground_flow(&pass->ways, first, column, row);
+    const Vector flow = ground_flow(&pass->flows, first, column, row);
     const Plane before = luma_of(&pass->lumas, first);
     const Plane after = luma_of(&pass->lumas, first + 1);
     int marks = 0;

@@ -18,7 +18,7 @@ typedef struct Path {
 
 typedef struct ChoosePass {
     Grid grid;
-    Ways ways;
+    PairFlows flows;
     BW_GLOBAL const Span *span;
     BW_GLOBAL const Carried *carried;
     Lumas lumas;
@@ -40,7 +40,7 @@ BW_CONSTANT(kSamePath, 12); // Closer candidates are tried once, and have the vo
 BW_CONSTANT(kLeastCost, 16 * 6);
 BW_CONSTANT(kHiddenCost, 16 * 500); // The most for a path that only one frame sees.
 BW_CONSTANT(kCoverMatch, 120);      // What covers such a path matches at least this well itself.
-// The most times that a solid path counts, which moves unlike its ground.
+// A path that is confirmed at both ends, and moves unlike its background, counts up to so often.
 BW_CONSTANT(kFrontVotes, 6);
 
 // Candidates 0 and 1 are the cell's own, and the last is rest, for captions and for blending. Then
@@ -50,7 +50,7 @@ BW_KERNEL void gather_path(const ChoosePass *pass, BW_LOCAL ChooseScratch *scrat
     const int neighbour = which < 3 ? 0 : which < 7 ? which - 3 : which - 7;
     const int jump = which < 3 ? 0 : which < 7 ? 1 : which < 11 ? 2 : 4;
     BW_GLOBAL const Carried *carried =
-        pass->carried + node_index(pass->ways.shape,
+        pass->carried + node_index(pass->flows.shape,
                                    column + jump * neighbour_dx(neighbour % kNeighbours),
                                    row + jump * neighbour_dy(neighbour % kNeighbours));
     const bool is_crossing = which >= 2 && which < 7;
@@ -88,18 +88,18 @@ BW_KERNEL bool is_in_picture(Plane luma, int column, int row, Vector offset) {
 // other end is something else, or the picture's edge has been passed.
 BW_KERNEL bool is_seen_only_at(const ChoosePass *pass, Span span, int column, int row,
                                Vector vector, const Path *path, int end) {
-    const Ways *ways = &pass->ways;
+    const PairFlows *flows = &pass->flows;
     if (!is_in_picture(pass->lumas.current, column, row, path->ends[end]))
         return false;
     if (!is_in_picture(pass->lumas.current, column, row, path->ends[1 - end]))
         return true;
-    const int here = cell_at_end(ways->shape, column, row, vector, span.time, end);
-    const int there = cell_at_end(ways->shape, column, row, vector, span.time, 1 - end);
-    return move_alike(vector, vector_of_cell(ways, span.first, end, here)) &&
-           ways->pairs[span.first][end].trust[here].sureness < kFullTrust / 2 &&
-           !move_alike(vector, vector_of_cell(ways, span.first, 1 - end, there)) &&
-           ways->pairs[span.first][1 - end].trust[there].sureness >= kFullTrust / 2 &&
-           ways->pairs[span.first][1 - end].trust[there].match >= kCoverMatch;
+    const int here = cell_at_end(flows->shape, column, row, vector, span.time, end);
+    const int there = cell_at_end(flows->shape, column, row, vector, span.time, 1 - end);
+    return move_alike(vector, vector_of_cell(flows, span.first, end, here)) &&
+           flows->pairs[span.first][end].trust[here].sureness < kFullTrust / 2 &&
+           !move_alike(vector, vector_of_cell(flows, span.first, 1 - end, there)) &&
+           flows->pairs[span.first][1 - end].trust[there].sureness >= kFullTrust / 2 &&
+           flows->pairs[span.first][1 - end].trust[there].match >= kCoverMatch;
 }
 
 BW_KERNEL void try_path(const ChoosePass *pass, Span span, BW_LOCAL ChooseScratch *scratch,
@@ -128,7 +128,7 @@ BW_KERNEL void try_path(const ChoosePass *pass, Span span, BW_LOCAL ChooseScratc
     }
     // Where a thing passes in front of a ground that both frames see, both match.
     const Vector ambient = pass->carried[row * pass->grid.columns + column].ambient;
-    if (!move_alike(vector, ambient) && is_solid(&pass->ways, span, column, row, vector))
+    if (!move_alike(vector, ambient) && is_solid(&pass->flows, span, column, row, vector))
         votes *= clamp_int(vector_distance(vector, ambient) / (2 * kFlowUnit), 1, kFrontVotes);
     scratch->paths[which] = path;
     scratch->costs[which] = cost + kLeastCost;

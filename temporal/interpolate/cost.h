@@ -2,7 +2,7 @@
 #pragma once
 
 #include "temporal/interpolate/span.h"
-#include "temporal/sheet.h"
+#include "temporal/plane16.h"
 
 BW_NAMESPACE_BEGIN(bw::temporal)
 

@@ -23,7 +23,7 @@ double seconds_between(const Frame &origin, const Frame &frame) {
     return static_cast<double>(ticks) / frame.time_base.den / origin.time_base.den;
 }
 
-Way way_of(const TrustedFlow &cells) {
+DirectedFlow directed_flow(const TrustedFlow &cells) {
     return {cells.flow.vectors, cells.trust};
 }
 
@@ -43,12 +43,12 @@ public:
             RenderPass render{.span = span_, .taps = taps};
             Stencil captions{};
             if (settings_.mixing == Mixing::mci) {
-                const Ways ways = find_ways(part);
+                const PairFlows flows = find_flows(part);
                 Lumas lumas{};
                 lumas.current = list_planes(part, 0, Colours::opposed, lumas.origins);
-                render.shape = ways.shape;
-                render.paths = choose_paths(ways, lumas);
-                captions = find_captions(part, ways, lumas);
+                render.shape = flows.shape;
+                render.paths = choose_paths(flows, lumas);
+                captions = find_captions(part, flows, lumas);
             }
             for (const int index : components_of(target)) {
                 render.target = component_of(target, index, part);
@@ -90,58 +90,59 @@ private:
     }
 
     // Which pair is needed is known only on the device, so each has its flows.
-    Ways find_ways(Part part) {
-        const auto flows = [&](int first) {
+    PairFlows find_flows(Part part) {
+        const auto both_ways = [&](int first) {
             return dense_flows_between(batch_,
                                        {{frames_[first], part}, {frames_[first + 1], part}});
         };
-        Ways ways{};
+        PairFlows flows{};
         // The newest pair's search goes first, or it would wait for those of earlier results.
         if (frames_.last() > 1)
-            ways.outer[1] = way_of(flows(1)[0]);
+            flows.outer[1] = directed_flow(both_ways(1)[0]);
         for (int pair = 0; pair < pairs_; ++pair) {
-            const std::array both = flows(pair);
-            std::ranges::transform(both, ways.pairs[pair], way_of);
-            ways.shape = both[0].flow;
+            const std::array both = both_ways(pair);
+            std::ranges::transform(both, flows.pairs[pair], directed_flow);
+            flows.shape = both[0].flow;
         }
-        ways.shape.vectors = nullptr;
+        flows.shape.vectors = nullptr;
         if (frames_.first() < 0)
-            ways.outer[0] = way_of(flows(-1)[1]);
-        return ways;
+            flows.outer[0] = directed_flow(both_ways(-1)[1]);
+        return flows;
     }
 
-    const int32_t *look_for_aliases(const Ways &ways, const Lumas &lumas) {
+    const int32_t *look_for_aliases(const PairFlows &flows, const Lumas &lumas) {
         auto *probes = batch_.allocate<Probe>(kProbes);
         auto *is_misled = batch_.allocate<int32_t>(1);
-        run(batch_, ProbePass{{kProbeSide, kProbeSide}, ways, span_, lumas, probes});
+        run(batch_, ProbePass{{kProbeSide, kProbeSide}, flows, span_, lumas, probes});
         run(batch_, AliasPass{{1, 1}, span_, probes, is_misled});
         return is_misled;
     }
 
-    const Path *choose_paths(const Ways &ways, const Lumas &lumas) {
-        auto *carried = batch_.allocate<Carried>(cells_of(ways.shape));
-        auto *paths = batch_.allocate<Path>(kKeptPaths * cells_of(ways.shape));
-        run(batch_, CarryPass{runs_of(ways.shape), ways, span_, carried});
-        run(batch_, ChoosePass{{ways.shape.columns, ways.shape.rows},
-                               ways,
+    const Path *choose_paths(const PairFlows &flows, const Lumas &lumas) {
+        auto *carried = batch_.allocate<Carried>(cells_of(flows.shape));
+        auto *paths = batch_.allocate<Path>(kKeptPaths * cells_of(flows.shape));
+        run(batch_, CarryPass{runs_of(flows.shape), flows, span_, carried});
+        run(batch_, ChoosePass{{flows.shape.columns, flows.shape.rows},
+                               flows,
                                span_,
                                carried,
                                lumas,
-                               look_for_aliases(ways, lumas),
+                               look_for_aliases(flows, lumas),
                                paths});
         return paths;
     }
 
-    Stencil find_captions(Part part, const Ways &ways, const Lumas &lumas) {
-        const Stencil marks{ways.shape, batch_.allocate<uint16_t>(cells_of(ways.shape))};
-        const Stencil captions{ways.shape, batch_.allocate<uint16_t>(cells_of(ways.shape))};
+    Stencil find_captions(Part part, const PairFlows &flows, const Lumas &lumas) {
+        const Stencil marks{flows.shape, batch_.allocate<uint16_t>(cells_of(flows.shape))};
+        const Stencil captions{flows.shape, batch_.allocate<uint16_t>(cells_of(flows.shape))};
         const auto luma = [&](int frame) {
             const bool exists = frame >= frames_.first() && frame <= frames_.last();
             return exists ? plane_of(batch_, {frames_[frame], part}, 0, Colours::opposed).origin
                           : nullptr;
         };
-        run(batch_, MarkPass{runs_of(ways.shape), ways, span_, lumas, {luma(-1), luma(2)}, marks});
-        run(batch_, GrowPass{runs_of(ways.shape), span_, marks, captions});
+        run(batch_,
+            MarkPass{runs_of(flows.shape), flows, span_, lumas, {luma(-1), luma(2)}, marks});
+        run(batch_, GrowPass{runs_of(flows.shape), span_, marks, captions});
         return captions;
     }
 

@@ -5,7 +5,7 @@
 namespace bw::temporal {
 namespace {
 
-// These say how minterpolate is to work. What each asks for, our one method does or surpasses.
+// minterpolate's options, accepted so that its command lines run. They change nothing.
 Option accepted(const char *name, std::initializer_list<const char *> values) {
     std::vector<Choice> choices;
     for (const char *value : values)

@@ -1,7 +1,7 @@
 // A frame's neighbours, which are called layers once they are aligned with it.
 #pragma once
 
-#include "temporal/sheet.h"
+#include "temporal/plane16.h"
 
 BW_NAMESPACE_BEGIN(bw::temporal)
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "me_core/camera/camera.h"
-#include "temporal/sheet.h"
+#include "temporal/plane16.h"
 
 BW_NAMESPACE_BEGIN(bw::temporal)
 
@@ -18,10 +18,6 @@ typedef struct Pose {
     int64_t terms[kPoseTerms];
 } Pose;
 
-BW_FUNCTION int64_t clamp_wide(int64_t value, int64_t low, int64_t high) {
-    return value < low ? low : value > high ? high : value;
-}
-
 BW_FUNCTION int64_t without_turn_bits(int64_t value) {
     return (value + kNoTurn / 2) >> kTurnBits;
 }
@@ -36,9 +32,9 @@ BW_FUNCTION Pose compose(Pose outer, Pose inner) {
         const int64_t real = without_turn_bits(cosine * inner.terms[i] - sine * inner.terms[i + 1]);
         const int64_t imaginary =
             without_turn_bits(cosine * inner.terms[i + 1] + sine * inner.terms[i]);
-        pose.terms[i] = clamp_wide(real + (i == kShiftX ? outer.terms[kShiftX] : 0), -limit, limit);
+        pose.terms[i] = clamp_i64(real + (i == kShiftX ? outer.terms[kShiftX] : 0), -limit, limit);
         pose.terms[i + 1] =
-            clamp_wide(imaginary + (i == kShiftX ? outer.terms[kShiftY] : 0), -limit, limit);
+            clamp_i64(imaginary + (i == kShiftX ? outer.terms[kShiftY] : 0), -limit, limit);
     }
     return pose;
 }
@@ -46,8 +42,8 @@ BW_FUNCTION Pose compose(Pose outer, Pose inner) {
 BW_FUNCTION Pose invert(Pose pose) {
     const int64_t cosine = pose.terms[kCosine];
     const int64_t sine = pose.terms[kSine];
-    const int64_t norm = clamp_wide(without_turn_bits(cosine * cosine + sine * sine), kNoTurn >> 10,
-                                    (int64_t)1 << 40);
+    const int64_t norm = clamp_i64(without_turn_bits(cosine * cosine + sine * sine), kNoTurn >> 10,
+                                   (int64_t)1 << 40);
     const Pose turn = {
         {divide_rounded(cosine * kNoTurn, norm), divide_rounded(-sine * kNoTurn, norm), 0, 0}};
     const Pose shift = {{kNoTurn, 0, -pose.terms[kShiftX], -pose.terms[kShiftY]}};

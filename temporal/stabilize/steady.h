@@ -105,8 +105,8 @@ BW_KERNEL Pose smoothed_pose(const SteadyPass *pass, Shot shot, int frame) {
 // `share` counts 16ths of the margin.
 BW_KERNEL void hold_within(BW_LOCAL Track *track, int index, int share) {
     const int64_t margin = track->margins[index] * share / 16;
-    track->bends[index] = clamp_wide(track->bends[index], -margin - track->corrections[index],
-                                     margin - track->corrections[index]);
+    track->bends[index] = clamp_i64(track->bends[index], -margin - track->corrections[index],
+                                    margin - track->corrections[index]);
 }
 
 // Near a shot's end the path's window shrinks on both sides, so that a pan stays straight.

@@ -31,9 +31,9 @@ BW_KERNEL Pose pose_of(Camera camera, int64_t width, int64_t height, int rows_ea
     const int64_t norm = width * width + height * height;
     const int64_t scale = 2 << (kTurnBits - kCameraBits);
     const Pose pose = {
-        {kNoTurn + clamp_wide(divide_rounded(growth * scale, norm), -kNoTurn / 2, kNoTurn / 2),
-         clamp_wide(divide_rounded(turn * scale, norm), -kNoTurn / 2, kNoTurn / 2),
-         camera.centre[0], (int64_t)camera.centre[1] * rows_each}};
+        {kNoTurn + clamp_i64(divide_rounded(growth * scale, norm), -kNoTurn / 2, kNoTurn / 2),
+         clamp_i64(divide_rounded(turn * scale, norm), -kNoTurn / 2, kNoTurn / 2), camera.centre[0],
+         (int64_t)camera.centre[1] * rows_each}};
     return pose;
 }
 

@@ -2,6 +2,7 @@
 
 #include "api/devices.hpp"
 #include "jpeg_gpu/libjpeg_session.hpp"
+#include "jpeg_gpu/tuner/generate.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Seeded JPEG files, what libjpeg-turbo makes of them, and awkward images to decode them into.
 #pragma once
 
-#include "jpeg_gpu/encoder.hpp"
+#include "jpeg_gpu/tuner/encode.hpp"
 #include "runtime/buffer_pool.hpp"
 #include "tests/harness/pictures.hpp"
 

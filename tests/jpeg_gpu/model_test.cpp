@@ -4,6 +4,7 @@
 #include "runtime/host.hpp"
 #include "tests/harness/jpeg.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <unistd.h>
@@ -146,6 +147,32 @@ TEST_F(JpegProfile, IsFittedStoredAndUsed) {
         EXPECT_EQ(seconds, tuning.profile.model.seconds(stage, load));
         EXPECT_NE(seconds, built_in_model().seconds(stage, load));
     }
+}
+
+TEST_F(JpegProfile, OfVersion1IsReadWhole) {
+    constexpr std::array kStages{"libjpeg",  "huffman", "progressive", "simd",
+                                 "dispatch", "device",  "transfer",    "unstage",
+                                 "crowding", "gpu",     "gpu_file",    "download"};
+    std::string stages;
+    for (int index = 0; const char *name : kStages)
+        stages += fmt::format(R"(,"{}": {{"coefficients": [0.5, 0.25], "degree": 1, "fixed": {},
+            "high": [1.0, 0.0], "low": [0.0, 0.0], "per_coded_byte": 1e-6, "per_coefficient": 1.0,
+            "per_pixel_byte": 0.5, "per_size": 1e-7}})",
+                              name, index++ / 100.0);
+    std::filesystem::create_directories(path_.parent_path());
+    std::ofstream(path_) << R"({"chunk_bytes": 4096.0, "device": "GPU", "processor": "CPU",
+        "format": "blockwarp JPEG profile", "start_seconds": 0.25, "version": 1, "stages": {)"
+                         << stages.substr(1) << "}}";
+
+    const Profile read = read_profile(path_);
+    EXPECT_EQ(read.processor + read.device, "CPUGPU");
+    EXPECT_EQ(read.model.chunk_bytes, 4096);
+    EXPECT_EQ(read.model.start_seconds, 0.25);
+    // The load's size is 200,000, which lies past the polynomial's upper end.
+    for (int index = 0; index < std::ssize(kStages); ++index)
+        EXPECT_NEAR(read.model.seconds(static_cast<Stage>(index), {1e5, 1e4, 2e5}),
+                    (index / 100.0 + 0.02 + 0.01) * std::exp(0.75), 1e-12)
+            << kStages.at(index);
 }
 
 TEST_F(JpegProfile, IsSetAsideIfDamagedOrFromElsewhere) {

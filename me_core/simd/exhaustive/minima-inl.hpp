@@ -13,8 +13,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace bw::me::simd::HWY_NAMESPACE {
 
-constexpr int kCellsAcross = kCtuSize / kCellSize;
-
 // The distortions of a CTU's cells, in raster order, for kLanes candidates.
 struct Cells {
     alignas(64) std::array<uint32_t, size_t{kCellsPerCtu} * kLanes> lanes;

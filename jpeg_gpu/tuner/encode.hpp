@@ -24,9 +24,4 @@ struct Encoding {
 
 std::vector<uint8_t> encode(Bytes pixels, int width, int height, const Encoding &encoding);
 
-// Packed pixels that code much as a photograph does: shapes and gradients under a texture whose
-// strength varies from place to place, from none at `detail` 0 to that of gravel at 1.
-std::vector<uint8_t> generate_pixels(int width, int height, int pixel_bytes, double detail,
-                                     uint32_t seed);
-
 } // namespace bw::jpeg
