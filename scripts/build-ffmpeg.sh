@@ -4,11 +4,11 @@
 #
 #   full     What Debian's FFmpeg commonly reads and writes, on the system's libraries. The default.
 #   lean     Only x264, x265 and dav1d of those libraries, so that a bundle stays small.
-#   lgpl     The wheel's: libraries alone, from unchanged source, with nothing under the GPL.
+#   lgpl     The wheel's: libraries alone, with nothing under the GPL.
 #   trimmed  What the flags ask for.
 #
-# All but lgpl have our filters and decoder. They are linked against a stub made from the public
-# headers, and find the real library at run time, through $ORIGIN/../lib. So one tree serves every
+# All have our filters and decoder. They are linked against a stub made from the public headers,
+# and find the real library at run time, through $ORIGIN/../lib. So one tree serves every
 # checkout, a change to the library rebuilds nothing here, and the command can link to these libav*
 # libraries without a cycle.
 set -euo pipefail
@@ -36,7 +36,7 @@ full)
 lean) flags+=("${lean[@]}") ;;
 lgpl)
     flags+=(--disable-{programs,avdevice} --enable-{zlib,iconv}
-        --enable-lib{openh264,dav1d,svtav1,vpx,opus,webp})
+        --enable-lib{blockwarp,openh264,dav1d,svtav1,vpx,opus,webp})
     ;;
 trimmed) flags+=(--enable-libblockwarp "${@:4}") ;;
 *) die "$variant: must be full, lean, lgpl or trimmed" ;;
@@ -103,10 +103,8 @@ export LD_RUN_PATH='$ORIGIN/../lib'
 
 unpack "$tarball" "$work/src"
 provide_nvidia_headers
-if [[ $variant != lgpl ]]; then
-    provide_stub "$deps"
-    "$root/ffmpeg_filter/graft.sh" "$work/src"
-fi
+provide_stub "$deps"
+"$root/ffmpeg_filter/graft.sh" "$work/src"
 cd "$work/src"
 configure
 step "Building $name in $work (a first, full build takes about 15 CPU minutes)"

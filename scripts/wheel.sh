@@ -26,8 +26,9 @@ CC=${CC:-cc} CXX=${CXX:-c++} CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CMAKE_BUILD
     "--config-settings=build-dir=$work" "${cmake_flags[@]/#/--config-settings=cmake.args=}"
 
 step "Adding the libraries that it needs, and their licences"
+# FFmpeg's libraries use the libblockwarp that the command has loaded from the package.
 PATH=$venv/bin:$PATH LD_LIBRARY_PATH=$work/ffmpeg/lib \
-    logged auditwheel repair --strip --wheel-dir "$stage/repaired" "$stage"/plain/*.whl
+    logged auditwheel repair --strip --exclude 'libblockwarp.so.*' --wheel-dir "$stage/repaired" "$stage"/plain/*.whl
 logged "$venv/bin/wheel" unpack --dest "$stage/files" "$stage"/repaired/*.whl
 "$venv/bin/python" "$scripts/wheel_licences.py" "$stage"/files/* "$work"
 logged "$venv/bin/wheel" pack --dest-dir "$stage" "$stage"/files/*
@@ -36,5 +37,7 @@ wheel=$(basename "$stage"/*.whl)
 mkdir -p "$out"
 mv "$stage/$wheel" "$out"
 # The LGPL asks that FFmpeg's source be offered wherever the wheel is.
-cp "$(readlink "$work/ffmpeg/ffmpeg-source")" "$out"
+unpack "$(readlink "$work/ffmpeg/ffmpeg-source")" "$stage/ffmpeg"
+"$root/ffmpeg_filter/graft.sh" "$stage/ffmpeg"
+tar -C "$stage" -czf "$out/blockwarp-ffmpeg-source.tar.gz" ffmpeg
 echo "$out/$wheel"

@@ -87,8 +87,9 @@ def summary(build: Path) -> str:
         + "\nIt is based in part on the work of the Independent JPEG Group.\n"
         + "Eigen's source is at https://libeigen.gitlab.io/\n\n"
         + "FFmpeg's libraries are shared ones, in blockwarp.libs/, and you may replace them. They\n"
-        + f"are built from the unchanged {source}, which is offered beside this wheel\n"
-        + f"and at https://ffmpeg.org/releases/, configured with:\n\n  {flags}\n"
+        + f"are built from {source} with blockwarp's filters and decoder added. That\n"
+        + "source is offered beside this wheel, as blockwarp-ffmpeg-source.tar.gz. It was\n"
+        + f"configured with:\n\n  {flags}\n"
     )
 
 

@@ -141,6 +141,18 @@ def test_jpeg_is_written_and_read(backend):
     assert Path("photo.ppm").read_bytes().endswith(gray.tobytes())
 
 
+def test_a_filter_reads_subsampled_rgb_as_libjpeg_does():
+    write_y4m("in.y4m", pan(1))
+    command("me", "in.y4m", "--draw", "none", "-o", "yuv.jpg")
+    yuv = Path("yuv.jpg").read_bytes()
+    marked_as_rgb = b"\xff\xd8\xff\xee\0\x0eAdobe\0\x64" + bytes(5)
+    Path("rgb.jpg").write_bytes(marked_as_rgb + yuv[yuv.index(b"\xff\xdb") :])
+    command("denoise", "rgb.jpg", "--strength", 0, "-o", "out.ppm")
+    pixels = bw.decode_jpeg("rgb.jpg")
+    assert np.all(pixels[..., 1:] == 128)
+    assert Path("out.ppm").read_bytes().endswith(pixels.tobytes())
+
+
 @on_each_backend
 def test_the_command_denoises_an_mp4_into_h264(backend):
     write_y4m("noisy.y4m", noisy(pan()))
