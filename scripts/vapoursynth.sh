@@ -48,7 +48,7 @@ provide_headers() (
 provide_python() (
     local python wanted
     lock vapoursynth
-    wanted=$(printf '%s\n' "$vapoursynth" "$mvtools" && grep -E '^(numpy|pytest)\b' "$scripts/requirements.txt")
+    wanted=$(printf '%s\n' "$vapoursynth" "$mvtools" && grep -E '^(numpy|pytest)[>=]' "$scripts/requirements.txt")
     if cmp -s - "$home/venv/requirements.txt" <<<"$wanted" && is_new_enough "$home/venv/bin/python"; then
         return
     fi
