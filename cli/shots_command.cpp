@@ -97,8 +97,7 @@ void run_shots(const ClipSettings &settings) {
     const std::string checked = checked_string(BW_ENGINE_ME, settings.options);
     ClipRun run(settings.input, {});
     const bw_host host = interruptible(console_host());
-    const blockwarp::MotionEstimator engine(
-        BW_ME_CUTS_ONLY + (checked.empty() ? "" : ":" + checked), &host);
+    const blockwarp::MotionEstimator engine(BW_ME_CUTS_ONLY ":" + checked, &host);
 
     run.start();
     ShotTable table;

@@ -17,7 +17,7 @@ public:
     FirstFrames(Clip clip, const std::string &options)
         : clip_(std::move(clip)),
           host_(clip_.host()),
-          engine_(BW_ME_CUTS_ONLY + (options.empty() ? "" : ":" + options), &host_) {}
+          engine_(BW_ME_CUTS_ONLY ":" + options, &host_) {}
 
     [[nodiscard]] Range needs(int number) const override {
         return {std::max(number - 1, 0), number};
