@@ -8,7 +8,7 @@
 namespace bw {
 namespace {
 
-constexpr uint64_t kMostPatience = 1 << 14;
+constexpr uint64_t kMostStaleAfter = 1 << 14;
 
 } // namespace
 
@@ -99,7 +99,7 @@ void BufferPool::free_idle(uint64_t for_acquisitions) noexcept {
 // size is the next to be missed, the work has a longer cycle than the pool had allowed for.
 void BufferPool::free_stale(std::size_t wanted_bytes) {
     if (stale_sizes_.contains(wanted_bytes))
-        stale_after_ = std::min(4 * stale_after_, kMostPatience);
+        stale_after_ = std::min(4 * stale_after_, kMostStaleAfter);
     stale_sizes_.clear();
     for (const Buffer::Block &block : idle_)
         if (acquisitions_ - block.idle_since >= stale_after_)

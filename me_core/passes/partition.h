@@ -196,10 +196,9 @@ BW_KERNEL void choose_partition(const PartitionPass *pass, Team team,
     if (!pass->layout.block)
         choose_tree(pass, team, scratch, ctu_x, ctu_y);
 
-    const int across = kCellsAcross;
     for (int cell = team.lane; cell < kCellsPerCtu; cell += team.size) {
-        const int slot = chosen_slot(pass->layout, scratch, cell % across * kCellSize,
-                                     cell / across * kCellSize);
+        const int slot = chosen_slot(pass->layout, scratch, cell % kCellsAcross * kCellSize,
+                                     cell / kCellsAcross * kCellSize);
         scratch->cell_slots[cell] = (uint16_t)slot;
         partition->cell_slots[cell] = (uint16_t)slot;
     }

@@ -18,10 +18,9 @@ BW_KERNEL void spread_vectors(const SpreadPass *pass, Team team, BW_LOCAL NoScra
                               int ctu_x, int ctu_y) {
     (void)scratch;
     const int ctu = ctu_y * pass->grid.columns + ctu_x;
-    const int across = kCellsAcross;
     for (int cell = team.lane; cell < kCellsPerCtu; cell += team.size) {
-        const int x = ctu_x * kCtuSize + cell % across * kCellSize;
-        const int y = ctu_y * kCtuSize + cell / across * kCellSize;
+        const int x = ctu_x * kCtuSize + cell % kCellsAcross * kCellSize;
+        const int y = ctu_y * kCtuSize + cell / kCellsAcross * kCellSize;
         if (x >= pass->layout.width || y >= pass->layout.height)
             continue;
         const int index = ctu * pass->layout.slots + pass->partitions[ctu].cell_slots[cell];
