@@ -26,9 +26,9 @@ fs::file_status status_of(const fs::path &path) {
     return fs::status(path, unknown);
 }
 
-class Sources {
+class SourceList {
 public:
-    explicit Sources(std::vector<std::string> &problems) : problems_(problems) {}
+    explicit SourceList(std::vector<std::string> &problems) : problems_(problems) {}
 
     void add(const std::string &input) {
         const fs::file_status status = status_of(input);
@@ -156,7 +156,7 @@ JpegPlan::JpegPlan(const JpegPaths &paths) {
     if (!fs::exists(status_of(paths.output)) && is_numbered(paths.output))
         throw UsageError(fmt::format(
             "-o {}: name a folder, in which pictures keep their inputs' names", paths.output));
-    Sources sources(problems);
+    SourceList sources(problems);
     for (const std::string &input : paths.inputs)
         sources.add(input);
     skipped = std::move(sources.skipped);

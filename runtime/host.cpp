@@ -9,7 +9,7 @@
 namespace bw {
 namespace {
 
-constexpr std::align_val_t kAlignment{64};
+constexpr std::align_val_t kHostAlignment{64};
 
 std::string processor_name() {
     std::ifstream cpuinfo("/proc/cpuinfo");
@@ -57,14 +57,14 @@ public:
     [[nodiscard]] const DeviceInfo &info() const override { return info_; }
 
     void *allocate(Memory /*memory*/, std::size_t bytes) override {
-        void *data = ::operator new(bytes, kAlignment, std::nothrow);
+        void *data = ::operator new(bytes, kHostAlignment, std::nothrow);
         if (!data)
             fail(BW_ERROR_MEMORY, "out of memory: cannot allocate {:.1f} MB", bytes / 1e6);
         return data;
     }
 
     void free(Memory /*memory*/, void *data) noexcept override {
-        ::operator delete(data, kAlignment);
+        ::operator delete(data, kHostAlignment);
     }
 
     std::shared_ptr<Queue> make_queue() override { return std::make_shared<HostQueue>(threads_); }

@@ -20,6 +20,19 @@ add_executable(blockwarp-tests-unit ${sources})
 target_link_libraries(blockwarp-tests-unit PRIVATE blockwarp_internal blockwarp_media
                                                    blockwarp_test_passes GTest::gmock_main
                                                    ${CMAKE_DL_LIBS})
+
+# A folder's tests are compiled as one file, which takes half the time. So their names must differ.
+# The linters need each file alone, and switch this off.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(blockwarp-tests-unit PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endif()
+foreach(source IN LISTS sources)
+    if(NOT source MATCHES "/(slide|trial)_test.cpp$") # These replace functions that others use.
+        string(REGEX MATCH "([^/]*)/[^/]*$" _ ${source})
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+    endif()
+endforeach()
+
 blockwarp_embed_opencl(blockwarp-tests-unit team_test opencl/team_test.cl)
 set(fill_the_gpu *GpuMemoryRunsOut*:*GpusMemoryIsTaken*)
 gtest_discover_tests(blockwarp-tests-unit DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES

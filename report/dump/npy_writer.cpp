@@ -18,7 +18,7 @@ static_assert(std::endian::native == std::endian::little, "floats are written as
 // Fixed, and with room for any shape, so that the count of frames can be rewritten in place.
 constexpr std::size_t kHeaderBytes = 128;
 
-struct Shape {
+struct ArrayShape {
     std::uint64_t frames = 0;
     int rows = 0;
     int columns = 0;
@@ -26,7 +26,7 @@ struct Shape {
     [[nodiscard]] std::uint64_t frame_bytes() const { return 2 * sizeof(float) * rows * columns; }
 };
 
-std::string header_for(const Shape &shape) {
+std::string header_for(const ArrayShape &shape) {
     std::string header = "\x93NUMPY";
     constexpr std::size_t kPreambleBytes = 10; // That magic, the version and the rest's length.
     header += {1, 0, static_cast<char>(kHeaderBytes - kPreambleBytes), 0};
@@ -38,8 +38,8 @@ std::string header_for(const Shape &shape) {
 }
 
 // Accepts only what header_for() writes.
-std::optional<Shape> shape_in(const std::string &header) {
-    Shape shape;
+std::optional<ArrayShape> shape_in(const std::string &header) {
+    ArrayShape shape;
     char comma = 0;
     std::istringstream numbers(header.substr(header.find('(') + 1));
     numbers.imbue(std::locale::classic());
@@ -62,7 +62,7 @@ public:
     explicit NpyWriter(const output::File &output) : file_(output) {
         if (file_.size() == 0)
             return;
-        const std::optional<Shape> shape = shape_in(file_.read(0, kHeaderBytes));
+        const std::optional<ArrayShape> shape = shape_in(file_.read(0, kHeaderBytes));
         const std::uint64_t end = shape ? kHeaderBytes + shape->frames * shape->frame_bytes() : 0;
         if (!shape || file_.size() < end)
             fail(BW_ERROR_IO, "cannot add to {}: it is not a whole dump of this version",
@@ -100,7 +100,7 @@ private:
     }
 
     RecordFile file_;
-    Shape shape_;
+    ArrayShape shape_;
     std::optional<std::pair<int, int>> picture_; // A resumed file tells only its grid.
     FlowGrid grid_;
 };

@@ -7,14 +7,14 @@
 namespace bw {
 namespace {
 
-constexpr int kAlignment = 64; // Of rows; also the room after the last one.
+constexpr int kRowAlignment = 64; // Also the room after the last row.
 
 int stride_of(const Image &image, int plane) {
-    return round_up(static_cast<int>(image.row_bytes(plane)), kAlignment);
+    return round_up(static_cast<int>(image.row_bytes(plane)), kRowAlignment);
 }
 
 std::size_t bytes_of(const Image &image) {
-    std::size_t bytes = kAlignment;
+    std::size_t bytes = kRowAlignment;
     for (const int plane : image.planes(Planes::all))
         bytes += std::size_t{1} * stride_of(image, plane) * image.rows(plane);
     return bytes;

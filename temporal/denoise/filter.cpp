@@ -13,7 +13,7 @@ constexpr std::array kEfforts{
 
 constexpr std::array kMeasures{"denoise.sigma", "denoise.sigma_u", "denoise.sigma_v"};
 
-const OptionTable &option_table() {
+const OptionTable &denoise_options() {
     static const OptionTable table(with_device_options({
         adjustable({"sigma",
                     BW_OPTION_REAL,
@@ -88,7 +88,7 @@ private:
 
 const FilterType kDenoise{.name = "denoise",
                           .help = "Remove noise along the motion, on the GPU or the CPU.",
-                          .options = option_table,
+                          .options = denoise_options,
                           .make = make_filter<Denoise>,
                           .trial_options = "preset=fast:sigma=8",
                           .only_corrects = true};

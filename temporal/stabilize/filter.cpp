@@ -11,7 +11,7 @@
 namespace bw::temporal {
 namespace {
 
-const OptionTable &option_table() {
+const OptionTable &stabilize_options() {
     static const OptionTable table(with_device_options({
         {"smoothing", BW_OPTION_INTEGER, "15",
          "frames on each side over which the camera's path is smoothed", 1, kMostSmoothing},
@@ -125,7 +125,7 @@ private:
 
 const FilterType kStabilize{.name = "stabilize",
                             .help = "Remove the camera's shake, on the GPU or the CPU.",
-                            .options = option_table,
+                            .options = stabilize_options,
                             .make = make_filter<Stabilize>,
                             .trial_options = "keep=0.99"};
 

@@ -23,8 +23,8 @@ bw_format random_format(Dice &dice, const JpegFile &file) {
 }
 
 // A file, and a sheet of any format, direction and memory that the device has.
-struct Case {
-    Case(Dice &dice, const bw_device *device, int most_side = 150)
+struct ScheduleCase {
+    ScheduleCase(Dice &dice, const bw_device *device, int most_side = 150)
         : file(random_file(dice, most_side)), sheet(random_sheet(dice, file, device)) {}
 
     static JpegFile random_file(Dice &dice, int most_side) {
@@ -52,7 +52,7 @@ TEST_P(JpegSplit, GivesTheSamePixelsWhereverRowsAreCut) {
     Accelerator accelerator(device.pool->shared_device(), SIZE_MAX);
     Dice dice(1);
     for (int trial = 0; trial < 300; ++trial) {
-        const Case one(dice, &device);
+        const ScheduleCase one(dice, &device);
         File file = parse(one.file.bytes, INT64_MAX);
         const Canvas canvas(Image(one.sheet.view()), file.frame, file.orientation);
         const int rows = file.frame.mcus_y;
@@ -108,7 +108,7 @@ TEST_P(JpegSchedules, DecodeEveryKindOfFile) {
     for_each_schedule([](const JpegDecoder &decoder, bw_jpeg_schedule schedule) {
         Dice dice(schedule);
         for (int trial = 0; trial < 60; ++trial) {
-            const Case one(dice, decoder.device());
+            const ScheduleCase one(dice, decoder.device());
             const bw_jpeg_result result = decoder.decode(one.file, one.sheet.view());
             ASSERT_TRUE(one.sheet.is_right()) << "trial " << trial;
             EXPECT_FALSE(result.damaged) << result.message;
@@ -171,7 +171,7 @@ TEST_P(JpegSchedules, WarnOfABadHuffmanCodeAsDjpegDoes) {
 TEST_P(JpegSchedules, GiveEachPictureOfABatchItsOwnResult) {
     const auto check = [](const JpegDecoder &decoder, bw_jpeg_schedule) {
         Dice dice(4);
-        std::vector<Case> cases;
+        std::vector<ScheduleCase> cases;
         std::vector<bw_jpeg_file> files;
         std::vector<bw_image> images;
         for (int index = 0; index < 50; ++index) {
@@ -201,7 +201,7 @@ TEST_P(JpegSchedules, GiveEachPictureOfABatchItsOwnResult) {
 TEST_P(JpegSchedules, StreamInOrderPastAFailure) {
     const auto check = [](const JpegDecoder &decoder, bw_jpeg_schedule) {
         Dice dice(5);
-        std::vector<Case> cases;
+        std::vector<ScheduleCase> cases;
         std::size_t received = 0;
         const auto drain = [&] {
             for (; const auto result = decoder.receive(); ++received) {
@@ -210,7 +210,7 @@ TEST_P(JpegSchedules, StreamInOrderPastAFailure) {
             }
         };
         for (int index = 0; index < 24; ++index) {
-            Case &one = cases.emplace_back(dice, decoder.device());
+            ScheduleCase &one = cases.emplace_back(dice, decoder.device());
             one.file.bytes[0] = index == 5 ? 0 : 0xFF;
             decoder.send(one.file, one.sheet.view());
             std::ranges::fill(one.file.bytes, 0); // It has been copied.

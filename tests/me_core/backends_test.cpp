@@ -9,7 +9,7 @@ namespace {
 
 BW_TEST_ON(fast_targets, EqualsTheReference);
 
-constexpr const char *kExhaustive = "search=full:goal=coding:subpel=1:dump_pus=all";
+constexpr const char *kFullSearch = "search=full:goal=coding:subpel=1:dump_pus=all";
 constexpr std::initializer_list<const char *> kBlocks{"tree", "4", "8", "16", "32", "64"};
 constexpr std::initializer_list<const char *> kMetrics{"sad", "ssd", "satd"};
 
@@ -38,7 +38,7 @@ TEST_P(EqualsTheReference, ForEveryBlockMetricAndDepth) {
             for (const int depth : {8, dice.roll(9, 12)}) {
                 const Shape shape{dice.roll(65, 150), dice.roll(64, 90), depth};
                 expect_equal(
-                    on_target(fmt::format("{}:block={}:metric={}:range={}:qp={}", kExhaustive,
+                    on_target(fmt::format("{}:block={}:metric={}:range={}:qp={}", kFullSearch,
                                           block, metric, dice.roll(1, 9), dice.roll(0, 51))),
                     {shape, two_layers(1, depth, 1)}, {shape, two_layers(1, depth, 0)});
             }
@@ -54,7 +54,7 @@ TEST_P(EqualsTheReference, AtManyRanges) {
             const Shape shape{64, range <= 33 ? 64 : 16, depth};
             const Pattern far =
                 texture(2, depth, dice.pick({-range, range}), dice.pick({-range, range}));
-            expect_equal(on_target(fmt::format("{}:range={}:rate_weight=0.3", kExhaustive, range)),
+            expect_equal(on_target(fmt::format("{}:range={}:rate_weight=0.3", kFullSearch, range)),
                          {shape, range <= 17 ? far : speckle(range, depth, 256)},
                          {shape, texture(2, depth)});
         }
@@ -71,7 +71,7 @@ TEST_P(EqualsTheReference, WhereTheRangeIsCutUp) {
                 const int range = dice.roll(17, 20);
                 expect_equal(
                     on_target(fmt::format("{}:block={}:metric={}:range={}:rate_weight={}",
-                                          kExhaustive, block, metric, range,
+                                          kFullSearch, block, metric, range,
                                           dice.pick({0, 4, 4, 10000}))),
                     {shape, texture(3, depth, dice.roll(-range, range), dice.roll(-range, range))},
                     {shape, texture(3, depth)});
@@ -82,7 +82,7 @@ TEST_P(EqualsTheReference, WhereTheRangeIsCutUp) {
 
 TEST_P(EqualsTheReference, AtTheLongestRange) {
     const Shape shape{13, 7};
-    expect_equal(on_target(fmt::format("{}:block=64:range=512:rate_weight=0", kExhaustive)),
+    expect_equal(on_target(fmt::format("{}:block=64:range=512:rate_weight=0", kFullSearch)),
                  {shape, speckle(1, 8, 256)}, {shape, speckle(2, 8, 256)});
 }
 
@@ -94,12 +94,12 @@ TEST_P(EqualsTheReference, WhereNearlyAllCostsTie) {
                 return [=](int x, int y, int) { return (x + y + phase) / 2 % 2 << (depth - 1); };
             };
             const auto options =
-                fmt::format("{}:block={}:range=34:rate_weight=0", kExhaustive, block);
+                fmt::format("{}:block={}:range=34:rate_weight=0", kFullSearch, block);
             expect_equal(on_target(options), {shape, stripes(1)}, {shape, stripes(0)});
         }
     }
     const Shape shape{64, 64};
-    expect_equal(on_target(fmt::format("{}:range=20:rate_weight=0", kExhaustive)), {shape, flat(9)},
+    expect_equal(on_target(fmt::format("{}:range=20:rate_weight=0", kFullSearch)), {shape, flat(9)},
                  {shape, flat(7)});
 }
 
@@ -116,7 +116,7 @@ TEST_P(EqualsTheReference, AtTheLargestDistortionsAndRates) {
             const Shape shape{64, 64, depth};
             for (const char *block : {"tree", "64"}) {
                 const std::string options = on_target(
-                    fmt::format("{}:block={}:metric={}:range=3", kExhaustive, block, metric));
+                    fmt::format("{}:block={}:metric={}:range=3", kFullSearch, block, metric));
                 expect_equal(options + ":rate_weight=10000", {shape, flat((1 << depth) - 1)},
                              {shape, flat(0)});
                 expect_equal(options + ":rate_weight=0", {shape, speckle(1, depth, 2)},

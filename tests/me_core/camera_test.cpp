@@ -10,8 +10,8 @@ namespace {
 
 using testing::Each;
 
-constexpr media::Size kSize{480, 272};
-constexpr Shape kShape{kSize.width, kSize.height};
+constexpr media::Size kFilmSize{480, 272};
+constexpr Shape kFilmShape{kFilmSize.width, kFilmSize.height};
 
 blockwarp::Field search(const media::Scene &scene, const std::string &options = "") {
     return estimate(options, picture_of(scene.render(0).add_noise(2, 1)),
@@ -20,7 +20,7 @@ blockwarp::Field search(const media::Scene &scene, const std::string &options = 
 
 TEST(Camera, FollowsTheBackgroundBehindALargeForeground) {
     for (uint32_t seed = 1; seed <= 6; ++seed) {
-        const media::Scene scene = media::foreground(kSize, seed % 2 ? 2 : 8, seed);
+        const media::Scene scene = media::foreground(kFilmSize, seed % 2 ? 2 : 8, seed);
         EXPECT_LT(corner_error(scene.flow(0, 1), search(scene)->camera), 0.1) << seed;
     }
 }
@@ -30,18 +30,19 @@ TEST(Camera, FollowsAPartlyBlankBackground) {
     const auto frame = [](int time) {
         return [=, ground = texture(1, 8, 5 * time, -3 * time),
                 front = texture(2, 8, -4 * time, 0)](int x, int y, int i) {
-            if (x - 4 * time < kShape.width / 3)
+            if (x - 4 * time < kFilmShape.width / 3)
                 return front(x, y, i);
-            return y - 3 * time < kShape.height / 3 ? 200 : 100 + ground(x, y, i) / 4;
+            return y - 3 * time < kFilmShape.height / 3 ? 200 : 100 + ground(x, y, i) / 4;
         };
     };
-    const media::Flow truth{kSize, std::vector(kSize.area(), media::Point{5, -3})};
-    EXPECT_LT(corner_error(truth, estimate("", {kShape, frame(1)}, {kShape, frame(0)})->camera),
-              0.1);
+    const media::Flow truth{kFilmSize, std::vector(kFilmSize.area(), media::Point{5, -3})};
+    EXPECT_LT(
+        corner_error(truth, estimate("", {kFilmShape, frame(1)}, {kFilmShape, frame(0)})->camera),
+        0.1);
 }
 
 TEST(Camera, IsFittedToTheBlocksOfASearchForCoding) {
-    const media::Scene scene = media::foreground(kSize, 4);
+    const media::Scene scene = media::foreground(kFilmSize, 4);
     for (const char *options : {"goal=coding", "goal=coding:block=16"})
         EXPECT_LT(corner_error(scene.flow(0, 1), search(scene, options)->camera), 0.3) << options;
 }
@@ -60,7 +61,7 @@ TEST(Camera, RestsBehindALoneObjectInNoiseAndAcrossACut) {
     const std::vector<std::pair<Pattern, Pattern>> pairs{
         {object(3), object(0)}, {noise(1), noise(2)}, {texture(1, 8), texture(2, 8)}};
     for (const auto &[current, reference] : pairs)
-        EXPECT_THAT(estimate("", {kShape, current}, {kShape, reference})->camera, Each(0));
+        EXPECT_THAT(estimate("", {kFilmShape, current}, {kFilmShape, reference})->camera, Each(0));
 }
 
 // Means over the blocks that stay in view, and over those that are wholly out of it.
@@ -82,7 +83,7 @@ std::pair<double, double> confidence_by_sight(const media::Scene &scene,
 
 TEST(BlockConfidence, IsLowWhereABlockIsCoveredOrLeavesThePicture) {
     for (const media::Scene &scene :
-         {media::moving_object(kSize, {40, 0}), media::pan(kSize, {-36, 0})}) {
+         {media::moving_object(kFilmSize, {40, 0}), media::pan(kFilmSize, {-36, 0})}) {
         const auto [seen, hidden] = confidence_by_sight(scene, "block=16");
         EXPECT_GT(seen, 70);
         EXPECT_LT(hidden, 20);
@@ -95,19 +96,20 @@ TEST(BlockConfidence, IsLowAlongNoisyStripes) {
             return 40 + 12 * std::abs((x + y) % 24 - 12) + noise(x, y, i) / 36;
         };
     };
-    const blockwarp::Field field = estimate("block=16", {kShape, stripes(1)}, {kShape, stripes(2)});
+    const blockwarp::Field field =
+        estimate("block=16", {kFilmShape, stripes(1)}, {kFilmShape, stripes(2)});
     const auto sure =
         std::ranges::count_if(field, [](const bw_block &block) { return block.confidence > 50; });
     EXPECT_LT(sure, std::ssize(field) / 5);
 }
 
 TEST(BlockConfidence, IsZeroWithNothingToMatchAndAcrossACutInEitherDirection) {
-    for (const bw_block &block : estimate("", {kShape, flat(90)}, {kShape, flat(90)}))
+    for (const bw_block &block : estimate("", {kFilmShape, flat(90)}, {kFilmShape, flat(90)}))
         EXPECT_EQ(block.confidence, 0);
     std::vector<TestPicture> frames;
-    frames.emplace_back(kShape, texture(1, 8));
-    frames.emplace_back(kShape, texture(1, 8, 2, 1));
-    frames.emplace_back(kShape, texture(2, 8));
+    frames.emplace_back(kFilmShape, texture(1, 8));
+    frames.emplace_back(kFilmShape, texture(1, 8, 2, 1));
+    frames.emplace_back(kFilmShape, texture(2, 8));
     for (const char *goal : {"motion", "coding"}) {
         const auto fields = run_stream(std::string("dir=both:block=32:goal=") + goal, frames);
         for (const bw_block &block : fields[1])

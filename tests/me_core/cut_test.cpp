@@ -9,11 +9,11 @@
 namespace bw::test {
 namespace {
 
-constexpr Shape kShape{480, 272};
-constexpr const char *kQuick = "search=full:goal=coding:range=1:subpel=1:block=64";
+constexpr Shape kShotShape{480, 272};
+constexpr const char *kQuickSearch = "search=full:goal=coding:range=1:subpel=1:block=64";
 
-bool is_cut(const Pattern &current, const Pattern &reference, Shape shape = kShape) {
-    return estimate(kQuick, {shape, current}, {shape, reference})->scene_cut != 0;
+bool is_cut(const Pattern &current, const Pattern &reference, Shape shape = kShotShape) {
+    return estimate(kQuickSearch, {shape, current}, {shape, reference})->scene_cut != 0;
 }
 
 // `front` wherever it is not negative.
@@ -37,26 +37,26 @@ bool is_ink(uint32_t seed, int x, int y) {
 }
 
 TEST(SceneCut, HasOneScoreWhateverTheSearch) {
-    const TestPicture first(kShape, texture(1, 8));
-    const TestPicture moved(kShape, texture(1, 8, 30, -11));
-    const TestPicture other(kShape, texture(2, 8));
+    const TestPicture first(kShotShape, texture(1, 8));
+    const TestPicture moved(kShotShape, texture(1, 8, 30, -11));
+    const TestPicture other(kShotShape, texture(2, 8));
     const double across_a_cut = estimate("", other, first)->cut_score;
     const double within_a_shot = estimate("", moved, first)->cut_score;
     EXPECT_GT(across_a_cut, 0.6);
     EXPECT_LE(across_a_cut, 1);
     EXPECT_LT(within_a_shot, 0.1);
-    for (const char *options : {"range=2:block=8", "goal=coding", kQuick}) {
+    for (const char *options : {"range=2:block=8", "goal=coding", kQuickSearch}) {
         EXPECT_EQ(estimate(options, other, first)->cut_score, across_a_cut) << options;
         EXPECT_EQ(estimate(options, moved, first)->cut_score, within_a_shot) << options;
     }
 }
 
 TEST(SceneCut, IsSetFromTheThresholdUp) {
-    const TestPicture first(kShape, texture(1, 8));
-    const TestPicture other(kShape, texture(2, 8));
-    const double score = estimate(kQuick, other, first)->cut_score;
+    const TestPicture first(kShotShape, texture(1, 8));
+    const TestPicture other(kShotShape, texture(2, 8));
+    const double score = estimate(kQuickSearch, other, first)->cut_score;
     const auto flag_at = [&](double threshold) {
-        const std::string options = kQuick + (":cut_threshold=" + std::to_string(threshold));
+        const std::string options = kQuickSearch + (":cut_threshold=" + std::to_string(threshold));
         return estimate(options, other, first)->scene_cut;
     };
     EXPECT_EQ(flag_at(score), 1);
@@ -205,8 +205,9 @@ TEST_P(CutScoreEqualsTheReference, ForEveryKindOfPicture) {
               std::pair<Pattern, Pattern>(tinted(1), tinted(2))}) {
             const TestPicture ours(shape, current);
             const TestPicture theirs(shape, reference);
-            EXPECT_EQ(estimate(on_target(kQuick), ours, theirs)->cut_score,
-                      estimate(kQuick + std::string(":backend=reference"), ours, theirs)->cut_score)
+            EXPECT_EQ(
+                estimate(on_target(kQuickSearch), ours, theirs)->cut_score,
+                estimate(kQuickSearch + std::string(":backend=reference"), ours, theirs)->cut_score)
                 << shape.width << "x" << shape.height;
         }
     }

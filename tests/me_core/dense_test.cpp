@@ -15,7 +15,7 @@ using media::Point;
 using testing::Each;
 using testing::HasSubstr;
 
-constexpr media::Size kSize{480, 272};
+constexpr media::Size kDenseSize{480, 272};
 
 // Means over the pixels that stay in view, or over the others.
 struct Means {
@@ -69,32 +69,32 @@ TEST_P(DenseFlowOn, AnySizeAndDepthIsTheReferences) {
 
 // Vectors in quarter pixels would be 0.14 px from this one.
 TEST(DenseFlow, IsFinerThanAQuarterPixel) {
-    EXPECT_LT(Outcome(media::pan(kSize, {1.35, -0.6})).means(true).error, 0.04);
+    EXPECT_LT(Outcome(media::pan(kDenseSize, {1.35, -0.6})).means(true).error, 0.04);
 }
 
 TEST(DenseFlow, PixelsThatLeaveThePictureKeepItsMotionAndLoseConfidence) {
-    const Outcome outcome(media::pan(kSize, {30, -12}));
+    const Outcome outcome(media::pan(kDenseSize, {30, -12}));
     EXPECT_LT(outcome.means(false).error, 0.25);
     EXPECT_GT(outcome.means(true).confidence, 0.5);
     EXPECT_LT(outcome.means(false).confidence, 0.05);
 }
 
 TEST(DenseFlow, CoveredPixelsLoseConfidence) {
-    const Outcome outcome(media::moving_object(kSize, {20, 0}));
+    const Outcome outcome(media::moving_object(kDenseSize, {20, 0}));
     EXPECT_LT(outcome.means(true).error, 0.25);
     EXPECT_LT(outcome.means(false).confidence, outcome.means(true).confidence / 4);
 }
 
 // A ramp across one cell would put 1% of the pixels between the two motions.
 TEST(DenseFlow, IsSharpAtAnObjectsEdge) {
-    const Outcome outcome(media::moving_object(kSize, {4, 0}));
+    const Outcome outcome(media::moving_object(kDenseSize, {4, 0}));
     const auto between =
         std::ranges::count_if(outcome.flow.x, [](float x) { return x > 1 && x < 3; });
     EXPECT_LT(between, std::ssize(outcome.flow.x) / 200);
 }
 
 TEST(DenseFlow, HasNoConfidenceAcrossACutAndLittleOnAFlatPicture) {
-    constexpr Shape kShape{kSize.width, kSize.height};
+    constexpr Shape kShape{kDenseSize.width, kDenseSize.height};
     const TestPicture first(kShape, texture(1, 8));
     const TestPicture second(kShape, texture(2, 8));
     EXPECT_THAT(dense_flow("", first, second).confidence, Each(0));
@@ -205,16 +205,16 @@ TEST_P(DenseFlowOn, AFieldHasItOnlyWhenAskedAndWithTheSameBlocks) {
 // The pixels near the edges leave the picture, each with a longer vector than the last one seen.
 TEST(DenseFlow, ContinuesAZoomBeyondThePicture) {
     std::vector<media::Layer> layers;
-    media::Texture ground(kSize, media::Texture::Outside::repeat);
+    media::Texture ground(kDenseSize, media::Texture::Outside::repeat);
     ground.shade([](Point p, media::Colour) {
         return media::shaded(media::rgb(0xffffff), 0.5 + 0.4 * media::fractal(0.03 * p, 1, 5, 0.9));
     });
     layers.push_back({std::move(ground), [](double frame) {
-                          return media::Affine::place(centre(kSize), centre(kSize),
+                          return media::Affine::place(centre(kDenseSize), centre(kDenseSize),
                                                       1 + 0.1 * frame);
                       }});
     // They lie up to 22 pixels beyond the last vector that is seen, which is 2.2 px shorter.
-    EXPECT_LT(Outcome({kSize, std::move(layers)}).means(false).error, 0.5);
+    EXPECT_LT(Outcome({kDenseSize, std::move(layers)}).means(false).error, 0.5);
 }
 
 } // namespace

@@ -8,10 +8,10 @@
 namespace bw::media {
 namespace {
 
-constexpr Size kSize{192, 108};
+constexpr Size kShakenSize{192, 108};
 
 TEST(Shake, AStillSceneStraysWithinItsBounds) {
-    const Scene scene = pan(kSize, {}).shaken(5);
+    const Scene scene = pan(kShakenSize, {}).shaken(5);
     double farthest = 0;
     for (int frame = 1; frame < 30; ++frame)
         farthest = std::max(farthest, length(scene.flow(0, frame).at(96, 54)));
@@ -20,11 +20,11 @@ TEST(Shake, AStillSceneStraysWithinItsBounds) {
 }
 
 TEST(Shake, TheLandscapeStillFillsTheCorners) {
-    const Scene scene = landscape(kSize).shaken(10);
+    const Scene scene = landscape(kShakenSize).shaken(10);
     for (int frame = 0; frame < 30; ++frame) {
         Picture picture = scene.render(frame);
-        for (const int y : {0, kSize.height - 1}) {
-            for (const int x : {0, kSize.width - 1})
+        for (const int y : {0, kShakenSize.height - 1}) {
+            for (const int x : {0, kShakenSize.width - 1})
                 ASSERT_GT(alpha(picture.at(x, y)), 0.9) << frame << ": " << x << ", " << y;
         }
     }

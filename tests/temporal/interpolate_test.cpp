@@ -4,14 +4,14 @@
 namespace bw::test {
 namespace {
 
-constexpr Shape kGray{160, 96};
-constexpr Shape kColour{160, 96, 8, BW_FORMAT_YUV444};
+constexpr Shape kGrayShape{160, 96};
+constexpr Shape kColourShape{160, 96, 8, BW_FORMAT_YUV444};
 
 // The filter gets every other frame of the film. This is the error of the frame that it makes for
 // time 3.
-double error_of(const std::string &options, const Film &film, Area area = {0, 0, 160, 96},
-                int plane = 0) {
-    const Shape shape = plane ? kColour : kGray;
+double interpolation_error(const std::string &options, const Film &film,
+                           Area area = {0, 0, 160, 96}, int plane = 0) {
+    const Shape shape = plane ? kColourShape : kGrayShape;
     const Reel reel{shape, 4, [&](int time) { return film(2 * time); }};
     const Row made = filtered("interpolate", "fps=50:" + options, reel)[3].planes[plane];
     return distance(cropped(made, shape.width, area),
@@ -43,8 +43,8 @@ TEST(Interpolate, AStillClipComesBackBitForBit) {
 
 TEST(Interpolate, APanIsRightInEveryPlane) {
     for (const int plane : {0, 2}) {
-        EXPECT_LT(error_of("", pan(3.3), {0, 4, 152, 92}, plane), 1.5);
-        EXPECT_GT(error_of("mi_mode=blend", pan(3.3), {0, 4, 152, 92}, plane), 10);
+        EXPECT_LT(interpolation_error("", pan(3.3), {0, 4, 152, 92}, plane), 1.5);
+        EXPECT_GT(interpolation_error("mi_mode=blend", pan(3.3), {0, 4, 152, 92}, plane), 10);
     }
 }
 
@@ -52,7 +52,8 @@ TEST(Interpolate, PathsBendWhereMotionQuickens) {
     const Film film = [](int time) -> Pattern {
         return [=](int x, int y, int) { return quantised(scenery(x - 0.5 * time * time, y)); };
     };
-    EXPECT_LT(error_of("", film, {16, 0, 144, 96}), 1.5); // A straight path is off by half a pixel.
+    EXPECT_LT(interpolation_error("", film, {16, 0, 144, 96}),
+              1.5); // A straight path is off by half a pixel.
 }
 
 TEST(Interpolate, GroundBesideAMovingThingComesFromTheFrameThatSeesIt) {
@@ -64,7 +65,8 @@ TEST(Interpolate, GroundBesideAMovingThingComesFromTheFrameThatSeesIt) {
         };
     };
     for (const Area ground : {Area{52, 24, 56, 72}, {108, 24, 112, 72}})
-        EXPECT_LT(error_of("", film, ground), 0.75 * error_of("mi_mode=blend", film, ground));
+        EXPECT_LT(interpolation_error("", film, ground),
+                  0.75 * interpolation_error("mi_mode=blend", film, ground));
 }
 
 TEST(Interpolate, ACaptionStaysStillOverAPan) {
@@ -77,7 +79,7 @@ TEST(Interpolate, ACaptionStaysStillOverAPan) {
             return is_ink ? 250 : quantised(0.5 * scenery(x - 3 * time, y));
         };
     };
-    EXPECT_LT(error_of("", film, caption), 4); // Its ink is about 190 above the ground.
+    EXPECT_LT(interpolation_error("", film, caption), 4); // Its ink is about 190 above the ground.
 }
 
 TEST(Interpolate, ThinStrokesStayOverAPanThatOutweighsThem) {
@@ -88,7 +90,7 @@ TEST(Interpolate, ThinStrokesStayOverAPanThatOutweighsThem) {
         };
     };
     for (const int x : {55, 66, 77, 88, 99})
-        EXPECT_LT(error_of("", film, {x, 40, x + 1, 52}), 1);
+        EXPECT_LT(interpolation_error("", film, {x, 40, x + 1, 52}), 1);
 }
 
 TEST(Interpolate, FencesAndFadesDoNotBreakUp) {
@@ -101,11 +103,12 @@ TEST(Interpolate, FencesAndFadesDoNotBreakUp) {
         };
     };
     for (const Film &film : {fence, dissolve})
-        EXPECT_LT(error_of("", film), 1.2 * error_of("mi_mode=blend", film) + 1);
+        EXPECT_LT(interpolation_error("", film),
+                  1.2 * interpolation_error("mi_mode=blend", film) + 1);
 }
 
 TEST(Interpolate, ACutRepeatsTheNearerFrame) {
-    const Reel reel{kGray, 4, spliced(pan(1), 2, pan(1, 0, 8, 7))};
+    const Reel reel{kGrayShape, 4, spliced(pan(1), 2, pan(1, 0, 8, 7))};
     const std::vector results = filtered("interpolate", "fps=75", reel);
     EXPECT_TRUE(results[4] == frame_of(reel, 1));
     EXPECT_TRUE(results[5] == frame_of(reel, 2));
@@ -114,13 +117,14 @@ TEST(Interpolate, ACutRepeatsTheNearerFrame) {
 
 TEST(Interpolate, SkippingRepeatsEvensOutAnimationOnTwosAndFours) {
     for (const int hold : {2, 4}) {
-        const Reel reel{kGray, 3 * hold, [=](int time) { return pan(1.5)(time / hold * hold); }};
+        const Reel reel{kGrayShape, 3 * hold,
+                        [=](int time) { return pan(1.5)(time / hold * hold); }};
         const std::vector results = filtered("interpolate", "fps=25:repeats=skip", reel);
         const Area inside{8, 8, 152, 88};
         for (int time = 0; time <= 2 * hold; ++time)
             EXPECT_LT(
                 distance(cropped(results[time].planes[0], 160, inside),
-                         cropped(frame_of({kGray, 0, pan(1.5)}, time).planes[0], 160, inside)),
+                         cropped(frame_of({kGrayShape, 0, pan(1.5)}, time).planes[0], 160, inside)),
                 1.5);
         EXPECT_TRUE(filtered("interpolate", "fps=25", reel)[1] == frame_of(reel, 0));
     }

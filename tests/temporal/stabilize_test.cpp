@@ -9,7 +9,7 @@ namespace {
 using Point = std::complex<double>;
 using Camera = std::function<Point(int time, Point from_middle)>; // Where it looks in the scenery.
 
-constexpr Shape kShape{192, 128, 16, BW_FORMAT_YUV444};
+constexpr Shape kShakenShape{192, 128, 16, BW_FORMAT_YUV444};
 const Point kMiddle{95.5, 63.5};
 constexpr double kPerPixel = 64;
 
@@ -27,7 +27,9 @@ Film seen_by(const Camera &camera) {
 }
 
 Point place_at(const Shown &picture, int x, int y) {
-    const auto along = [&](int i) { return (picture.planes[i][y * kShape.width + x] - 32768); };
+    const auto along = [&](int i) {
+        return (picture.planes[i][y * kShakenShape.width + x] - 32768);
+    };
     return Point(along(1), along(2)) / kPerPixel;
 }
 
@@ -46,7 +48,7 @@ Point shaken(int time, Point point) {
 }
 
 std::vector<Shown> steadied(const Camera &camera, int length, const std::string &options = "") {
-    return filtered("stabilize", options, {kShape, length, seen_by(camera)});
+    return filtered("stabilize", options, {kShakenShape, length, seen_by(camera)});
 }
 
 TEST(Stabilize, RemovesShakeInPlaceTurnAndScale) {
@@ -100,7 +102,7 @@ TEST(Stabilize, AFixedViewStaysWhileALargeThingCrossesIt) {
             return is_thing ? quantised(scenery(x - 4 * time, y, 5), 16) : ground(x, y, i);
         };
     };
-    for (const Shown &result : filtered("stabilize", "", {kShape, 20, film}))
+    for (const Shown &result : filtered("stabilize", "", {kShakenShape, 20, film}))
         EXPECT_LT(std::abs(place_at(result, 30, 20) - 0.9 * (Point(30, 20) - kMiddle)), 0.15);
 }
 
@@ -111,7 +113,7 @@ TEST(Stabilize, NoiseWithNothingToTrackDoesNotWander) {
             return i == 0 ? quantised(100 + 3 * grain(x, y, time), 16) : ground(x, y, i);
         };
     };
-    for (const Shown &result : filtered("stabilize", "", {kShape, 16, film}))
+    for (const Shown &result : filtered("stabilize", "", {kShakenShape, 16, film}))
         EXPECT_LT(std::abs(place_at(result, 30, 20) - 0.9 * (Point(30, 20) - kMiddle)), 0.15);
 }
 
