@@ -23,6 +23,7 @@ series=${3:-$ffmpeg_series}
 # DT_RPATH, unlike DT_RUNPATH, is not overridden by LD_LIBRARY_PATH.
 flags=(--cc='ccache cc' --enable-shared --disable-static --disable-debug --disable-doc
     --disable-autodetect '--extra-ldflags=-Wl,--disable-new-dtags')
+[[ -z $quick ]] || flags+=(--optflags=-Og)
 lean=(--enable-{libblockwarp,gpl,libx264,libx265,libdav1d,zlib})
 if command -v clang >/dev/null; then lean+=(--enable-cuda-llvm); fi
 case $variant in
@@ -36,7 +37,7 @@ full)
 lean) flags+=("${lean[@]}") ;;
 lgpl)
     flags+=(--disable-{programs,avdevice} --enable-{zlib,iconv}
-        --enable-lib{blockwarp,openh264,dav1d,svtav1,vpx,opus,webp})
+        --enable-lib{blockwarp,openh264,dav1d,svtav1,vpx,opus,webp} ${quick:+--disable-x86asm})
     ;;
 trimmed) flags+=(--enable-libblockwarp "${@:4}") ;;
 *) die "$variant: must be full, lean, lgpl or trimmed" ;;
@@ -92,7 +93,7 @@ rm -f "$stamp"
 
 tarball=$(find_tarball) ||
     die "could not get FFmpeg's source; name a release tarball in BLOCKWARP_FFMPEG_TARBALL"
-name=$(basename "$tarball" | sed -E 's/(\.orig)?\.tar.*//; s/_/-/')-$variant
+name=$(basename "$tarball" | sed -E 's/(\.orig)?\.tar.*//; s/_/-/')-$variant$quick
 work=$cache/$name
 deps=$work/deps
 lock "$name"

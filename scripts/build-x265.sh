@@ -11,12 +11,13 @@ source "$scripts/third-party.sh"
 
 prefix=$(realpath -m "$1")
 name=x265${2:+-stock}
-work=$cache/$name-$x265_series
+work=$cache/$name-$x265_series$quick
 
 # compile FOLDER CMAKE_FLAG...
 compile() {
     logged cmake -S "$work/src/source" -B "$work/$1" -G Ninja -Wno-deprecated \
-        -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}"
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+        ${quick:+'-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG'} "${@:2}"
     logged cmake --build "$work/$1" --parallel "$jobs"
 }
 
@@ -25,7 +26,8 @@ build_grafted() {
     "$root/encoder/graft.sh" "$work/src"
     step "Building x265 in $work (a first, full build takes about 10 CPU minutes)"
     export PKG_CONFIG_PATH=$work/deps/lib/pkgconfig
-    compile 10-bit -DHIGH_BIT_DEPTH=ON -DEXPORT_C_API=OFF -DENABLE_SHARED=OFF -DENABLE_CLI=OFF
+    compile 10-bit -DHIGH_BIT_DEPTH=ON -DEXPORT_C_API=OFF -DENABLE_SHARED=OFF -DENABLE_CLI=OFF \
+        ${quick:+-DENABLE_ASSEMBLY=OFF}
     # shellcheck disable=SC2016
     compile 8-bit -DEXTRA_LIB="$work/10-bit/libx265.a" -DLINKED_10BIT=ON \
         -DCMAKE_INSTALL_PREFIX="$work/deps" -DCMAKE_INSTALL_RPATH='$ORIGIN/../lib' \

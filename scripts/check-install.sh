@@ -76,7 +76,7 @@ check_deb() {
 }
 
 check_fetch() {
-    step "Using FetchContent, without CUDA"
+    step "Using FetchContent"
     # A repository of the files as they are now, committed or not.
     git init -q -b main origin
     git -C "$root" ls-files -z -co --exclude-standard |
@@ -86,8 +86,8 @@ check_fetch() {
 
     local clone=$work/fetched/blockwarp-src
     local configure=(cmake -S user -G Ninja -DBLOCKWARP_URL="file://$work/origin"
-        -DFETCHCONTENT_BASE_DIR="$work/fetched" -DBLOCKWARP_CUDA=OFF -DCMAKE_BUILD_TYPE=Release
-        -DBLOCKWARP_WERROR="${BLOCKWARP_WERROR:-OFF}" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+        -DFETCHCONTENT_BASE_DIR="$work/fetched" -DBLOCKWARP_CUDA_ARCHITECTURES=native -DCMAKE_BUILD_TYPE=Release
+        -DBLOCKWARP_WERROR="${BLOCKWARP_WERROR:-OFF}" -DCMAKE_{CXX,CUDA}_COMPILER_LAUNCHER=ccache)
     logged "${configure[@]}" -B first
     # From inside the clone the sources have the paths that they have under ./dev, and so ccache
     # has most objects.

@@ -7,6 +7,9 @@ cache=${BLOCKWARP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/blockwarp}
 venv=$cache/venv
 export NVJPEG_ROOT=${NVJPEG_ROOT:-$cache/nvjpeg/nvidia/cu13}
 jobs=${BLOCKWARP_JOBS:-$(nproc)}
+# Not empty if FFmpeg and x265 are to compile quickly rather than run quickly. It ends their trees' names.
+quick=
+[[ ${BLOCKWARP_QUICK:-} != 1 ]] || quick=-quick
 ffmpeg_series=9.0
 x265_series=4.1
 llvm_version=22
