@@ -178,3 +178,13 @@ def test_ctrl_c_ends_the_wait_for_a_dumps_reader(tmp_path):
             print(interrupt.__context__)
     """
     assert run(script, cwd=tmp_path) == ["None"]
+
+
+def test_a_child_inherits_the_whole_list_of_opencl_drivers():
+    """Khronos's loader, which NVIDIA ships, cuts the list at each colon. Debian's does not."""
+    script = """
+        os.environ["OCL_ICD_FILENAMES"] = "first.so:second.so"
+        bw.devices()
+        os.system("printenv OCL_ICD_FILENAMES")
+    """
+    assert run(script) == ["first.so:second.so"]
