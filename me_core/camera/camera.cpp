@@ -9,6 +9,12 @@ namespace {
 // artefacts have faded there, and shading has become texture.
 constexpr int kLeastWeighedSide = 90;
 
+// A tiny picture has few points that differ, so further proposals would only repeat the first ones.
+int proposals_for(const Plane &luma) {
+    constexpr int kPixelsPerProposal = 64;
+    return std::clamp(luma.width * luma.height / kPixelsPerProposal, 2, 64);
+}
+
 } // namespace
 
 void find_camera(Batch &batch, const Pyramid &current, const Pyramid &reference,
@@ -19,7 +25,8 @@ void find_camera(Batch &batch, const Pyramid &current, const Pyramid &reference,
            std::min(luma.width, luma.height) >> level >= 2 * kLeastWeighedSide)
         ++level;
     auto *points = batch.allocate<CameraPoint>(kCameraPoints);
-    auto *votes = batch.allocate<Hypothesis>(kProposals);
+    const int proposals = proposals_for(luma);
+    auto *votes = batch.allocate<Hypothesis>(proposals);
     run(batch, CameraSamplePass{{kCameraSide, kCameraSide},
                                 vectors,
                                 {current.levels[0], reference.levels[0]},
@@ -27,8 +34,8 @@ void find_camera(Batch &batch, const Pyramid &current, const Pyramid &reference,
                                 current.levels[level].luma,
                                 reference.levels[level].luma,
                                 points});
-    run(batch, CameraVotePass{{kProposals, 1}, points, votes});
-    run(batch, CameraFitPass{{1, 1}, points, votes, camera});
+    run(batch, CameraVotePass{{proposals, 1}, points, votes});
+    run(batch, CameraFitPass{{1, 1}, points, votes, camera, proposals});
 }
 
 std::array<double, 6> coefficients_of(const Camera &camera, int width, int height) {

@@ -10,6 +10,7 @@ typedef struct CameraFitPass {
     BW_GLOBAL const CameraPoint *points;
     BW_GLOBAL const Hypothesis *hypotheses;
     BW_GLOBAL Camera *camera; // Out.
+    int proposals;
 } CameraFitPass;
 
 BW_CONSTANT(kCameraRounds, 4);
@@ -43,7 +44,7 @@ BW_KERNEL void fit_camera(const CameraFitPass *pass, Team team, BW_LOCAL NoScrat
     (void)item_x;
     (void)item_y;
     uint64_t best = UINT64_MAX;
-    for (int i = team.lane; i < kProposals; i += team.size)
+    for (int i = team.lane; i < pass->proposals; i += team.size)
         best =
             min_u64(best, (uint64_t)(UINT32_MAX - pass->hypotheses[i].votes) << 32 | (uint32_t)i);
     Hypothesis winner = pass->hypotheses[team_min(team, best) & 0xffff];

@@ -1,13 +1,11 @@
 // RANSAC: triples of points each propose a motion for the camera, and all points vote. An item is a
-// proposal.
+// proposal, and the first is a camera at rest.
 #pragma once
 
 #include "me_core/camera/refine.h"
 #include "runtime/pass.h"
 
 BW_NAMESPACE_BEGIN(bw::me)
-
-BW_CONSTANT(kProposals, 64); // The first is a camera at rest.
 
 typedef struct Hypothesis {
     Camera camera;
