@@ -76,7 +76,7 @@ check_deb() {
 }
 
 check_fetch() {
-    step "Using FetchContent"
+    step "Using FetchContent, without CUDA"
     # A repository of the files as they are now, committed or not.
     git init -q -b main origin
     git -C "$root" ls-files -z -co --exclude-standard |
@@ -84,16 +84,12 @@ check_fetch() {
     git -C origin add --all
     git -C origin -c user.name=test -c user.email= -c commit.gpgsign=false commit -q -m Snapshot
 
-    local clone=$work/fetched/blockwarp-src
-    local configure=(cmake -S user -G Ninja -DBLOCKWARP_URL="file://$work/origin"
-        -DFETCHCONTENT_BASE_DIR="$work/fetched" -DBLOCKWARP_CUDA_ARCHITECTURES=native -DCMAKE_BUILD_TYPE=Release
-        -DBLOCKWARP_WERROR="${BLOCKWARP_WERROR:-OFF}" -DCMAKE_{CXX,CUDA}_COMPILER_LAUNCHER=ccache)
-    logged "${configure[@]}" -B first
-    # From inside the clone the sources have the paths that they have under ./dev, and so ccache
-    # has most objects.
-    logged "${configure[@]}" -B "$clone/build"
-    CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1 logged cmake --build "$clone/build" --parallel "$jobs"
-    prints "$pair_found" "$clone/build/pair"
+    # Unoptimised and in few units, since ccache knows the objects only by other paths.
+    logged cmake -S user -B fetching -G Ninja -DBLOCKWARP_URL="file://$work/origin" \
+        -DBLOCKWARP_CUDA=OFF -DBLOCKWARP_WERROR="${BLOCKWARP_WERROR:-OFF}" -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_PROJECT_blockwarp_INCLUDE="$root/cmake/Quick.cmake"
+    logged cmake --build fetching --parallel "$jobs"
+    prints "$pair_found" fetching/pair
 }
 
 # To compile for them all would take CI too long, so the ways above use the development build.
