@@ -7,7 +7,8 @@ cache=${BLOCKWARP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/blockwarp}
 venv=$cache/venv
 export NVJPEG_ROOT=${NVJPEG_ROOT:-$cache/nvjpeg/nvidia/cu13}
 jobs=${BLOCKWARP_JOBS:-$(nproc)}
-# Not empty if FFmpeg and x265 are to compile quickly rather than run quickly. It ends their trees' names.
+# Not empty in CI's quick mode: FFmpeg and x265 are less optimised, and ASan skips the narrow vectors.
+# It ends the names of FFmpeg's and x265's trees.
 quick=
 [[ ${BLOCKWARP_QUICK:-} != 1 ]] || quick=-quick
 ffmpeg_series=9.0
