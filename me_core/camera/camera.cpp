@@ -9,10 +9,12 @@ namespace {
 // artefacts have faded there, and shading has become texture.
 constexpr int kLeastWeighedSide = 90;
 
-// A tiny picture has few points that differ, so further proposals would only repeat the first ones.
+// 64, except in a picture that is smaller than the lattice, where points share their pixels.
 int proposals_for(const Plane &luma) {
-    constexpr int kPixelsPerProposal = 64;
-    return std::clamp(luma.width * luma.height / kPixelsPerProposal, 2, 64);
+    constexpr int kPointsPerProposal = 9;
+    const int distinct_points =
+        std::min<int>(luma.width, kCameraSide) * std::min<int>(luma.height, kCameraSide);
+    return std::max(distinct_points / kPointsPerProposal, 2);
 }
 
 } // namespace

@@ -25,6 +25,13 @@ TEST(Camera, FollowsTheBackgroundBehindALargeForeground) {
     }
 }
 
+TEST(Camera, FollowsAPanInATinyPicture) {
+    for (const media::Size size : {media::Size{16, 16}, {64, 12}, {32, 32}}) {
+        const media::Scene scene = media::pan(size, {1, -1});
+        EXPECT_LT(corner_error(scene.flow(0, 1), search(scene)->camera), 0.3) << size.width;
+    }
+}
+
 // The top of the background is a blank sky, and a sharper foreground fills the left third.
 TEST(Camera, FollowsAPartlyBlankBackground) {
     const auto frame = [](int time) {
