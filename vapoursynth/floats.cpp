@@ -162,11 +162,9 @@ Clip as_integers(const Clip &clip, int window) {
     Clip integers = clip.through(std::make_unique<Quantiser>(), info, rpStrictSpatial);
     if (window > 1) {
         // Programs keep about as many requests open as there are threads.
-        VSCoreInfo machine{};
-        core.api->getCoreInfo(core.handle, &machine);
         core.api->setCacheMode(integers.get(), cmForceEnable);
         core.api->setCacheOptions(integers.get(), 1,
-                                  window + std::max(2 * machine.numThreads, kLeastSlack), -1);
+                                  window + std::max(2 * core.threads(), kLeastSlack), -1);
     }
     return integers;
 }

@@ -13,6 +13,12 @@ namespace bw::vs {
 struct Core {
     const VSAPI *api;
     VSCore *handle;
+
+    [[nodiscard]] int threads() const {
+        VSCoreInfo info{};
+        api->getCoreInfo(handle, &info);
+        return info.numThreads;
+    }
 };
 
 // Copies share the frame. Only a frame that blank() or relabelled() has made may be changed.

@@ -13,6 +13,15 @@ namespace {
 struct Instance {
     Clip source;
     std::unique_ptr<Node> node;
+    // The most frames that a request asks for at a time. Threads fetch those in any order, and mpv
+    // keeps only four frames for each thread, so a whole window could outrun a late frame.
+    int most_awaited;
+};
+
+// Of one request.
+struct Progress {
+    Range range;
+    int next; // The first frame that has not been asked for.
 };
 
 std::optional<Frame> make(const Instance &instance, int number, Range range,
@@ -34,16 +43,24 @@ const VSFrame *VS_CC get_frame(int number, int reason, void *opaque, void **scra
     if (reason == arError)
         return nullptr;
     try {
-        Range range{};
-        if (reason == arAllFramesReady) {
-            std::memcpy(&range, static_cast<void *>(scratch), sizeof range);
-            if (const std::optional<Frame> made = make(instance, number, range, context))
+        const auto begin = [&] {
+            const Range range = instance.node->needs(number);
+            return Progress{range, range.first};
+        };
+        Progress progress{};
+        if (reason == arInitial)
+            progress = begin();
+        else
+            std::memcpy(&progress, static_cast<void *>(scratch), sizeof progress);
+
+        if (progress.next > progress.range.last) {
+            if (const std::optional<Frame> made = make(instance, number, progress.range, context))
                 return made->share();
+            progress = begin();
         }
-        range = instance.node->needs(number);
-        std::memcpy(static_cast<void *>(scratch), &range, sizeof range);
-        for (int frame = range.first; frame <= range.last; ++frame)
-            api->requestFrameFilter(frame, instance.source.get(), context);
+        for (int i = 0; i < instance.most_awaited && progress.next <= progress.range.last; ++i)
+            api->requestFrameFilter(progress.next++, instance.source.get(), context);
+        std::memcpy(static_cast<void *>(scratch), &progress, sizeof progress);
     } catch (const std::exception &error) {
         api->setFilterError(instance.source.message(error.what()).c_str(), context);
     }
@@ -75,7 +92,7 @@ Clip Clip::through(std::unique_ptr<Node> node, const VSVideoInfo &info,
     const VSFilterDependency dependency{get(), pattern};
     VSNode *made = core_.api->createVideoFilter2(
         name_.c_str(), &info, get_frame, destroy, fmParallel, &dependency, 1,
-        new Instance{*this, std::move(node)}, core_.handle);
+        new Instance{*this, std::move(node), 2 * core_.threads()}, core_.handle);
     if (!made)
         throw std::runtime_error("VapourSynth refused the filter");
     return {core_, name_, made};

@@ -1,5 +1,6 @@
 """Rates and lengths, and mpv's conditions: no rate, a huge length, and a one-way source."""
 
+import time
 from fractions import Fraction
 
 import pytest
@@ -15,6 +16,16 @@ def watched(clip, requests):
         return f
 
     return clip.std.ModifyFrame(clip, note)
+
+
+def with_a_late_frame(clip, number):
+    """As when the system sets aside the thread that fetches it."""
+
+    def dawdle(n, f):
+        time.sleep(0.2)
+        return f
+
+    return clip[:number] + clip.std.ModifyFrame(clip, dawdle)[number] + clip[number + 1 :]
 
 
 @pytest.mark.parametrize(
@@ -78,16 +89,17 @@ def test_a_clip_with_neither_rate_nor_durations_is_refused(plugin):
 
 
 @each_function
-@pytest.mark.parametrize("count", [1, 8])
+@pytest.mark.parametrize("count", [1, 2, 8])
 def test_mpvs_source_is_read_once_and_only_during_play(plugin, threads, name, count):
     threads(count)
     requests = []
     clip = shot(100, _DurationNum=100 * [41708], _DurationDen=100 * [10**6])
-    made = getattr(plugin, name)(watched(without_rate(clip, MPV_LENGTH), requests))
+    source = without_rate(with_a_late_frame(clip, 1), MPV_LENGTH)
+    made = getattr(plugin, name)(watched(source, requests))
     assert requests == []
-    durations = values_of(made[:60], "_DurationDen")
+    # By default mpv asks for one frame ahead for each thread, and keeps four for each.
+    durations = [f.props["_DurationDen"] for f in made[:60].frames(prefetch=count, backlog=count)]
     assert durations == 60 * [60 if name == "Interpolate" else 10**6]
     assert sorted(requests) == list(range(len(requests)))
-    # By default mpv keeps four frames for each thread.
     assert all(n > max(requests[: i + 1]) - 4 * count for i, n in enumerate(requests))
     assert len(requests) <= {"Interpolate": 28, "Stabilize": 90}.get(name, 63)
