@@ -12,6 +12,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -23,6 +24,11 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 PORTABLE_FLAGS = ("-I", "-D", "-U", "-std=", "-march=", "-mavx", "-msse")
 # Of the generated sources, those that check the passes. The other instruction sets repeat one.
 PASS_FORMS = ("host.cpp", "avx2.cpp", "cuda.cu", "opencl.cpp")
+# To parse these again for each unit would take a third of the time.
+STANDARD_HEADERS = (
+    *("algorithm", "array", "atomic", "chrono", "filesystem", "functional", "map", "memory"),
+    *("mutex", "optional", "ranges", "span", "sstream", "string", "thread", "vector"),
+)
 
 
 @dataclass
@@ -42,6 +48,15 @@ class Unit:
                     if header.is_file() and header.is_relative_to(ROOT) and header not in found:
                         found.append(header)
         return found
+
+    @property
+    def common_headers(self) -> tuple[str, ...]:
+        """What may be precompiled for it. That would not suit another language or processor."""
+        is_plain = not any(flag.startswith(("-m", "-x")) for flag in self.flags)
+        if not is_plain or "-std=c++20" not in self.flags:
+            return ()
+        is_test = any(flag.startswith("-DGTEST") for flag in self.flags)
+        return (*STANDARD_HEADERS, "gmock/gmock.h") if is_test else STANDARD_HEADERS
 
     def fingerprint(self, tool_version: str) -> str:
         settings = [folder / ".clang-tidy" for folder in self.source.parents]
@@ -102,8 +117,21 @@ def encoder_units(build: Path) -> Iterator[Unit]:
         yield Unit(source, flags)
 
 
-def check(unit: Unit, tool: str, mark: Path) -> bool:
-    command = [tool, "--quiet", str(unit.source), "--", *unit.flags]
+def precompile(headers: tuple[str, ...], tool: Path, folder: Path) -> list[str]:
+    """Gives the flags that use the result. PyPI's clang-tidy has no compiler to make one."""
+    compiler = tool.resolve().with_name("clang++")
+    if not headers or not compiler.exists():
+        return []
+    source = Path(tempfile.mkdtemp(dir=folder), "common.hpp")
+    source.write_text("".join(f"#include <{header}>\n" for header in headers))
+    result = source.with_suffix(".pch")
+    flags = ("-std=c++20", "-fpch-instantiate-templates")
+    subprocess.run([compiler, *flags, source, "-o", result], check=True)
+    return ["-include-pch", str(result)]
+
+
+def check(unit: Unit, tool: Path, more_flags: list[str], mark: Path) -> bool:
+    command = [str(tool), "--quiet", str(unit.source), "--", *unit.flags, *more_flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     clean = result.returncode == 0
     report = "" if clean else f"\n{result.stdout}{result.stderr}"
@@ -115,7 +143,7 @@ def check(unit: Unit, tool: str, mark: Path) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tool", required=True, help="the clang-tidy program")
+    parser.add_argument("--tool", required=True, type=Path, help="the path of clang-tidy")
     parser.add_argument("--build", required=True, type=Path, help="a folder that ./dev configured")
     parser.add_argument("--cache", required=True, type=Path)
     parser.add_argument("--jobs", type=int, default=1)
@@ -132,9 +160,16 @@ def main() -> int:
     marks = [(unit, args.cache / unit.fingerprint(version)) for unit in units]
     due = [(unit, mark) for unit, mark in marks if not mark.exists()]
     print(f"{len(due)} to check, {len(units) - len(due)} unchanged since found clean", flush=True)
-    with ThreadPoolExecutor(args.jobs) as pool:
-        results = list(pool.map(lambda job: check(job[0], args.tool, job[1]), due))
-    return 0 if all(results) else 1
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(args.jobs) as pool:
+        flags = {
+            headers: precompile(headers, args.tool, Path(folder))
+            for headers in {unit.common_headers for unit, _ in due}
+        }
+        jobs = [
+            pool.submit(check, unit, args.tool, flags[unit.common_headers], mark)
+            for unit, mark in due
+        ]
+    return 0 if all(job.result() for job in jobs) else 1
 
 
 if __name__ == "__main__":
