@@ -8,7 +8,8 @@ unset BLOCKWARP_REQUIRE_GPU BLOCKWARP_REQUIRE_OPENCL
 
 select_preset sanitize
 step "Unit tests under AddressSanitizer and UndefinedBehaviorSanitizer"
-# The wider vectors reach furthest past a row's end. CI has no time for the narrow ones too.
+# The quick mode keeps the wide vectors, which reach furthest past a row's end. It misses the little
+# code that only the narrow ones have.
 seq 0 $((jobs - 1)) | xargs -P "$jobs" -I{} env GTEST_TOTAL_SHARDS="$jobs" GTEST_SHARD_INDEX={} \
     "$build/bin/blockwarp-tests-unit" --gtest_brief=1 ${quick:+'--gtest_filter=-*/SSE4:*/SCALAR'}
 
