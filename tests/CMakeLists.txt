@@ -23,8 +23,9 @@ target_link_libraries(blockwarp-tests-unit PRIVATE blockwarp_internal blockwarp_
 
 # A folder's tests are compiled as one file, which takes half the time. So their names must differ.
 # The linters need each file alone, and switch this off.
+set_target_properties(blockwarp-tests-unit PROPERTIES UNITY_BUILD_MODE GROUP)
 if(NOT DEFINED CMAKE_UNITY_BUILD)
-    set_target_properties(blockwarp-tests-unit PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    set_target_properties(blockwarp-tests-unit PROPERTIES UNITY_BUILD ON)
 endif()
 foreach(source IN LISTS sources)
     if(NOT source MATCHES "/(slide|trial)_test.cpp$") # These replace functions that others use.
