@@ -57,8 +57,10 @@ def draw_peers(results: Path, plot: Path) -> None:
     axes.set_ylabel("End-point error, px")
     for name, result in json.loads(results.read_text()).items():
         point = result["ms"], result["error"]
-        axes.plot(*point, "o", color="C1" if name.startswith("blockwarp") else "C0")
-        axes.annotate(f"{name}: {point[1]:.2f}", point, xytext=(7, -3), textcoords="offset points")
+        is_ours = name.startswith("blockwarp")
+        axes.plot(*point, "o", color="C1" if is_ours else "C0")
+        label, offset = f"{name}: {point[1]:.2f}", (0, -14 if is_ours else 7)
+        axes.annotate(label, point, xytext=offset, textcoords="offset points", ha="center")
     axes.margins(x=0.3, y=0.1)
     axes.xaxis.set_major_formatter("{x:g}")
     axes.grid(alpha=0.3)
