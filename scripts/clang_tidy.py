@@ -24,11 +24,13 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 PORTABLE_FLAGS = ("-I", "-D", "-U", "-std=", "-march=", "-mavx", "-msse")
 # Of the generated sources, those that check the passes. The other instruction sets repeat one.
 PASS_FORMS = ("host.cpp", "avx2.cpp", "cuda.cu", "opencl.cpp")
-# To parse these again for each unit would take a third of the time.
+# To parse these again for each unit would take a third of the time. Every unit gets the standard
+# ones, so this check does not notice when one of them is used without being included.
 STANDARD_HEADERS = (
     *("algorithm", "array", "atomic", "chrono", "filesystem", "functional", "map", "memory"),
     *("mutex", "optional", "ranges", "span", "sstream", "string", "thread", "vector"),
 )
+TEST_HEADERS = ("gtest/gtest.h", "gmock/gmock.h")
 
 
 @dataclass
@@ -55,8 +57,10 @@ class Unit:
         is_plain = not any(flag.startswith(("-m", "-x")) for flag in self.flags)
         if not is_plain or "-std=c++20" not in self.flags:
             return ()
-        is_test = any(flag.startswith("-DGTEST") for flag in self.flags)
-        return (*STANDARD_HEADERS, "gmock/gmock.h") if is_test else STANDARD_HEADERS
+        included = {
+            name for file in self.project_files for name in INCLUDE.findall(file.read_text())
+        }
+        return (*STANDARD_HEADERS, *(header for header in TEST_HEADERS if header in included))
 
     def fingerprint(self, tool_version: str) -> str:
         settings = [folder / ".clang-tidy" for folder in self.source.parents]
@@ -165,11 +169,9 @@ def main() -> int:
             headers: precompile(headers, args.tool, Path(folder))
             for headers in {unit.common_headers for unit, _ in due}
         }
-        jobs = [
-            pool.submit(check, unit, args.tool, flags[unit.common_headers], mark)
-            for unit, mark in due
-        ]
-    return 0 if all(job.result() for job in jobs) else 1
+        jobs = [(unit, args.tool, flags[unit.common_headers], mark) for unit, mark in due]
+        results = list(pool.map(lambda job: check(*job), jobs))
+    return 0 if all(results) else 1
 
 
 if __name__ == "__main__":
