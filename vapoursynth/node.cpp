@@ -13,8 +13,8 @@ namespace {
 struct Instance {
     Clip source;
     std::unique_ptr<Node> node;
-    // The most frames that a request asks for at a time. Threads fetch those in any order, and mpv
-    // keeps only four frames for each thread, so a whole window could outrun a late frame.
+    // The most frames that a request asks for at a time. Threads fetch those in any order, and by
+    // default mpv keeps only four for each thread, so a whole window could outrun a late frame.
     int most_awaited;
 };
 
