@@ -30,7 +30,8 @@ void LaunchRun::add(const void *kernel, const KernelShape &shape,
     parameters_.insert(parameters_.end(), parameter.begin(), parameter.end());
     constexpr uint64_t kMixer = 0x9e37'79b9'7f4a'7c15;
     signature_ = (signature_ + reinterpret_cast<uintptr_t>(kernel)) * kMixer;
-    signature_ = (signature_ + (uint64_t{shape.blocks.y} << 32 | shape.blocks.x)) * kMixer;
+    for (const uint64_t number : numbers_of(shape))
+        signature_ = (signature_ + number) * kMixer;
 }
 
 void LaunchRun::clear() {

@@ -1,10 +1,33 @@
 // Streams that are long enough for their frames to become CUDA graphs.
+#include "cuda/graphs.hpp"
 #include "tests/harness/fields.hpp"
 #include "tests/harness/targets.hpp"
 #include "tests/temporal/reel.hpp"
 
 namespace bw::test {
 namespace {
+
+// Otherwise unlike runs would count as one that recurs, and each get a graph that is never reused.
+TEST(LaunchRun, HasASignatureThatTellsEveryShapeApart) {
+    const auto signature = [](const cuda::KernelShape &shape) {
+        cuda::LaunchRun run;
+        run.add(nullptr, shape, {});
+        return run.signature();
+    };
+    const cuda::KernelShape shapes[] = {
+        {},
+        {.blocks = {2, 1, 1}},
+        {.blocks = {1, 2, 1}},
+        {.blocks = {1, 1, 2}},
+        {.threads = {2, 1, 1}},
+        {.threads = {1, 2, 1}},
+        {.threads = {1, 1, 2}},
+        {.shared_bytes = 1},
+    };
+    for (const auto &a : shapes)
+        for (const auto &b : shapes)
+            EXPECT_EQ(signature(a) == signature(b), &a == &b) << &a - shapes << " " << &b - shapes;
+}
 
 class CudaGraphs : public testing::Test {
 protected:
