@@ -10,10 +10,18 @@ filter='*/cuda:CudaGuest.*-*GpuMemoryRunsOut*'
 # A million candidates take racecheck too long. Other tests span several candidate tiles too.
 [[ $tool != racecheck ]] || filter+=':*AtTheLongestRange*'
 
-# The tools are slow on the host's side, so each core gets a share of the tests.
-shards=$(nproc)
-seq 0 $((shards - 1)) | xargs -P "$shards" -I{} \
-    env GTEST_TOTAL_SHARDS="$shards" GTEST_SHARD_INDEX={} \
-    compute-sanitizer --tool "$tool" --error-exitcode 1 \
-    bin/blockwarp-tests-unit --gtest_brief=1 --gtest_filter="$filter"
-echo "$tool found nothing."
+# A report does not say which test it is from, so each test has a process of its own.
+check() {
+    local report
+    report=$(compute-sanitizer --tool "$1" --error-exitcode 1 \
+        bin/blockwarp-tests-unit --gtest_brief=1 --gtest_filter="$2" 2>&1) && return
+    printf '==> %s\n%s\n' "$2" "$report"
+    return 1
+}
+export -f check
+
+tests=$(bin/blockwarp-tests-unit --gtest_list_tests --gtest_filter="$filter" |
+    awk '/^[^ ]/ { suite = $1 } /^ / { print suite $1 }')
+# The tools are slow on the host's side, so every core runs one.
+xargs -P "$(nproc)" -n 1 bash -c 'check "$@"' check "$tool" <<<"${tests:?no test matches}"
+echo "$tool found nothing in $(wc -l <<<"$tests") tests."
