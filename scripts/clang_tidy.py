@@ -33,6 +33,11 @@ STANDARD_HEADERS = (
 TEST_HEADERS = ("gtest/gtest.h", "gmock/gmock.h")
 
 
+@functools.cache
+def includes_of(file: Path) -> list[str]:
+    return INCLUDE.findall(file.read_text())
+
+
 @dataclass
 class Unit:
     source: Path
@@ -44,7 +49,7 @@ class Unit:
         folders = [Path(flag[2:]) for flag in self.flags if flag.startswith("-I")]
         found = [self.source]
         for file in found:
-            for name in INCLUDE.findall(file.read_text()):
+            for name in includes_of(file):
                 for folder in (file.parent, *folders):
                     header = (folder / name).resolve()
                     if header.is_file() and header.is_relative_to(ROOT) and header not in found:
@@ -57,9 +62,7 @@ class Unit:
         is_plain = not any(flag.startswith(("-m", "-x")) for flag in self.flags)
         if not is_plain or "-std=c++20" not in self.flags:
             return ()
-        included = {
-            name for file in self.project_files for name in INCLUDE.findall(file.read_text())
-        }
+        included = {name for file in self.project_files for name in includes_of(file)}
         return (*STANDARD_HEADERS, *(header for header in TEST_HEADERS if header in included))
 
     def fingerprint(self, tool_version: str) -> str:
