@@ -1,4 +1,4 @@
-// Streams that are long enough for their frames to become CUDA graphs.
+// Which runs of launches recur, and streams that are long enough to become CUDA graphs.
 #include "cuda/graphs.hpp"
 #include "tests/harness/fields.hpp"
 #include "tests/harness/targets.hpp"
