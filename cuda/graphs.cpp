@@ -30,8 +30,6 @@ void LaunchRun::add(const void *kernel, const KernelShape &shape,
     parameters_.insert(parameters_.end(), parameter.begin(), parameter.end());
     constexpr uint64_t kMixer = 0x9e37'79b9'7f4a'7c15;
     signature_ = (signature_ + reinterpret_cast<uintptr_t>(kernel)) * kMixer;
-    for (const uint64_t number : numbers_of(shape))
-        signature_ = (signature_ + number) * kMixer;
 }
 
 void LaunchRun::clear() {
@@ -42,14 +40,13 @@ void LaunchRun::clear() {
 
 bool LaunchRun::has_kernels_of(const LaunchRun &other) const {
     return signature_ == other.signature_ &&
-           std::ranges::equal(launches_, other.launches_, [](const Launch &a, const Launch &b) {
-               return a.kernel == b.kernel && numbers_of(a.shape) == numbers_of(b.shape);
-           });
+           std::ranges::equal(launches_, other.launches_, {}, &Launch::kernel, &Launch::kernel);
 }
 
 bool LaunchRun::differs_at(std::size_t index, const LaunchRun &other) const {
     const Launch &launch = launches_[index];
-    return std::memcmp(&parameters_[launch.offset], &other.parameters_[launch.offset],
+    return numbers_of(launch.shape) != numbers_of(other.launches_[index].shape) ||
+           std::memcmp(&parameters_[launch.offset], &other.parameters_[launch.offset],
                        launch.bytes) != 0;
 }
 
@@ -87,7 +84,7 @@ public:
         return stream == stream_ && run.has_kernels_of(run_);
     }
 
-    // Launches that are already queued keep their parameters.
+    // Launches that are already queued keep their shapes and parameters.
     void launch(const LaunchRun &run) {
         for (std::size_t i = 0; i < nodes_.size(); ++i) {
             if (!run.differs_at(i, run_))
@@ -114,6 +111,11 @@ GraphCache::~GraphCache() = default;
 
 void GraphCache::clear() {
     graphs_.clear();
+}
+
+std::size_t GraphCache::size() const {
+    const std::scoped_lock lock(mutex_);
+    return graphs_.size();
 }
 
 // Null for a run that has not recurred often enough.

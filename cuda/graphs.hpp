@@ -25,9 +25,10 @@ public:
     void clear();
 
     [[nodiscard]] std::size_t size() const { return launches_.size(); }
-    // Equal for runs of the same kernels and shapes, and rarely for others.
+    // Equal for runs of the same kernels, and rarely for others.
     [[nodiscard]] uint64_t signature() const { return signature_; }
     [[nodiscard]] bool has_kernels_of(const LaunchRun &other) const;
+    // In shape or parameter. The other run has the same kernels.
     [[nodiscard]] bool differs_at(std::size_t index, const LaunchRun &other) const;
 
     // `slot` holds the address of the parameter, for as long as the result is used.
@@ -45,7 +46,8 @@ private:
     uint64_t signature_ = 0;
 };
 
-// Any thread may use it, with the graphs' context current.
+// A graph holds about 100 KB of the GPU's memory. So one serves its kernels in every shape, and
+// pictures of ever new sizes add none. Any thread may use it, with the graphs' context current.
 class GraphCache {
 public:
     GraphCache();
@@ -53,13 +55,14 @@ public:
 
     void launch(const LaunchRun &run, cudaStream_t stream);
     void clear();
+    [[nodiscard]] std::size_t size() const;
 
 private:
     class Graph;
 
     Graph *graph_for(const LaunchRun &run, cudaStream_t stream);
 
-    std::mutex mutex_;
+    mutable std::mutex mutex_;
     std::list<Graph> graphs_;    // The most recently used first.
     std::vector<uint64_t> seen_; // Marks of the latest runs that had no graph.
 };

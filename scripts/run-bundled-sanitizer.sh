@@ -6,9 +6,10 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 export BLOCKWARP_REQUIRE_GPU=1
 
 # The sanitizer counts a failed allocation as an error, and needs GPU memory itself.
-filter='*/cuda:CudaGuest.*-*GpuMemoryRunsOut*'
-# A million candidates take racecheck too long. Other tests span several candidate tiles too.
-[[ $tool != racecheck ]] || filter+=':*AtTheLongestRange*'
+filter='*/cuda:CudaGuest.*:CudaGraphs.*-*GpuMemoryRunsOut*'
+# A million candidates and long streams take racecheck too long. Other tests run the same kernels,
+# over several candidate tiles too.
+[[ $tool != racecheck ]] || filter+=':*AtTheLongestRange*:CudaGraphs.*'
 
 # A report does not say which test it is from, so each test has a process of its own.
 check() {
