@@ -12,10 +12,16 @@ filter='*/cuda:CudaGuest.*:CudaGraphs.*-*GpuMemoryRunsOut*'
 [[ $tool != racecheck ]] || filter+=':*AtTheLongestRange*:CudaGraphs.*'
 
 # A report does not say which test it is from, so each test has a process of its own.
+# Racecheck 2025.3 now and then loses a launch when several threads launch, even in a trivial
+# program. Such a run proves nothing, and is repeated if nothing else went wrong.
 check() {
-    local report
-    report=$(compute-sanitizer --tool "$1" --error-exitcode 1 \
-        bin/blockwarp-tests-unit --gtest_brief=1 --gtest_filter="$2" 2>&1) && return
+    local report lost='failure to track a kernel launch.*PASSED  ] 1 test.*: 1 hazard displayed'
+    for _ in 1 2 3; do
+        report=$(compute-sanitizer --tool "$1" --error-exitcode 1 \
+            bin/blockwarp-tests-unit --gtest_brief=1 --gtest_filter="$2" 2>&1) && return
+        [[ $report =~ $lost ]] || break
+        echo "$1 lost track of a launch in $2."
+    done
     printf '==> %s\n%s\n' "$2" "$report"
     return 1
 }
